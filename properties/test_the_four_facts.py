@@ -4,8 +4,6 @@ Each tolerance is a small multiple of what float64 rounding can do. `noise` is h
 can move one centered row, relative to the data's spread: it grows when the data sits far from 0.
 """
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from hypothesis import assume, given
@@ -56,21 +54,26 @@ def test_reconstruction_error_equals_the_sum_of_the_discarded_eigenvalues(solver
     assert abs(np.sum(residual**2) / (len(X) - 1) - discarded.sum()) <= noise * (1 + noise)
 
 
-@given(X=matrices(), data=st.data())
-def test_flipping_signs_changes_nothing_that_matters(solver, X, data):
-    k = data.draw(st.integers(1, min(X.shape)), label="k")
-    signs = np.array(data.draw(st.lists(st.sampled_from([1, -1]), min_size=k, max_size=k)))
-    original = refpca.pca(X, k, solver=solver)
-    flipped = replace(original, components=original.components * signs[:, None])
-    scores, flipped_scores = original.transform(X), flipped.transform(X)
+def signs(count):
+    return st.lists(st.sampled_from([1, -1]), min_size=count, max_size=count).map(np.array)
 
-    # Negation is exact in floating point, so these need no tolerance.
-    assert np.array_equal(flipped_scores, scores * signs)
-    assert np.array_equal(flipped_scores.var(axis=0), scores.var(axis=0))
-    assert np.array_equal(
-        flipped.inverse_transform(flipped_scores), original.inverse_transform(scores)
-    )
-    # Nor does it matter which way the data points.
+
+@given(X=matrices(), data=st.data())
+def test_flipping_the_signs_of_rows_and_columns_changes_only_signs(solver, X, data):
     spread, noise = spread_and_noise(X)
-    mirrored = refpca.pca(-X, k, solver=solver)
-    assert np.abs(mirrored.variances - original.variances).max() / spread / spread <= noise
+    rows, columns = (data.draw(signs(size), label="signs") for size in X.shape)
+    original = refpca.pca(X, solver=solver)
+    # A sample is flipped about the mean, and must then not be centered again.
+    centered = (X - X.mean(axis=0)) / spread
+    by_rows = refpca.pca(rows[:, None] * centered, solver=solver, center=False)
+    by_columns = refpca.pca(X * columns, solver=solver)
+
+    variances = original.variances / spread / spread
+    gaps = np.abs(np.subtract.outer(variances, variances))
+    for flipped, unit, undo in ((by_rows, 1, 1), (by_columns, spread, columns)):
+        assert np.abs(flipped.variances / unit / unit - variances).max() <= noise * (1 + noise)
+        # Each component is ± the same one, but for a rotation among equal variances.
+        overlaps = (flipped.components * undo) @ original.components.T
+        assert np.abs(overlaps * gaps).max() <= noise * (1 + noise)
+        lengths = np.linalg.norm(overlaps, axis=1)
+        assert np.abs((lengths - 1) * variances).max() <= noise * (1 + noise)

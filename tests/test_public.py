@@ -4,12 +4,16 @@ import dataclasses
 import inspect
 import json
 import operator
+import pickle
 
+import mpmath
+import numpy as np
 import pytest
 import typer
 
 import refpca
 from refpca import golden, vectors
+from refpca.cases.datasets import iris
 from refpca.checking.snapshots import changes, read_snapshot
 from refpca.classroom.assignment import rules_from
 from refpca.cli import app
@@ -91,6 +95,39 @@ def test_a_stored_snapshot_opens_and_still_compares(tmp_path):
     assert keys_in(stored("snapshot-1.json")) <= keys_in(
         json.loads((tmp_path / "new.json").read_text())
     )
+
+
+def unpickled(name):
+    return pickle.loads((STORED / name).read_bytes())
+
+
+@pytest.mark.filterwarnings("ignore:Trying to unpickle estimator")
+def test_a_stored_estimator_still_transforms_and_takes_further_batches():
+    X, model = iris().floats, unpickled("estimator-1.pickle")
+    fresh = refpca.PCA(2).fit(X[:100])
+    np.testing.assert_allclose(model.transform(X), fresh.transform(X), atol=1e-12)
+    np.testing.assert_allclose(model.get_covariance(), fresh.get_covariance(), atol=1e-12)
+    whole = refpca.pca(X, 2).components
+    np.testing.assert_allclose(model.partial_fit(X[100:]).components_, whole, atol=1e-12)
+
+
+def test_a_stored_result_opens_whole():
+    X, result = iris().floats, unpickled("result-1.pickle")
+    fresh = refpca.pca(X, 2)
+    for name in ("components", "variances", "ratios", "singular_values", "mean", "scale"):
+        np.testing.assert_allclose(getattr(result, name), getattr(fresh, name), atol=1e-12)
+    back = result.inverse_transform(result.transform(X))
+    np.testing.assert_allclose(back, fresh.inverse_transform(fresh.transform(X)), atol=1e-12)
+
+
+def test_a_stored_certificate_opens_whole():
+    with mpmath.workdps(60):
+        certificate = unpickled("certificate-1.pickle")
+    fresh = refpca.certify(iris().floats, digits=30)
+    assert (certificate.digits, certificate.rank, certificate.clusters) == (30, 4, fresh.clusters)
+    for name in ("variances", "ratios", "singular_values", "mean", "scale", "components"):
+        assert np.abs(getattr(certificate, name) - getattr(fresh, name)).max() < 1e-28
+    assert (certificate.variance_radii < 1e-30 * certificate.variances).all()
 
 
 def test_a_stored_golden_file_still_verifies(tmp_path):
