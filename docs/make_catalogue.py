@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from refpca.cases.classroom import FURTHER, HARD, MAY_REFUSE, Domain, suite
-from refpca.cases.library import family_of, library_cases
-from refpca.glossary import entries
-from refpca.mistakes.catalogue import MISTAKES
+from refpca.cli.glossary import entries
+from refpca.spec.cases.classroom import FURTHER, HARD, MAY_REFUSE, Domain, suite
+from refpca.spec.cases.library import family_of, library_cases
+from refpca.spec.mistakes.catalogue import MISTAKES
 
 _COUNTS = {HARD: "advice only", FURTHER: "finite, wrong numbers", MAY_REFUSE: "wrong numbers"}
 

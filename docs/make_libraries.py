@@ -10,10 +10,11 @@ from pathlib import Path
 
 from make_catalogue import table
 
-from refpca.cases.library import FAMILIES
 from refpca.checking.api import checked
+from refpca.checking.checked import Checked, Failure
+from refpca.checking.feedback.wording import level_text, versions_text
 from refpca.reports import wording
-from refpca.reports.checked import Checked, Failure
+from refpca.spec.cases.library import FAMILIES
 
 SUBJECTS: list[tuple[str, dict[str, object]]] = [
     ("sklearn", {}),
@@ -44,7 +45,7 @@ def confirm(failure: Failure) -> None:
 def levels(result: Checked) -> list[str]:
     cells = []
     for family in result.families:
-        level = wording.level_text(family).replace("none", "**none**")
+        level = level_text(family).replace("none", "**none**")
         cells.append(level if family.digits is None else f"{level} {family.digits:.0f}")
     return [result.source, result.versions["library"], *cells]
 
@@ -65,7 +66,7 @@ def main() -> None:
     page = f"""# Libraries
 
 `python docs/make_libraries.py` makes this page, by running `refpca check` on each library. It ran
-with {wording.versions_text(environment)}.
+with {versions_text(environment)}.
 
 ## Accuracy
 

@@ -10,12 +10,12 @@ from hypothesis import assume, given, target
 from hypothesis import strategies as st
 
 import refpca
-from refpca.cases.strategies import cases, matrices
-from refpca.laws.checks import checks_of
-from refpca.laws.tolerance import LEVELS, THRESHOLD, bounds_of
-from refpca.laws.truth import truth_of
 from refpca.solvers import SOLVERS
 from refpca.solvers.mpmath import precise_pca
+from refpca.spec.cases.strategies import cases, matrices
+from refpca.spec.laws.checks import checks_of
+from refpca.spec.laws.tolerance import LEVELS, THRESHOLD, bounds_of
+from refpca.spec.laws.truth import truth_of
 from tests.solvers.support import full_level
 from tests.support import can_be_scaled, failures, only, solver_answer
 

@@ -9,12 +9,12 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import refpca
-from refpca.cases.build import with_deviations
-from refpca.cases.case import case_of
-from refpca.cases.strategies import cases, matrices
-from refpca.laws.tolerance import LEVELS, THRESHOLD, bounds_of
-from refpca.laws.truth import truth_of
 from refpca.solvers import SOLVERS
+from refpca.spec.cases.build import with_deviations
+from refpca.spec.cases.case import case_of
+from refpca.spec.cases.strategies import cases, matrices
+from refpca.spec.laws.tolerance import LEVELS, THRESHOLD, bounds_of
+from refpca.spec.laws.truth import truth_of
 from tests.solvers.support import EPS, broken_laws, full_level, in_batches
 from tests.support import can_be_scaled
 

@@ -10,8 +10,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import refpca
-from refpca.cases.strategies import matrices
 from refpca.solvers import SOLVERS
+from refpca.spec.cases.strategies import matrices
 
 EPS = np.finfo(float).eps
 

@@ -3,20 +3,20 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from refpca.errors import ConvergenceError, InputError
+from refpca.core.errors import ConvergenceError, InputError
+from refpca.core.package import __version__ as __version__
 
 if TYPE_CHECKING:
     from refpca import testing
     from refpca.checking.api import check
-    from refpca.classroom.api import grade
+    from refpca.checking.libraries.adapter import Adapter
+    from refpca.engine.report import Report
     from refpca.estimator import PCA
     from refpca.exact.certificate import Certificate, certify
-    from refpca.libraries.adapter import Adapter
-    from refpca.reports.report import Report
+    from refpca.grading.api import grade
     from refpca.solvers import pca
     from refpca.solvers.result import PCAResult
 
-__version__ = "0.1.0"
 __all__ = [
     "PCA", "Adapter", "Certificate", "ConvergenceError", "InputError", "PCAResult", "Report",
     "certify", "check", "grade", "pca", "testing",
@@ -24,12 +24,12 @@ __all__ = [
 
 # Imported on first use, so that `import refpca` and `refpca --help` stay quick.
 _HOMES = {
-    "Adapter": "refpca.libraries.adapter",
+    "Adapter": "refpca.checking.libraries.adapter",
     "check": "refpca.checking.api",
     "Certificate": "refpca.exact.certificate",
     "certify": "refpca.exact.certificate",
-    "grade": "refpca.classroom.api",
-    "Report": "refpca.reports.report",
+    "grade": "refpca.grading.api",
+    "Report": "refpca.engine.report",
     "pca": "refpca.solvers",
     "PCA": "refpca.estimator",
     "PCAResult": "refpca.solvers.result",

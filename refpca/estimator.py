@@ -8,9 +8,9 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import check_random_state, validation
 
-from refpca.arrays import Floats
-from refpca.errors import InputError
-from refpca.inputs import is_whole, real_matrix, rounded
+from refpca.core.arrays import Floats
+from refpca.core.errors import InputError
+from refpca.core.inputs import is_whole, real_matrix, rounded
 from refpca.solvers import SOLVERS, check_solver, decompose, incremental
 from refpca.solvers.choice import Choice, check_k
 from refpca.solvers.moments import Moments, merged

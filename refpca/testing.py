@@ -16,22 +16,23 @@ from typing import Any, TypeVar
 
 import hypothesis
 
-from refpca.arrays import Floats
-from refpca.cases.case import Case, case_of
-from refpca.cases.library import library_cases
-from refpca.cases.strategies import matrices, matrices_with_k
 from refpca.checking.api import TIMEOUT, level_named
 from refpca.checking.examiner import Examiner
 from refpca.checking.failures import failure_of
+from refpca.checking.libraries.opening import open_target
 from refpca.checking.suite import TOO_LITTLE
 from refpca.checking.ways import WAYS
-from refpca.errors import InputError
-from refpca.inputs import is_whole
-from refpca.laws.law import Check
-from refpca.libraries.opening import open_target
-from refpca.readings.reading import MAIN_ROLES, Question
-from refpca.reports.result import CheckNote
+from refpca.core.arrays import Floats
+from refpca.core.errors import InputError
+from refpca.core.inputs import is_whole
+from refpca.engine.decide import Doubt
+from refpca.engine.reading import MAIN_ROLES
+from refpca.engine.records import CheckNote
 from refpca.reports.wording import how_to_decide, why
+from refpca.spec.cases.case import Case, case_of
+from refpca.spec.cases.library import library_cases
+from refpca.spec.cases.strategies import matrices, matrices_with_k
+from refpca.spec.laws.law import Check
 from refpca.worker.library import INSIDE
 
 __all__ = ["WorstInput", "matrices", "matrices_with_k", "pca_checks", "worst_input"]
@@ -61,7 +62,7 @@ def pca_checks(
     if INSIDE in os.environ:  # the subject's process is importing the module for its subject
         return lambda test: test
     examiner = _examiner(subject, accuracy, options, conventions, timeout)
-    weakref.finalize(examiner, examiner.host.close)
+    weakref.finalize(examiner, examiner.subject.close)
     tests = [
         _LawOnCase(examiner, law, case)
         for case in library_cases().values()
@@ -178,7 +179,7 @@ def worst_input(
         found.extend((inf if c.ratio is None else c.ratio, c, case) for c in counted)
         hypothesis.target(log1p(min(max((c.ratio or 0.0 for c in counted), default=0.0), 1e300)))
 
-    with closing(examiner.host):
+    with closing(examiner.subject):
         search()
         if not found:
             raise InputError(f"{examiner.adapter.name} refused every input")
@@ -196,8 +197,10 @@ def _examiner(
     target = open_target(subject, options or {}, conventions or {}, timeout)
     shows = target.adapter.outputs.keys() & set(MAIN_ROLES)
     if cause := target.obstacle or target.doubt or (None if shows else TOO_LITTLE):
-        target.host.close()
-        if isinstance(cause, Question):
-            raise InputError(f"refpca cannot tell: {cause.reason}. {how_to_decide(cause.setting)}")
+        target.subject.close()
+        if isinstance(cause, Doubt):
+            raise InputError(
+                f"refpca cannot tell: {cause.reason}. {how_to_decide(cause.setting or '')}"
+            )
         raise InputError(f"{target.adapter.name} stops with {cause}")
-    return Examiner(target.adapter, target.host, level)
+    return Examiner(target.adapter, target.subject, level)

@@ -5,10 +5,10 @@ from functools import partial
 
 import pytest
 
+from refpca.engine.launch import Launcher
+from refpca.grading.judge import judge
 from refpca.grading.rules import Rules
-from refpca.judge import judge
-from refpca.readings.settings import ReadingSettings
-from refpca.subjects.launch import Launcher
+from refpca.reader.settings import ReadingSettings
 
 
 @pytest.fixture(scope="session")

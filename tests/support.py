@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 import refpca
-from refpca.laws.answer import Answer
+from refpca.spec.laws.answer import Answer
 
 
 def solver_answer(case, solver, *, scale=False, center=True):

@@ -10,8 +10,8 @@ import pytest
 import typer
 
 import refpca
-from refpca.classroom.assignment import rules_from
 from refpca.cli import app
+from refpca.grading.classroom.assignment import rules_from
 from tests.support import ROOT, command
 
 PAGES = {page.name: page for page in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}

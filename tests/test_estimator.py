@@ -14,8 +14,8 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils import estimator_checks
 
 from refpca import PCA, InputError
-from refpca.cases.named import named_cases
 from refpca.solvers import SOLVERS
+from refpca.spec.cases.named import named_cases
 from tests.solvers.support import EPS, broken_laws, in_batches
 from tests.support import can_be_scaled
 

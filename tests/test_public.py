@@ -12,13 +12,13 @@ import pytest
 import typer
 
 import refpca
-from refpca import golden, vectors
-from refpca.cases.datasets import iris
 from refpca.checking.snapshots import changes, read_snapshot
-from refpca.classroom.assignment import rules_from
 from refpca.cli import app
-from refpca.mistakes.catalogue import MISTAKES
+from refpca.grading.classroom.assignment import rules_from
 from refpca.solvers.mpmath import precise_pca
+from refpca.spec import golden, vectors
+from refpca.spec.cases.datasets import iris
+from refpca.spec.mistakes.catalogue import MISTAKES
 from tests.support import ROOT, command
 
 STORED = ROOT / "tests/stored"

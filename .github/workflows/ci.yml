@@ -22,6 +22,7 @@ jobs:
           - { python: "3.11", env: py311-np23 }
           - { python: "3.13", env: py313-np24 }
           - { python: "3.12", env: py312-np25 }
+          - { python: "3.13", env: py313-np26 }
           - { python: "3.12", env: lint }
           - { python: "3.12", env: types }
     steps:

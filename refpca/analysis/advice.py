@@ -6,8 +6,8 @@ from math import sqrt
 
 import numpy as np
 
-from refpca.arrays import Floats
-from refpca.laws.tolerance import RESOLUTION, THRESHOLD, Level
+from refpca.core.arrays import Floats
+from refpca.spec.laws.tolerance import RESOLUTION, THRESHOLD, Level
 from refpca.tables.table import listed
 
 # At this ratio of standard deviations, the smaller column has 1% of the larger one's say.

@@ -10,8 +10,8 @@ import numpy as np
 from refpca.analysis.figures import fractions
 from refpca.analysis.limits import too_large
 from refpca.analysis.solution import Solution, Steps, certificate_of, exact_values
-from refpca.arrays import Floats
-from refpca.errors import ConvergenceError, InputError
+from refpca.core.arrays import Floats
+from refpca.core.errors import ConvergenceError, InputError
 from refpca.solvers import INDEPENDENT, pca
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from pathlib import Path
 from refpca.analysis.compare import Accuracy
 from refpca.analysis.document import to_json
 from refpca.analysis.solution import Solution, Steps
-from refpca.blocks import Progress
-from refpca.errors import InputError
+from refpca.core.blocks import Progress
+from refpca.core.errors import InputError
 from refpca.reports.spreadsheet import to_csv
 
 PAGE = "index.html"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from refpca.arrays import Numbers
+from refpca.core.arrays import Numbers
 from refpca.tables import Table
 from refpca.tables.table import counted
 

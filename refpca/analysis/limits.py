@@ -1,6 +1,6 @@
 """The sizes past which a solver would take minutes, or more memory than a machine may have."""
 
-from refpca.errors import InputError
+from refpca.core.errors import InputError
 
 _FLOAT64_DIGITS, _SPARE_DIGITS = 17, 5
 _UNLIMITED = 10**30

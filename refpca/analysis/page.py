@@ -23,7 +23,7 @@ def to_html(solution: Solution, accuracies: Sequence[Accuracy]) -> str:
     places = [table.lines[i] for i in rows]
     points = np.column_stack([solution.scores(rows)[:, :2], places])[:, :2]
     groups = groups_of(table, rows)
-    return template("solution.html").render(
+    return template(__package__, "solution.html").render(
         table=table,
         method=method(solution),
         warnings=solution.warnings,

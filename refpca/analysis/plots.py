@@ -14,7 +14,7 @@ from rich.cells import cell_len, set_cell_size
 from refpca.analysis.groups import Group
 from refpca.analysis.solution import Solution
 from refpca.analysis.summary import heaviest
-from refpca.arrays import Floats
+from refpca.core.arrays import Floats
 from refpca.reports.text import printable
 
 MOST_ARROWS = 16

@@ -11,13 +11,13 @@ from refpca.analysis import advice
 from refpca.analysis.figures import Figures, Radii, float_figures, fractions, proved_figures
 from refpca.analysis.limits import check_provable, too_large, working_digits
 from refpca.analysis.spread import deviations_of, from_first_row
-from refpca.arrays import Floats, Numbers
-from refpca.blocks import Progress
-from refpca.errors import InputError
-from refpca.laws.tolerance import LEVELS
+from refpca.core.arrays import Floats, Numbers
+from refpca.core.blocks import Progress
+from refpca.core.errors import InputError
 from refpca.solvers import SOLVERS, decompose
 from refpca.solvers.choice import Choice, count_for
 from refpca.solvers.randomized import Sketch
+from refpca.spec.laws.tolerance import LEVELS
 from refpca.tables import Table
 from refpca.tables.table import counted, listed
 
@@ -65,11 +65,13 @@ class Solution:
         return [f"PC{i + 1}" for i in range(len(self.components))]
 
     def scores(self, rows: slice | Numbers) -> Floats:
-        return (from_first_row(self.table, rows) - self.center) / self.scale @ self.components.T
+        return np.asarray(
+            (from_first_row(self.table, rows) - self.center) / self.scale @ self.components.T
+        )
 
     def reconstruction(self, scores: Floats) -> Floats:
         first: Floats = self.table.values[0].astype(np.float64)
-        return scores @ self.components * self.scale + self.center + first
+        return np.asarray(scores @ self.components * self.scale + self.center + first)
 
 
 def solve_table(

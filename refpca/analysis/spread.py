@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from refpca.arrays import Floats, Numbers
-from refpca.blocks import Progress, data_blocks
-from refpca.inputs import rounded
+from refpca.core.arrays import Floats, Numbers
+from refpca.core.blocks import Progress, data_blocks
+from refpca.core.inputs import rounded
 from refpca.tables import Table
 
 

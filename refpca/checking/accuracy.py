@@ -5,10 +5,10 @@ from math import log10
 
 import numpy as np
 
-from refpca.checking.examiner import Outcome
-from refpca.laws.checks import checks_of
-from refpca.laws.comparison import Comparison
-from refpca.laws.tolerance import LEVELS, fair_depth
+from refpca.engine.outcome import Outcome
+from refpca.spec.laws.checks import checks_of
+from refpca.spec.laws.comparison import Comparison
+from refpca.spec.laws.tolerance import LEVELS, fair_depth
 
 APPROXIMATE = "approximate"
 #: From the best to the worst. None is no level at all.
@@ -36,9 +36,8 @@ def best_level(outcome: Outcome) -> str | None:
 def right_digits(outcome: Outcome) -> float | None:
     """Of the least accurate among the kept variances that are not zero, and of the components as
     an orthonormal basis of eigenvectors."""
-    if outcome.answer is None or outcome.truth is None:
+    if not (c := _comparison(outcome)):
         return None
-    c = Comparison(outcome.answer, outcome.truth, LEVELS["svd"])
     parts, true = c.parts, c.truth.variances[: c.k]
     spectra = [parts[role][: c.k] for role in ("variances", "singular_values") if role in parts]
     if not spectra and "scores" in parts:
@@ -58,9 +57,8 @@ def right_digits(outcome: Outcome) -> float | None:
 @np.errstate(all="ignore")
 def signs_of(outcome: Outcome) -> str:
     """For each component: + or -, as it points with or against the true one, or ? for neither."""
-    if outcome.answer is None or outcome.truth is None:
+    if not (c := _comparison(outcome)):
         return ""
-    c = Comparison(outcome.answer, outcome.truth, LEVELS["svd"])
     V, Q = c.parts.get("components"), c.truth.components
     if V is None and "scores" in c.parts:
         V = c.parts["scores"].T @ c.truth.centered
@@ -69,3 +67,8 @@ def signs_of(outcome: Outcome) -> str:
     V = V[: len(Q)]
     cosines = np.sum(V * Q[: len(V)], axis=1) / np.linalg.norm(V, axis=1)
     return "".join("+" if c > _ALIGNED else "-" if c < -_ALIGNED else "?" for c in cosines)
+
+
+def _comparison(outcome: Outcome) -> Comparison | None:
+    seen = outcome.seen
+    return Comparison(seen.answer, seen.truth, LEVELS["svd"]) if seen else None

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from contextlib import closing
 from typing import Any
 
+from refpca.checking.checked import Checked
+from refpca.checking.libraries.opening import open_target
 from refpca.checking.suite import check_target
-from refpca.errors import require_one_of
-from refpca.laws.tolerance import LEVELS, Level
-from refpca.libraries.opening import open_target
-from refpca.reports.checked import Checked
-from refpca.reports.report import Report, to_json
-from refpca.subjects.launch import Isolation
+from refpca.core.errors import require_one_of
+from refpca.engine.launch import Isolation
+from refpca.engine.report import Report, to_json
+from refpca.spec.laws.tolerance import LEVELS, Level
 
 TIMEOUT = 30.0
 
@@ -50,7 +50,7 @@ def checked(
 ) -> Checked:
     level = level_named(accuracy)
     target = open_target(subject, options, conventions, timeout)
-    with closing(target.host):
+    with closing(target.subject):
         return check_target(target, level, core=core)
 
 

@@ -1,52 +1,34 @@
 """Run a library on a case, in one way or another, and apply the laws."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from math import inf
 
 import numpy as np
 
-from refpca.arrays import Numbers
-from refpca.cases.case import Case
-from refpca.cases.library import family_of
-from refpca.checking.ways import NAN, WAYS, Run, Way, plain_run
-from refpca.errors import InputError
-from refpca.laws.answer import Answer, Role
-from refpca.laws.checks import LAWS, checks_of
-from refpca.laws.law import Check, holds
-from refpca.laws.tolerance import LEVELS, THRESHOLD, Level, bounds_of, fair_depth
-from refpca.laws.truth import Truth, truth_of
-from refpca.libraries.adapter import Adapter
-from refpca.libraries.host import Host
-from refpca.readings.convert import answer_from
-from refpca.readings.reading import Call, Output, Reading, Standardization
-from refpca.readings.subject import GAVE_UP
-from refpca.subjects.process import LOST, TIME_LIMIT
-from refpca.subjects.replies import Fault
+from refpca.checking.libraries.adapter import Adapter, reading_of
+from refpca.checking.libraries.subject import LibrarySubject
+from refpca.checking.ways import NAN, WAYS, Way
+from refpca.core.errors import InputError
+from refpca.engine.convert import asked_of
+from refpca.engine.outcome import Outcome
+from refpca.engine.process import GAVE_UP, LOST, TIME_LIMIT
+from refpca.engine.reading import Reading
+from refpca.engine.replies import Crash
+from refpca.spec.cases.case import Case
+from refpca.spec.cases.library import family_of
+from refpca.spec.laws.answer import Answer
+from refpca.spec.laws.checks import LAWS, checks_of
+from refpca.spec.laws.law import Check, as_advice, holds
+from refpca.spec.laws.tolerance import LEVELS, THRESHOLD, Level, bounds_of, fair_depth
+from refpca.spec.laws.truth import Truth, truth_of
 
 _NO_EXCUSE = ("ordinary", "switch", "shifted", "scaled")
 
 
-@dataclass(frozen=True, eq=False)
-class Outcome:
-    """One run on one case, with a check for each law of an answer that applies."""
-
-    case: Case
-    run: Run
-    checks: list[Check]
-    truth: Truth | None = None
-    answer: Answer | None = None
-    fault: Fault | None = None
-
-    @property
-    def failures(self) -> list[Check]:
-        return [check for check in self.checks if check.status in ("fail", "error")]
-
-
 class Examiner:
-    def __init__(self, adapter: Adapter, host: Host, level: Level) -> None:
-        self.adapter, self.host, self.level = adapter, host, level
+    def __init__(self, adapter: Adapter, subject: LibrarySubject, level: Level) -> None:
+        self.adapter, self.subject, self.level = adapter, subject, level
         self.plain = cache(self._plain)
         self.otherwise = cache(self._otherwise)
 
@@ -68,7 +50,7 @@ class Examiner:
         ]
 
     def _plain(self, case: Case) -> Outcome:
-        return self._outcome(case, plain_run(self.adapter, case))
+        return self._outcome(case, reading_of(self.adapter))
 
     def _otherwise(self, way: Way, case: Case) -> tuple[Check, Outcome] | None:
         """The way's one check, and the run that decided it. None when its law does not apply."""
@@ -82,8 +64,8 @@ class Examiner:
             )
             return Check(way.law, case.name, "unchecked", reason=reason), plain
         found = []
-        for run in way.plan(self.adapter, case):
-            outcome = self._spoiled(case, run) if way.law == NAN else self._outcome(case, run, way)
+        for reading in way.plan(self.adapter, case):
+            outcome = self._outcome(case, reading, way)
             found += [
                 (check, outcome)
                 for check in outcome.checks
@@ -96,68 +78,56 @@ class Examiner:
         cause = check.reason or (broken if check.status in ("fail", "advice") else None)
         return Check(way.law, case.name, check.status, check.ratio, cause), outcome
 
-    def _outcome(self, case: Case, run: Run, way: Way | None = None) -> Outcome:
-        adapter = self.adapter
+    def _outcome(self, case: Case, reading: Reading, way: Way | None = None) -> Outcome:
         try:
-            truth = truth_of(case, "sd" if adapter.standardize else "none", adapter.center)
+            truth = truth_of(case, reading.standardization.scaling, self.adapter.center)
         except InputError:
             reason = "a constant column cannot be standardized, so there is no right answer"
-            return Outcome(case, run, [Check("runs", case.name, "unchecked", reason=reason)])
-        arrays, fault, changed = self._call(case, run)
-        if fault:
+            return Outcome(reading, case, checks=[_unchecked(case, reason)])
+        if way and way.law == NAN:
+            return self._spoiled(reading, truth)
+        outcome = self._run(reading, truth)
+        if outcome.crash:
             scope = way.may_refuse if way else "degenerate"
-            allowed = scope == "anything" or (scope == "degenerate" and _is_degenerate(truth, run))
-            return Outcome(case, run, [_faulted(case, fault, allowed)], truth, fault=fault)
-        answer = self._answer(run, arrays, truth, changed)
+            degenerate = scope == "degenerate" and _is_degenerate(truth, reading)
+            check = _crashed(case, outcome.crash, allowed=scope == "anything" or degenerate)
+            return replace(outcome, answer=None, checks=[check])
+        answer = self._with_promises(outcome, truth)
         if _omits_nothing(answer, truth, self.level):
             if not answer.width:
                 reason = "it keeps no component, as the data has no variance"
-                return Outcome(case, run, [Check("runs", case.name, "unchecked", reason=reason)])
+                return Outcome(reading, case, checks=[_unchecked(case, reason)])
             answer = replace(answer, asked=answer.width)
-        return Outcome(case, run, checks_at(self.level, answer, truth), truth, answer)
+        return replace(outcome, answer=answer, checks=checks_at(self.level, answer, truth))
 
-    def _spoiled(self, case: Case, run: Run) -> Outcome:
+    def _spoiled(self, reading: Reading, truth: Truth) -> Outcome:
         # The outputs are taken at once, while X is still the spoiled copy.
-        taken = "".join(f"\n{role}_ = {text}" for role, text in run.outputs.items())
-        at_once = replace(run, code=run.code + taken, outputs={r: f"{r}_" for r in run.outputs})
-        arrays, fault, _ = self._call(case, at_once)
-        if fault and fault.kind in (LOST, TIME_LIMIT, GAVE_UP):
-            return Outcome(case, run, [_faulted(case, fault, allowed=False)], fault=fault)
-        honest = bool(fault) or not all(np.isfinite(array).all() for array in arrays.values())
-        return Outcome(
-            case, run, [Check(NAN, case.name, "pass" if honest else "fail", holds(honest))]
-        )
+        taken = "".join(f"\n{role}_ = {text}" for role, text in reading.expressions.items())
+        call = replace(reading.call, setup=reading.call.setup + taken)
+        outputs = tuple(replace(each, expression=f"{each.role}_") for each in reading.outputs)
+        ran, case = self._run(replace(reading, call=call, outputs=outputs), truth), truth.case
+        if ran.crash and ran.crash.kind in (LOST, TIME_LIMIT, GAVE_UP):
+            check = _crashed(case, ran.crash, allowed=False)
+            return Outcome(reading, case, crashes=ran.crashes, checks=[check])
+        honest = bool(ran.crash) or not all(np.isfinite(a).all() for a in ran.arrays.values())
+        check = Check(NAN, case.name, "pass" if honest else "fail", holds(honest))
+        return Outcome(reading, case, checks=[check])
 
-    def _call(self, case: Case, run: Run) -> tuple[dict[Role, Numbers], Fault | None, bool]:
-        data = {"X": case.X, "Y": case.new_rows}
-        reply = self.host.run(run.code, list(run.outputs.values()), data, run.k, run.form)
-        fault = reply.fault or next((value.fault for value in reply.values if value.fault), None)
-        values = () if fault else zip(run.outputs, reply.values, strict=True)
-        arrays = {role: next(iter(value.arrays.values())) for role, value in values}
-        return arrays, fault, reply.input_changed
+    def _run(self, reading: Reading, truth: Truth) -> Outcome:
+        reply = self.subject.run(reading.call, truth.case, list(reading.expressions.values()))
+        return Outcome.of(reading, truth, reply)
 
-    def _answer(
-        self, run: Run, arrays: Mapping[Role, Numbers], truth: Truth, changed: bool
-    ) -> Answer:
-        adapter = self.adapter
-        outputs = tuple(
-            Output(role, role, "roots", "1")
-            if role == "singular_values"
-            else Output(role, role, divisor=adapter.divisor)
-            for role in arrays
-        )
-        scaling = Standardization("sd", adapter.standardize) if adapter.standardize else None
-        k = run.asked if isinstance(run.asked, int) else None
-        call = Call("", run.code, "count" if k else "fraction", fixed_k=k)
-        reading = Reading(adapter.name, call, outputs, scaling or Standardization())
+    def _with_promises(self, outcome: Outcome, truth: Truth) -> Answer:
+        """The answer, with what only a library is held to."""
+        assert outcome.answer
+        k = outcome.answer.asked
         # Once k reaches the rank there is nothing left out for an approximation to get wrong.
-        partial = k is not None and k < np.count_nonzero(truth.variances)
+        partial = isinstance(k, int) and k < np.count_nonzero(truth.variances)
         return replace(
-            answer_from(reading, {str(r): a for r, a in arrays.items()}, truth, changed),
-            asked=run.asked,
-            real=not any(np.iscomplexobj(array) for array in arrays.values()),
-            signs=adapter.signs,
-            captures=adapter.approximate if partial else None,
+            outcome.answer,
+            real=not any(np.iscomplexobj(array) for array in outcome.arrays.values()),
+            signs=self.adapter.signs,
+            captures=self.adapter.approximate if partial else None,
         )
 
 
@@ -172,8 +142,7 @@ def checks_at(level: Level, answer: Answer, truth: Truth) -> list[Check]:
     depth = fair_depth(truth, level)
     if depth >= (answer.asked if isinstance(answer.asked, int) else 1):
         return checks_of(answer.leading(depth) if depth < len(truth.mean) else answer, truth, level)
-    checks = checks_of(answer, truth, level)
-    return [replace(c, status="advice") if c.status == "fail" else c for c in checks]
+    return as_advice(checks_of(answer, truth, level))
 
 
 def _omits_nothing(answer: Answer, truth: Truth, level: Level) -> bool:
@@ -184,19 +153,27 @@ def _omits_nothing(answer: Answer, truth: Truth, level: Level) -> bool:
     return bool(truth.variances[width] <= THRESHOLD * bounds_of(truth, level).pairs[width, width])
 
 
-def _is_degenerate(truth: Truth, run: Run) -> bool:
+def _is_degenerate(truth: Truth, reading: Reading) -> bool:
     """Whether a library may clearly refuse it."""
     n, d = truth.centered.shape
     singular = not truth.variances.all() or d == 1
-    return singular or run.asked == min(n, d) or family_of(truth.case) not in _NO_EXCUSE
+    return (
+        singular
+        or asked_of(reading.call, truth.case) == min(n, d)
+        or family_of(truth.case) not in _NO_EXCUSE
+    )
 
 
-def _faulted(case: Case, fault: Fault, allowed: bool) -> Check:
-    if fault.kind == GAVE_UP:
-        return Check("runs", case.name, "unchecked", reason=f"not run: {fault.message}")
-    if fault.deliberate and allowed:
-        return Check("runs", case.name, "unchecked", reason=f"refused with {fault}")
-    return Check("runs", case.name, "error", reason=str(fault))
+def _unchecked(case: Case, reason: str) -> Check:
+    return Check("runs", case.name, "unchecked", reason=reason)
+
+
+def _crashed(case: Case, crash: Crash, *, allowed: bool) -> Check:
+    if crash.kind == GAVE_UP:
+        return _unchecked(case, f"not run: {crash.message}")
+    if crash.deliberate and allowed:
+        return _unchecked(case, f"refused with {crash}")
+    return Check("runs", case.name, "error", reason=str(crash))
 
 
 def _gravity(check: Check) -> tuple[int, float]:

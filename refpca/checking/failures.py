@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Sequence
 from math import inf, sqrt
 
-from refpca.cases.case import Case
-from refpca.cases.library import FAMILIES, family_of
-from refpca.checking.examiner import Examiner, Outcome
+from refpca.checking.checked import Failure
+from refpca.checking.examiner import Examiner
 from refpca.checking.script import example_of
-from refpca.checking.shrink import shrunk
 from refpca.checking.ways import WAYS
-from refpca.laws.answer import Share
-from refpca.laws.checks import LAWS
-from refpca.laws.law import Check
-from refpca.laws.tolerance import THRESHOLD
-from refpca.reports.checked import Failure
-from refpca.subjects.process import TIME_LIMIT
+from refpca.engine.outcome import Outcome
+from refpca.engine.process import TIME_LIMIT
+from refpca.engine.shrink import shrunk
+from refpca.spec.cases.case import Case
+from refpca.spec.cases.library import FAMILIES, family_of
+from refpca.spec.laws.checks import LAWS
+from refpca.spec.laws.law import Check
+from refpca.spec.laws.tolerance import THRESHOLD
 
 # A reader sees a wrong variance more easily than a wrong direction, and a crash before either.
 _PLAINEST = ("runs", "shapes", "finite", "real", "input-unchanged", "mean", "variances")
@@ -75,21 +75,21 @@ def failure_of(examiner: Examiner, check: Check, case: Case) -> Failure:
         clear = again and _ratio(again) >= min(sqrt(THRESHOLD * _ratio(check)), _CLEARLY)
         return outcome if alike and clear else None
 
-    hangs = start.fault is not None and start.fault.kind == TIME_LIMIT
-    outcome = start if hangs else shrunk(case, start, failing)[1]
+    hangs = start.crash is not None and start.crash.kind == TIME_LIMIT
+    outcome = start if hangs else shrunk(start, failing)
     broken = sorted(outcome.failures, key=lambda c: (c.law != law, _plainness(c.law)))
     statement = way.statement if way else LAWS[law].statement
     summary = f"It breaks the law {law}: {statement}"
     title = f"{examiner.adapter.name}{summary.removeprefix('It')}"
-    example = example_of(examiner.adapter, examiner.host, outcome, broken[0], title)
+    example = example_of(examiner.adapter, examiner.subject, outcome, broken[0], title)
     return Failure([law] if way else [c.law for c in broken], [case.name], summary, example)
 
 
 def _cause(outcome: Outcome) -> tuple[object, ...]:
     """Shrinking must not wander to another fault, or onto data that is degenerate."""
     full_rank = outcome.truth is None or bool(outcome.truth.variances.all())
-    share = outcome.run.asked if isinstance(outcome.run.asked, Share) else None
-    return outcome.fault.kind if outcome.fault else None, full_rank, share
+    share = outcome.reading.call.fixed_share
+    return outcome.crash.kind if outcome.crash else None, full_rank, share
 
 
 def _plainness(law: str) -> int:

@@ -9,38 +9,37 @@ from math import inf, isfinite, sqrt
 
 import numpy as np
 
-from refpca.arrays import Numbers
-from refpca.cases.library import uniform
-from refpca.checking.examiner import Outcome
-from refpca.checking.shrink import LARGE
+from refpca.checking.libraries.adapter import Adapter
+from refpca.checking.ways import NAN
 from refpca.checking.witnesses import DIVISORS, witness
-from refpca.laws.law import Check
-from refpca.laws.tolerance import CLASSROOM, THRESHOLD, real_part
-from refpca.libraries.adapter import Adapter
-from refpca.libraries.host import Host
-from refpca.readings.reading import variables_in
-from refpca.reports.result import Example, plain
-from refpca.subjects.process import LOST, TIME_LIMIT
-
-_FORMS = {
-    "fortran": "np.asfortranarray({})",
-    "strided": "np.repeat({}, 2, axis=1)[:, ::2]",
-    "read-only": "np.broadcast_to({0}, {0}.shape)",
-    "frame": "pd.DataFrame({})",
-    "sparse": "scipy.sparse.csr_matrix({})",
-}
-_FORM_IMPORTS = {"frame": "import pandas as pd", "sparse": "import scipy.sparse"}
+from refpca.core.arrays import Numbers
+from refpca.engine.convert import k_argument
+from refpca.engine.outcome import Outcome
+from refpca.engine.process import LOST, TIME_LIMIT
+from refpca.engine.reading import Call, variables_in
+from refpca.engine.records import Example, plain
+from refpca.engine.shrink import LARGE
+from refpca.engine.subject import Subject
+from refpca.spec.cases.library import uniform
+from refpca.spec.laws.law import Check
+from refpca.spec.laws.tolerance import CLASSROOM, THRESHOLD, real_part
+from refpca.worker.forms import FORMS
 
 
-def example_of(adapter: Adapter, host: Host, outcome: Outcome, check: Check, title: str) -> Example:
+def example_of(
+    adapter: Adapter, subject: Subject, outcome: Outcome, check: Check, title: str
+) -> Example:
     """`check` is the failure of one of the laws of an answer. The script's lines are run here, so
     the example's numbers are those that it prints."""
-    run, case = outcome.run, outcome.case
+    call, roles, case = outcome.reading.call, outcome.reading.expressions, outcome.case
     got, expected = witness(adapter, outcome, check.law)
-    body = _body(adapter, outcome, f"{got} {expected}" if got else " ".join(run.outputs))
+    used = f"{got} {expected}" if got else " ".join(roles)
+    body = _body(adapter, outcome, used, may_refuse=check.law == NAN)
     values: list[Numbers] = []
-    if got and not (outcome.fault and outcome.fault.kind in (LOST, TIME_LIMIT)):
-        reply = host.run(body, [f"np.add({got}, 0.0)", f"np.add({expected}, 0.0)"], {})
+    if got and not (outcome.crash and outcome.crash.kind in (LOST, TIME_LIMIT)):
+        reply = subject.run(
+            Call("", body), None, [f"np.add({got}, 0.0)", f"np.add({expected}, 0.0)"]
+        )
         values = [real_part(a, CLASSROOM) for each in reply.values for a in each.arrays.values()]
     ending = ""
     if len(values) == 2:
@@ -57,20 +56,20 @@ def example_of(adapter: Adapter, host: Host, outcome: Outcome, check: Check, tit
     uses_new_rows = re.search(r"^Y = ", body, re.MULTILINE)
     return Example(
         plain(case.X),
-        run.k,
+        k_argument(call, case),
         plain(case.new_rows) if uses_new_rows else None,
-        next((role for role in run.outputs if role in variables_in(got)), "call"),
+        next((role for role in roles if role in variables_in(got)), "call"),
         re.sub(r"\[:len\(\w+\)\]", "", got),
         shown[0],
         shown[1],
-        str(outcome.fault) if outcome.fault else None,
+        str(outcome.crash) if outcome.crash else None,
         script,
     )
 
 
-def _body(adapter: Adapter, outcome: Outcome, used: str) -> str:
+def _body(adapter: Adapter, outcome: Outcome, used: str, *, may_refuse: bool) -> str:
     """The data, numpy's answer and the library's, each only as far as `used` needs it."""
-    run, case = outcome.run, outcome.case
+    call, roles, case = outcome.reading.call, outcome.reading.expressions, outcome.case
     data = "X" if case.X.dtype == np.float64 else "X.astype(float)"
     center = f"{data}.mean(axis=0)" if adapter.center else "np.zeros(X.shape[1])"
     spread = f"np.sqrt(np.sum((X - center) ** 2, axis=0) / {DIVISORS[adapter.standardize or 'n']})"
@@ -87,14 +86,14 @@ def _body(adapter: Adapter, outcome: Outcome, used: str) -> str:
     }
     outputs = [
         f"{role} = np.asarray({text})"
-        for role, text in run.outputs.items()
+        for role, text in roles.items()
         if role in variables_in(used) and text != role
     ]
-    own = [run.code, *outputs]
-    if "np.nan" in run.code:
+    own = [call.setup, *outputs]
+    if may_refuse:
         tried = textwrap.indent("\n".join(own), "    ")
         own = ["try:", tried, "except Exception:", "    raise SystemExit  # a refusal is right"]
-    needed = variables_in(used) - run.outputs.keys()
+    needed = variables_in(used) - roles.keys()
     lines: list[str] = []
     for names, source in reversed(reference.items()):
         if variables_in(names) & needed - {"_"}:
@@ -103,10 +102,13 @@ def _body(adapter: Adapter, outcome: Outcome, used: str) -> str:
     samples = {"X": case.X} | (
         {"Y": case.new_rows} if "Y" in variables_in(" ".join(own + lines)) else {}
     )
-    if run.form != "array":
-        forming = [f"{name} = {_FORMS[run.form].format(name)}" for name in samples]
-        own = [*filter(None, [_FORM_IMPORTS.get(run.form)]), *forming, *own]
-    inputs = [*(f"{name} = {_literal(rows)}" for name, rows in samples.items()), f"k = {run.k}"]
+    if call.form != "array":
+        forming = [f"{name} = {FORMS[call.form].source.format(name)}" for name in samples]
+        own = [*filter(None, [FORMS[call.form].imports]), *forming, *own]
+    inputs = [
+        *(f"{name} = {_literal(rows)}" for name, rows in samples.items()),
+        f"k = {k_argument(call, case)}",
+    ]
     return "\n\n".join("\n".join(block) for block in (inputs, lines, own) if block)
 
 

@@ -9,11 +9,11 @@ from typing import Literal, NoReturn
 from pydantic import TypeAdapter, ValidationError
 
 from refpca.checking.accuracy import RANKS
-from refpca.errors import InputError
-from refpca.laws.tolerance import NOISE_DIGITS, NOISE_FACTOR, THRESHOLD
-from refpca.reports.checked import CaseNote
-from refpca.reports.report import FORMAT
-from refpca.reports.result import CheckNote, Verdict
+from refpca.checking.checked import CaseNote
+from refpca.core.errors import InputError
+from refpca.engine.records import CheckNote, Verdict
+from refpca.engine.report import FORMAT
+from refpca.spec.laws.tolerance import NOISE_DIGITS, NOISE_FACTOR, THRESHOLD
 
 MAX_SNAPSHOT_BYTES = 32 * 2**20
 CHANGES_FORMAT = 1

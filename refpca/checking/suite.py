@@ -3,53 +3,57 @@
 import hashlib
 import platform
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from functools import partial
 from importlib.metadata import version
+from typing import Any
 
 import numpy as np
 
-from refpca import __version__
-from refpca.cases.library import FAMILIES, family_of, library_cases
 from refpca.checking.accuracy import RANKS, best_level, right_digits, signs_of
-from refpca.checking.examiner import Examiner, Outcome
+from refpca.checking.checked import CaseNote, Checked, Failure, FamilyNote
+from refpca.checking.examiner import Examiner
 from refpca.checking.failures import failures_of
-from refpca.grading.explain import note_of
-from refpca.laws.checks import LAWS
-from refpca.laws.law import Check
-from refpca.laws.tolerance import CLASSROOM, Level, fair_depth
-from refpca.libraries.adapter import CONVENTIONS
-from refpca.libraries.target import Target
-from refpca.mistakes.diagnose import diagnose, diagnose_offsets
-from refpca.mistakes.evidence import Observation
-from refpca.readings.reading import Question
-from refpca.reports.checked import CaseNote, Checked, Failure, FamilyNote
-from refpca.reports.result import CheckNote, MistakeNote
-from refpca.subjects.replies import Fault
+from refpca.checking.libraries.adapter import CONVENTIONS
+from refpca.checking.libraries.target import Target
+from refpca.core.package import __version__
+from refpca.engine.decide import Doubt, Tested, decide
+from refpca.engine.outcome import Outcome
+from refpca.engine.records import CheckNote, MistakeNote, Problem
+from refpca.engine.replies import Crash
+from refpca.spec.cases.library import FAMILIES, family_of, library_cases
+from refpca.spec.laws.checks import LAWS
+from refpca.spec.laws.law import Check
+from refpca.spec.laws.tolerance import CLASSROOM, Level, fair_depth
+from refpca.spec.mistakes.diagnose import diagnose, diagnose_offsets
+from refpca.spec.mistakes.evidence import Observation
 
 _FAR = 1e7
-TOO_LITTLE = Question("its outputs are too few to show that it is a PCA", "an Adapter")
+TOO_LITTLE = Doubt("its outputs are too few to show that it is a PCA", "an Adapter")
 
 
 def check_target(target: Target, level: Level, *, core: bool) -> Checked:
     """`core` leaves out the other ways of calling it."""
     adapter, cases = target.adapter, library_cases()
+    record = partial(Checked, source=adapter.name, accuracy=level.name, core=core)
     if target.obstacle:
-        return _stopped(
-            Checked(adapter.name, "review", level.name, core, _versions(target)), target.obstacle
-        )
-    examiner = Examiner(adapter, target.host, level)
+        return record(versions=_versions(target), **_decided([], target.obstacle))
+    examiner = Examiner(adapter, target.subject, level)
     outcomes = [examiner.plain(case) for case in cases.values()]
     checks = [check for outcome in outcomes for check in outcome.checks]
     for case in () if core else cases.values():
         found = (examiner.otherwise(way, case) for way in examiner.ways_on(case))
         checks += [check for check, _ in filter(None, found)]
     notes = [_case_note(outcome) for outcome in outcomes]
-    result = Checked(
-        adapter.name,
-        "correct",
-        level.name,
-        core,
-        _versions(target),
+    failed = [check for check in checks if check.status in ("fail", "error")]
+    doubt = target.doubt or (None if any(map(_shows_pca, checks)) else TOO_LITTLE)
+    crash = _crash_on_every_ordinary_case(outcomes)
+    failures = [] if crash else list(failures_of(examiner, failed, cases))
+    failures.sort(key=lambda each: -len(each.cases))
+    return record(
+        **_decided([Tested(passed=not failed), Tested(passed=True, doubt=doubt)], crash),
+        versions=_versions(target),
+        failures=failures,
+        mistakes=list(_mistakes(outcomes, failures)) if failures and adapter.center else [],
         declared=target.declared,
         conventions={name: getattr(adapter, name) for name in CONVENTIONS},
         call=adapter.fit,
@@ -60,22 +64,18 @@ def check_target(target: Target, level: Level, *, core: bool) -> Checked:
         checks=[CheckNote.of(check) for check in checks],
     )
 
+
+def _decided(tested: Sequence[Tested], obstacle: Crash | Doubt | None) -> dict[str, Any]:
+    stop = Problem(f"It stops with {obstacle}") if isinstance(obstacle, Crash) else obstacle
+    decision = decide(tested, stop)
+    return {"verdict": decision.verdict, "reason": decision.reason, "setting": decision.setting}
+
+
+def _crash_on_every_ordinary_case(outcomes: Sequence[Outcome]) -> Crash | None:
     ordinary = [outcome for outcome in outcomes if family_of(outcome.case) == "ordinary"]
-    if not any(outcome.answer for outcome in ordinary):
-        return _stopped(result, next(outcome.fault for outcome in ordinary if outcome.fault))
-    if failed := [check for check in checks if check.status in ("fail", "error")]:
-        failures = sorted(failures_of(examiner, failed, cases), key=lambda each: -len(each.cases))
-        named = list(_mistakes(outcomes, failures)) if adapter.center else []
-        return replace(result, verdict="wrong", failures=failures, mistakes=named)
-    doubt = target.doubt or (None if any(map(_shows_pca, checks)) else TOO_LITTLE)
-    return _stopped(result, doubt) if doubt else result
-
-
-def _stopped(result: Checked, cause: Fault | Question) -> Checked:
-    if isinstance(cause, Fault):
-        return replace(result, verdict="broken", reason=f"It stops with {cause}")
-    reason = f"refpca cannot tell: {cause.reason}."
-    return replace(result, verdict="review", reason=reason, setting=cause.setting)
+    if any(outcome.answer for outcome in ordinary):
+        return None
+    return next((outcome.crash for outcome in ordinary if outcome.crash), None)
 
 
 def _shows_pca(check: Check) -> bool:
@@ -127,13 +127,13 @@ def _mistakes(outcomes: Sequence[Outcome], failures: Sequence[Failure]) -> Itera
     for mistake, evidence in named:
         cases = {each.truth.case.name for each in evidence if each.failed}
         examples = (failure.example for failure in failures if cases & set(failure.cases))
-        yield note_of(mistake, "", next(examples, None))
+        yield MistakeNote.of(mistake, "", next(examples, None))
 
 
 def _versions(target: Target) -> dict[str, str]:
     blas = np.show_config(mode="dicts").get("Build Dependencies", {}).get("blas", {})
     return {
-        "library": target.host.version,
+        "library": target.subject.version,
         "python": platform.python_version(),
         "numpy": np.__version__,
         "scipy": version("scipy"),

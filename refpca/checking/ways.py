@@ -1,33 +1,19 @@
 """The ways of calling a library besides a plain fit. Each is checked under a law of its own."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
 
 import numpy as np
 
-from refpca.cases.case import Case
-from refpca.laws.answer import Role, Share
-from refpca.laws.checks import LAWS
-from refpca.libraries.adapter import Adapter
-
-
-@dataclass(frozen=True)
-class Run:
-    """One call: its statements, its outputs, the k that it asks for, and the form of its data."""
-
-    code: str
-    outputs: Mapping[Role, str]
-    asked: int | Share
-    form: str = "array"
-
-    @property
-    def k(self) -> float:
-        return self.asked.fraction if isinstance(self.asked, Share) else self.asked
-
+from refpca.checking.libraries.adapter import Adapter, Outputs, reading_of
+from refpca.engine.reading import Reading
+from refpca.spec.cases.case import Case
+from refpca.spec.laws.answer import Role
+from refpca.spec.laws.checks import LAWS
 
 Refusable = Literal["nothing", "degenerate", "anything"]
-Plan = Callable[[Adapter, Case], Sequence[Run]]
+Plan = Callable[[Adapter, Case], Sequence[Reading]]
 
 
 @dataclass(frozen=True)
@@ -56,10 +42,6 @@ _FULL_RANK = (*_FEW, "wine", "tall", "tie", "integers", "plain-scaled-1e-9", "pl
 _SHARES = (0.99, 0.9, 0.6, 0.3)
 
 
-def plain_run(adapter: Adapter, case: Case) -> Run:
-    return Run(adapter.fit, adapter.outputs, case.k)
-
-
 def _way(law: str, *cases: str, may_refuse: Refusable = "degenerate") -> Callable[[Plan], Plan]:
     """Define a way. The function's docstring is its statement, unless its law has one."""
 
@@ -71,20 +53,21 @@ def _way(law: str, *cases: str, may_refuse: Refusable = "degenerate") -> Callabl
     return register
 
 
-def _feature(adapter: Adapter, case: Case, name: str, before: str = "") -> list[Run]:
+def _feature(
+    adapter: Adapter, name: str, before: str = "", outputs: Outputs | None = None, **call: Any
+) -> list[Reading]:
     code = adapter.features.get(name)
-    return [Run(before + code, adapter.outputs, case.k)] if code else []
+    return [reading_of(adapter, before + code, outputs, **call)] if code else []
 
 
 @_way("whitening", *_FULL_RANK, "graded", "graded-tall", "low-rank", "rows-501")
-def _whitening(adapter: Adapter, case: Case) -> list[Run]:
+def _whitening(adapter: Adapter, case: Case) -> list[Reading]:
     scores = adapter.outputs.get("scores")
-    runs = _feature(adapter, case, "whiten") if scores else []
-    return [replace(run, outputs={"whitened": str(scores)}) for run in runs]
+    return _feature(adapter, "whiten", outputs={"whitened": scores}) if scores else []
 
 
 @_way("whitened-model", *_FEW, "wine", "tall")
-def _whitened_model(adapter: Adapter, case: Case) -> list[Run]:
+def _whitened_model(adapter: Adapter, case: Case) -> list[Reading]:
     """Whitening divides the scores by their standard deviations, and changes nothing else: not
     the components, the variances, the reconstruction or the model's covariance."""
     whitened: tuple[Role, ...] = ("scores", "new_scores")
@@ -92,20 +75,19 @@ def _whitened_model(adapter: Adapter, case: Case) -> list[Run]:
     if variances := adapter.outputs.get("variances"):
         for role in adapter.outputs.keys() - outputs.keys():
             outputs[role] = f"({adapter.outputs[role]}) * np.sqrt(np.asarray({variances})[:k])"
-    return [replace(run, outputs=outputs) for run in _feature(adapter, case, "whiten") if outputs]
+    return _feature(adapter, "whiten", outputs=outputs) if outputs else []
 
 
 @_way("fit-transform")
-def _fit_transform(adapter: Adapter, case: Case) -> list[Run]:
+def _fit_transform(adapter: Adapter, case: Case) -> list[Reading]:
     scores = adapter.outputs.get("scores")
-    runs = _feature(adapter, case, "fit_transform") if scores else []
-    return [replace(r, outputs={"fit_scores": "fit_scores", "scores": str(scores)}) for r in runs]
+    outputs: Outputs = {"fit_scores": "fit_scores", "scores": scores or ""}
+    return _feature(adapter, "fit_transform", outputs=outputs) if scores else []
 
 
 @_way("fraction", *_FULL_RANK, "all-tied", "low-rank", may_refuse="anything")
-def _fraction(adapter: Adapter, case: Case) -> list[Run]:
-    runs = _feature(adapter, case, "fraction")
-    return [replace(run, asked=Share(share)) for run in runs for share in _SHARES]
+def _fraction(adapter: Adapter, case: Case) -> list[Reading]:
+    return [each for share in _SHARES for each in _feature(adapter, "fraction", fixed_share=share)]
 
 
 @_way(
@@ -119,66 +101,64 @@ def _fraction(adapter: Adapter, case: Case) -> list[Run]:
     "integers",
     may_refuse="nothing",
 )
-def _batches(adapter: Adapter, case: Case) -> list[Run]:
+def _batches(adapter: Adapter, case: Case) -> list[Reading]:
     """Batches equal one fit, even a batch with fewer rows than features, or with one row."""
     # With every component kept, a method that drops the rest after each batch drops nothing.
     n, d = case.X.shape
     k = min(n - 1, d)
     cuts = sorted({cut for cut in (k + 1, k + 3, n - 1) if k < cut < n}) or [n - 1]
-    runs = _feature(adapter, case, "batches", f"batches = np.split(X, {cuts})\n")
-    return [replace(run, asked=k) for run in runs]
+    return _feature(adapter, "batches", f"batches = np.split(X, {cuts})\n", fixed_k=k)
 
 
 @_way("nested", *_FULL_RANK)
-def _nested(adapter: Adapter, case: Case) -> list[Run]:
+def _nested(adapter: Adapter, case: Case) -> list[Reading]:
     """A smaller k gives the leading part of a larger one."""
     per_component = ("components", "variances", "singular_values", "ratios", "scores")
     outputs = {role: text for role, text in adapter.outputs.items() if role in per_component}
-    return [Run(adapter.fit, outputs or adapter.outputs, k) for k in range(1, case.k)]
+    return [reading_of(adapter, outputs=outputs, fixed_k=k) for k in range(1, case.k)]
 
 
 @_way("too-many", "wide", may_refuse="anything")
-def _too_many(adapter: Adapter, case: Case) -> list[Run]:
+def _too_many(adapter: Adapter, case: Case) -> list[Reading]:
     """Asked for more components than it can hold, it refuses, or says how many it holds."""
-    run = replace(plain_run(adapter, case), asked=case.X.shape[1])
-    return [run] * ("count" in adapter.outputs)
+    return [reading_of(adapter, fixed_k=case.X.shape[1])] * ("count" in adapter.outputs)
 
 
 @_way("refit", *_FEW)
-def _refit(adapter: Adapter, case: Case) -> list[Run]:
+def _refit(adapter: Adapter, case: Case) -> list[Reading]:
     """Fitting again forgets the earlier data."""
-    return _feature(adapter, case, "refit", "earlier = X[:, ::-1] * 2 + 1\n")
+    return _feature(adapter, "refit", "earlier = X[:, ::-1] * 2 + 1\n")
 
 
 @_way("memory-order", *_FEW)
-def _memory_order(adapter: Adapter, case: Case) -> list[Run]:
+def _memory_order(adapter: Adapter, case: Case) -> list[Reading]:
     """Data in Fortran order, or a strided view, gives the same PCA."""
-    return [replace(plain_run(adapter, case), form=form) for form in ("fortran", "strided")]
+    return [reading_of(adapter, form=form) for form in ("fortran", "strided")]
 
 
 @_way("read-only", *_FEW)
-def _read_only(adapter: Adapter, case: Case) -> list[Run]:
+def _read_only(adapter: Adapter, case: Case) -> list[Reading]:
     """Read-only data gives the same PCA."""
-    return [replace(plain_run(adapter, case), form="read-only")]
+    return [reading_of(adapter, form="read-only")]
 
 
 @_way("data-frame", *_FEW, "integers", may_refuse="anything")
-def _data_frame(adapter: Adapter, case: Case) -> list[Run]:
+def _data_frame(adapter: Adapter, case: Case) -> list[Reading]:
     """A pandas DataFrame gives the same PCA as an array."""
-    return [replace(plain_run(adapter, case), form="frame")] * ("frame" in adapter.accepts)
+    return [reading_of(adapter, form="frame")] * ("frame" in adapter.accepts)
 
 
 @_way("sparse", "plain", "iris", "wide", "rows-50", "integers", may_refuse="anything")
-def _sparse(adapter: Adapter, case: Case) -> list[Run]:
+def _sparse(adapter: Adapter, case: Case) -> list[Reading]:
     """A sparse matrix gives the same PCA as an array."""
-    return [replace(plain_run(adapter, case), form="sparse")] * ("sparse" in adapter.accepts)
+    return [reading_of(adapter, form="sparse")] * ("sparse" in adapter.accepts)
 
 
 @_way(NAN, "plain", "wide", "rows-50")
-def _nan(adapter: Adapter, case: Case) -> list[Run]:
+def _nan(adapter: Adapter, case: Case) -> list[Reading]:
     """A NaN in the data is refused, or shows in the fit. It never yields plausible numbers."""
     fitted = ("components", "variances", "singular_values")
     outputs = {r: text for r, text in adapter.outputs.items() if r in fitted} or adapter.outputs
     spoiling = "X = X.copy()\nX[1, -1] = np.nan\n"
     floating = np.issubdtype(case.X.dtype, np.floating)
-    return [Run(spoiling + adapter.fit, outputs, case.k)] * floating
+    return [reading_of(adapter, spoiling + adapter.fit, outputs)] * floating

@@ -6,12 +6,12 @@ Z, its s and Vt, and the variances w.
 
 import re
 
-from refpca.checking.examiner import Outcome
+from refpca.checking.libraries.adapter import Adapter
 from refpca.checking.ways import NAN
-from refpca.laws.answer import Share
-from refpca.laws.tolerance import separated_depth
-from refpca.libraries.adapter import Adapter
-from refpca.readings.reading import variables_in
+from refpca.engine.convert import asked_of
+from refpca.engine.outcome import Outcome
+from refpca.engine.reading import variables_in
+from refpca.spec.laws.tolerance import separated_depth
 
 DIVISORS = {"n-1": "(n - 1)", "n": "n", "1": "1"}
 _BEST = "Z @ Vt[:k].T @ Vt[:k] * scale + center"
@@ -68,12 +68,13 @@ _LEADS = {
 
 def witness(adapter: Adapter, outcome: Outcome, law: str) -> tuple[str, str]:
     """Two expressions that should be equal, or two empty strings."""
-    roles, (n, d), k = outcome.run.outputs.keys(), outcome.case.X.shape, outcome.run.asked
+    roles, (n, d) = outcome.reading.expressions.keys(), outcome.case.X.shape
+    k = asked_of(outcome.reading.call, outcome.case)
     pairs = _WITNESSES.get(law, [])
     if (
         law == "directions"
         and outcome.truth
-        and separated_depth(outcome.truth.variances) >= (1 if isinstance(k, Share) else k)
+        and separated_depth(outcome.truth.variances) >= (k if isinstance(k, int) else 1)
     ):
         pairs = [_SEPARATED]
     lacking = {"components", "scores"} - roles

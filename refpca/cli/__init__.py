@@ -5,9 +5,9 @@ import sys
 
 import typer
 
-from refpca import __version__
 from refpca.cli import check, diff, explain, golden, grade, gradescope, init, solve, vectors
-from refpca.errors import InputError
+from refpca.core.errors import InputError
+from refpca.core.package import __version__
 
 app = typer.Typer(
     help="The answer key for principal component analysis, and the grader built on it.",

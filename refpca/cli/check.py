@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from refpca.errors import InputError
+from refpca.core.errors import InputError
 
 _WORDS = {"true": True, "false": False, "none": None}
 
@@ -63,9 +63,9 @@ def check(
     from rich.console import Console
 
     from refpca.checking.api import checked, report_of
-    from refpca.reports.check_terminal import print_checked
-    from refpca.reports.junit import junit as junit_of
-    from refpca.reports.pages import check_page
+    from refpca.checking.feedback.junit import junit as junit_of
+    from refpca.checking.feedback.page import check_page
+    from refpca.checking.feedback.terminal import print_checked
 
     for path in filter(None, (save, junit, html)):  # before the work, which would be lost
         if path.is_dir():

@@ -18,7 +18,7 @@ def diff(
     The exit status is 1 on a regression: a new failure, lost digits or a changed convention.
     """
     from refpca.checking.snapshots import CHANGES_FORMAT, changes, read_snapshot
-    from refpca.reports.report import to_json
+    from refpca.engine.report import to_json
     from refpca.reports.text import printable
     from refpca.reports.wording import some_of
 

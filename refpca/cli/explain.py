@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from refpca.errors import require_one_of
+from refpca.core.errors import require_one_of
 
 
 def explain(
@@ -14,7 +14,7 @@ def explain(
     ] = None,
 ) -> None:
     """Describe a law, a case or a mistake. With no name, list them all."""
-    from refpca.glossary import entries
+    from refpca.cli.glossary import entries
 
     known = entries()
     if name is None:

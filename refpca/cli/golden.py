@@ -15,7 +15,7 @@ _MOST_SHOWN = 10
 @app.command()
 def verify(folder: _Folder) -> None:
     """Prove the golden files' numbers again. The exit status is 1 if any digit differs."""
-    from refpca import golden
+    from refpca.spec import golden
 
     differences = golden.verify(folder)
     for name, found in differences.items():
@@ -31,7 +31,7 @@ def verify(folder: _Folder) -> None:
 @app.command()
 def write(folder: _Folder) -> None:
     """Compute the golden files, and write them."""
-    from refpca import golden
+    from refpca.spec import golden
 
     for path in golden.write(folder):
         print(f"Wrote {path}")

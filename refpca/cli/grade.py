@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
-from refpca.errors import InputError
+from refpca.core.errors import InputError
+from refpca.engine.launch import Launcher
 from refpca.reports.text import printable
-from refpca.subjects.launch import Launcher
 
 # A folder with so few entries may be one student's files, and not a class.
 _FEW = 5
@@ -73,9 +73,9 @@ def grade(
     if (gradebook and not out) or (column and not gradebook):
         raise InputError("--gradebook needs --out" if gradebook else "--column needs --gradebook")
     with closing(Launcher(isolate=isolation)) as launcher:
-        from refpca.classroom.api import load_rules
-        from refpca.classroom.intake import submissions_in
         from refpca.cli.grade_output import grade_and_show
+        from refpca.grading.api import load_rules
+        from refpca.grading.classroom.intake import submissions_in
 
         rules = load_rules(assignment, seed=seed, timeout=timeout)
         for case in rules.own_cases:

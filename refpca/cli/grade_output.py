@@ -9,15 +9,15 @@ from pathlib import Path
 from rich.console import Console
 from rich.text import Text
 
-from refpca.classroom.intake import Submission
-from refpca.classroom.run import Graded, grade_all
-from refpca.errors import InputError
+from refpca.core.errors import InputError
+from refpca.engine.launch import Launcher
+from refpca.grading.classroom.intake import Submission
+from refpca.grading.classroom.run import Graded, grade_all
+from refpca.grading.feedback.terminal import print_result, summary_line
+from refpca.grading.feedback.wording import revealed
+from refpca.grading.result import Result
 from refpca.grading.rules import Rules
-from refpca.reports.result import Result
-from refpca.reports.terminal import print_result, summary_line
 from refpca.reports.text import printable
-from refpca.reports.wording import revealed
-from refpca.subjects.launch import Launcher
 
 _MOST_NAMED = 20
 
@@ -37,9 +37,9 @@ def grade_and_show(
     """Whether every submission is correct."""
     store = folder = sheet = None
     if out:
-        from refpca.classroom.gradebook import read_gradebook
-        from refpca.classroom.output import OutputFolder
-        from refpca.classroom.store import Store
+        from refpca.grading.classroom.gradebook import read_gradebook
+        from refpca.grading.classroom.output import OutputFolder
+        from refpca.grading.classroom.store import Store
 
         if gradebook and gradebook.resolve() in (
             (out / name).resolve() for name in ("gradebook.csv", "grades.csv")

@@ -15,7 +15,7 @@ def gradescope(
     ],
 ) -> None:
     """Build a Gradescope autograder, with refpca inside it."""
-    from refpca.classroom.gradescope import build
+    from refpca.grading.classroom.gradescope import build
 
     build(assignment, out)
     print(f"Wrote {out}. Upload it under Configure Autograder.")

@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
-from refpca.errors import InputError
+from refpca.core.errors import InputError
+from refpca.core.package import PACKAGE
 
-_TEMPLATES = Path(__file__).parents[1] / "classroom" / "templates"
+_TEMPLATES = PACKAGE / "grading/classroom/templates"
 
 
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR", show_default=False)]) -> None:

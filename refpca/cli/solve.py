@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from refpca.errors import InputError
+from refpca.core.errors import InputError
 
 
 def _option(metavar: str, text: str, *names: str) -> Any:

@@ -12,8 +12,8 @@ from refpca.analysis.document import to_json
 from refpca.analysis.files import NAMES, PAGE, check_folder, write_files
 from refpca.analysis.solution import Steps, solve_table
 from refpca.analysis.terminal import to_text
-from refpca.blocks import Progress
-from refpca.errors import ConvergenceError, InputError
+from refpca.core.blocks import Progress
+from refpca.core.errors import ConvergenceError, InputError
 from refpca.reports.text import printable
 from refpca.solvers import check_solver
 from refpca.solvers.choice import Choice

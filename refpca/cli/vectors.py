@@ -8,6 +8,6 @@ import typer
 
 def vectors(folder: Annotated[Path, typer.Argument(metavar="DIR", show_default=False)]) -> None:
     """Write each of `check`'s cases with its proved PCA, as JSON for any language."""
-    from refpca.vectors import write
+    from refpca.spec.vectors import write
 
     print(f"Wrote {len(write(folder))} cases to {folder}")

@@ -9,15 +9,15 @@ import numpy as np
 from flint import ctx
 from numpy.typing import ArrayLike
 
-from refpca.arrays import Numbers
-from refpca.blocks import Blocks, Progress, data_blocks
+from refpca.core.arrays import Numbers
+from refpca.core.blocks import Blocks, Progress, data_blocks
+from refpca.core.inputs import check_scalable
 from refpca.exact import limits
 from refpca.exact.balls import ball, enclose
 from refpca.exact.moments import Moments, moments_of
 from refpca.exact.mpmath_numbers import centers_and_radii, of_integers, of_points
 from refpca.exact.problem import ExactData
 from refpca.exact.proof import Proof, prove
-from refpca.inputs import check_scalable
 
 _PROGRESS_TOTAL = 1000
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from refpca.arrays import Floats, Numbers
+from refpca.core.arrays import Floats, Numbers
 from refpca.exact.fixed import Fixed
 from refpca.exact.rough import Rough, nearly
 

@@ -3,8 +3,8 @@
 from fractions import Fraction
 from math import log10
 
-from refpca.errors import InputError
-from refpca.inputs import is_whole
+from refpca.core.errors import InputError
+from refpca.core.inputs import is_whole
 
 MAX_DIGITS = 10_000
 #: Of m·d·(digits + 50), for m = min(n, d). Memory grows with it.

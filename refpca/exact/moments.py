@@ -7,7 +7,7 @@ from operator import add
 
 import numpy as np
 
-from refpca.arrays import Floats, Numbers
+from refpca.core.arrays import Floats, Numbers
 from refpca.exact.fixed import FLOAT_TERMS, PIECE_BITS, Fixed, Pieces
 
 # The last exponent in float64's range at which the leading piece is full.

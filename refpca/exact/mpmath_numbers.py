@@ -10,7 +10,7 @@ import numpy as np
 from flint import arb
 from mpmath.libmp import MPZ
 
-from refpca.arrays import Numbers
+from refpca.core.arrays import Numbers
 
 
 def of_integers(mantissas: Numbers, exponent: int) -> Numbers:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from refpca.arrays import Numbers
+from refpca.core.arrays import Numbers
 from refpca.exact import clusters
 from refpca.exact.fixed import Fixed
 from refpca.exact.rough import FLOAT_BITS, NOTHING, Rough

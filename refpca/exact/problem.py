@@ -9,7 +9,7 @@ from math import isqrt
 import numpy as np
 from flint import fmpz_mat
 
-from refpca.arrays import Numbers
+from refpca.core.arrays import Numbers
 from refpca.exact.fixed import PIECE_BITS, Fixed, Pieces, Whole
 from refpca.exact.moments import Moments, as_fixed, moments_of
 

@@ -7,14 +7,14 @@ from math import ceil, log2
 
 import numpy as np
 
-from refpca.arrays import Numbers
-from refpca.errors import ConvergenceError
+from refpca.core.arrays import Numbers
+from refpca.core.errors import ConvergenceError
+from refpca.core.signs import with_sign_rule
 from refpca.exact import verify
 from refpca.exact.fixed import Fixed
 from refpca.exact.problem import ExactData, Problem
 from refpca.exact.refine import Refinement
 from refpca.exact.wide import mapped_back
-from refpca.signs import with_sign_rule
 
 _GUARD_BITS = 7
 _LEAST_BITS, _MAX_BITS = 64, 2**18

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from refpca.arrays import Floats, Numbers
+from refpca.core.arrays import Floats, Numbers
 from refpca.exact.fixed import PIECE_BITS, Fixed
 
 #: The right bits of what float64 gives.

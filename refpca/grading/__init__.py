@@ -1,1 +1,1 @@
-"""The stages of a grade that `refpca.judge` goes through, once a submission has been read."""
+"""Grade students' work: one submission, or a whole class."""

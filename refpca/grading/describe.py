@@ -1,9 +1,8 @@
 """A reading, in words."""
 
-import re
-
-from refpca.readings.reading import Output, Reading
-from refpca.reports.result import ReadingNote
+from refpca.engine.reading import Output, Reading, readable
+from refpca.grading.result import ReadingNote
+from refpca.reader.source.script import script_of
 
 _DIVIDED = {"n-1": "divisor n − 1", "n": "divisor n", "1": "not divided by n"}
 _REQUESTS = {
@@ -35,7 +34,8 @@ def describe(reading: Reading) -> ReadingNote:
     conventions += [
         f"{g.expression} is the right {g.role.replace('centered', 'centered data')}" for g in given
     ]
-    setup = f"the data is put in as {', '.join(call.script.inlets)}" if call.script else call.setup
+    script = script_of(call)
+    setup = f"the data is put in as {', '.join(script.inlets)}" if script else call.setup
     judged = {readable(output.expression) for output in reading.outputs}
     return ReadingNote(
         reading.label,
@@ -48,12 +48,6 @@ def describe(reading: Reading) -> ReadingNote:
             if name not in judged and "column_stack" not in name
         ][:_MAX_LISTED],
     )
-
-
-def readable(expression: str) -> str:
-    """A script's variables under their own names."""
-    expression = re.sub(r"\brun\.shown_\d+\b", "what it shows", expression)
-    return re.sub(r"\brun\.(\w+?)(__\d+)?\b", r"\1", expression)
 
 
 def _output(output: Output) -> str:

@@ -4,48 +4,32 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from refpca.arrays import Numbers
-from refpca.cases.case import Case
-from refpca.cases.classroom import FURTHER, HARD, MAY_REFUSE, suite
-from refpca.errors import InputError
+from refpca.core.errors import InputError
+from refpca.engine.convert import asked_of
+from refpca.engine.outcome import Outcome
+from refpca.engine.process import GAVE_UP, TIME_LIMIT
+from refpca.engine.reading import Reading
+from refpca.engine.subject import Subject
 from refpca.grading.rules import Rules
-from refpca.laws.answer import Share
-from refpca.laws.law import Check, Status
-from refpca.laws.tolerance import ADVICE, CLASSROOM, fair_depth
-from refpca.laws.truth import truth_of
-from refpca.mistakes.diagnose import Diagnosis, diagnose
-from refpca.mistakes.evidence import Observation
-from refpca.readings.convert import answer_from, asked_of
-from refpca.readings.reading import Output, Reading
-from refpca.readings.subject import GAVE_UP, Subject
-from refpca.readings.trial import own_checks
-from refpca.subjects.process import TIME_LIMIT
-from refpca.subjects.replies import Fault, Reply
+from refpca.reader.trial import own_checks
+from refpca.spec.cases.case import Case
+from refpca.spec.cases.classroom import FURTHER, HARD, MAY_REFUSE, suite
+from refpca.spec.laws.answer import Share
+from refpca.spec.laws.law import Check, Status, as_advice
+from refpca.spec.laws.tolerance import ADVICE, CLASSROOM, fair_depth
+from refpca.spec.laws.truth import truth_of
+from refpca.spec.mistakes.diagnose import Diagnosis, diagnose
 
 # A hard case only gives advice, so an iteration that never ends on one is not waited for.
 _HARD_PATIENCE, _HARD_SECONDS = 20, 0.5
 _SPOT_CHECKS = 3
-
-
-@dataclass(frozen=True, eq=False)
-class Outcome:
-    """One case. `faults` pairs each fault with its output, or with None when the call failed."""
-
-    case: Case
-    counts: bool
-    checks: list[Check]
-    arrays: dict[str, Numbers]
-    seen: Observation | None
-    faults: list[tuple[Output | None, Fault]]
-    calls: frozenset[str]
-
-    @cached_property
-    def failed(self) -> bool:
-        return any(check.status in ("fail", "error") for check in self.checks)
-
-    @property
-    def errored(self) -> bool:
-        return any(check.status == "error" for check in self.checks)
+#: A call into one of these is a ready-made PCA, however it is reached.
+READY_MADE = (
+    "sklearn.decomposition._pca", "sklearn.decomposition._incremental_pca",
+    "sklearn.decomposition._truncated_svd", "sklearn.decomposition._kernel_pca",
+    "statsmodels.multivariate.pca", "mlxtend.feature_extraction", "dask_ml.decomposition",
+    "refpca.solvers",
+)  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +39,7 @@ class Examination:
 
     @cached_property
     def failed(self) -> bool:
-        return any(outcome.failed for outcome in self.outcomes)
+        return any(outcome.failures for outcome in self.outcomes)
 
     @cached_property
     def diagnosis(self) -> Diagnosis:
@@ -99,15 +83,15 @@ def examine(subject: Subject, reading: Reading, rules: Rules) -> Examination:
         )
     ]
     # A script is written for one data set, and a chain's steps have had their own turn.
-    later = [] if reading.call.script else [*cases.further]
-    for case in () if reading.chain and not reading.call.script else (*later, *cases.hard):
-        # Advice on hard cases is no use to someone who is wrong on easy ones.
-        if any(outcome.failed for outcome in outcomes) and HARD in case.tags:
-            break
-        if any(outcome.failed for outcome in outcomes if FURTHER not in outcome.case.tags):
+    later = (
+        cases.hard if reading.call.script else () if reading.chain else cases.further + cases.hard
+    )
+    for case in () if any(outcome.failures for outcome in outcomes) else later:
+        # Advice on hard cases is no use to someone who is wrong on easier ones.
+        if HARD in case.tags and any(outcome.failures for outcome in outcomes):
             break
         outcomes += run_case(subject, reading, case, rules)
-        if any(fault.kind == TIME_LIMIT for _, fault in outcomes[-1].faults):
+        if any(crash.kind == TIME_LIMIT for _, crash in outcomes[-1].crashes):
             break
     return Examination(reading, outcomes)
 
@@ -128,56 +112,32 @@ def run_case(
     if FURTHER in case.tags and not counts:
         return
     patience = min(subject.seconds, max(_HARD_SECONDS, _HARD_PATIENCE * subject.slowest))
-    expressions = [output.expression for output in reading.outputs]
     reply = subject.run(
         reading.call,
         case,
-        expressions,
-        watch=watch,
+        [output.expression for output in reading.outputs],
+        watch=READY_MADE if watch else None,
         seconds=patience if HARD in case.tags and not counts else None,
     )
-
-    faults = _faults(reading, reply)
-    arrays = {path: array for value in reply.values for path, array in value.arrays.items()}
-    checks, seen = [], None
-    if arrays:
-        answer = answer_from(
-            reading, arrays, truth, None if reading.call.script else reply.input_changed
-        )
+    outcome = Outcome.of(reading, truth, reply)
+    answer, crash, checks = outcome.answer, outcome.crash, []
+    if answer:
         if counts:
             answer = answer.leading(depth)
             counts = isinstance(asked, int) or (answer.width or 0) <= depth or not lenient
-        checks = own_checks(
-            reading, answer, truth, ADVICE if lenient and not counts else rules.level
-        )
+        level = ADVICE if lenient and not counts else rules.level
+        checks = own_checks(reading, answer, truth, level)
         failing = {check.law for check in checks if check.status == "fail"}
-        seen = Observation(answer, truth, bool(failing))
         # A NaN, or outputs that pile up from one fit to the next, mislead nobody.
         counts &= not (FURTHER in case.tags and "finite" in failing)
         counts &= not (reading.spot_check and failing & {"finite", "shapes"})
-        if not counts:
-            checks = [replace(c, status="advice") if c.status == "fail" else c for c in checks]
-    if faults:
-        fault = faults[0][1]
+        checks = checks if counts else as_advice(checks)
+    if crash:
         # A share that calls for every component is an ordinary request, where k = d may not be.
-        overran = isinstance(asked, Share) and case.k == case.X.shape[1] and not fault.deliberate
+        overran = isinstance(asked, Share) and case.k == case.X.shape[1] and not crash.deliberate
         may_fail = case.tags & {FURTHER, HARD} or (MAY_REFUSE in case.tags and not overran)
         excused = not counts or may_fail or reading.spot_check
-        status: Status = "unchecked" if fault.kind == GAVE_UP else "advice" if excused else "error"
-        checks = [
-            Check("runs", case.name, status, reason=str(fault)),
-            *(c for c in checks if c.law != "runs"),
-        ]
-    yield Outcome(case, counts, checks, arrays, seen, faults, reply.calls)
-
-
-def _faults(reading: Reading, reply: Reply) -> list[tuple[Output | None, Fault]]:
-    if reply.fault:
-        return [(None, reply.fault)]
-    pairs = zip(reading.outputs, reply.values, strict=True)
-    faults: list[tuple[Output | None, Fault]] = [
-        (output, value.fault) for output, value in pairs if value.fault
-    ]
-    # A script's variable is missing because a statement before it failed.
-    cause = next(filter(None, reply.faults), None)
-    return [(output, cause or fault) for output, fault in faults]
+        status: Status = "unchecked" if crash.kind == GAVE_UP else "advice" if excused else "error"
+        others = (check for check in checks if check.law != "runs")
+        checks = [Check("runs", case.name, status, reason=str(crash)), *others]
+    yield replace(outcome, answer=answer, checks=checks, counts=counts)

@@ -6,23 +6,25 @@ from itertools import islice
 
 import numpy as np
 
-from refpca.arrays import Floats, Numbers
-from refpca.cases.case import Case
-from refpca.cases.tiny import tiny_cases
-from refpca.grading.examine import Examination, Outcome, run_case
+from refpca.core.arrays import Floats, Numbers
+from refpca.engine.convert import asked_of, k_argument, right_value
+from refpca.engine.outcome import Outcome
+from refpca.engine.reading import MAIN_ROLES, Output
+from refpca.engine.records import Example, plain
+from refpca.engine.shrink import shrunk
+from refpca.engine.subject import Subject
+from refpca.grading.examine import Examination, run_case
 from refpca.grading.reproduce import lines_to_paste
 from refpca.grading.rules import Rules
 from refpca.grading.score import PART_OF
-from refpca.laws.answer import Share
-from refpca.laws.checks import LAWS
-from refpca.laws.tolerance import CLASSROOM, real_part
-from refpca.mistakes.diagnose import shows
-from refpca.mistakes.mistake import Mistake
-from refpca.mistakes.stages import INPUT, NEW_ROWS, PRECISION, RATIOS, VALUES
-from refpca.readings.convert import asked_of, k_argument, right_value
-from refpca.readings.reading import MAIN_ROLES, Output
-from refpca.readings.subject import Subject
-from refpca.reports.result import Example, plain
+from refpca.spec.cases.case import Case
+from refpca.spec.cases.tiny import tiny_cases
+from refpca.spec.laws.answer import Share
+from refpca.spec.laws.checks import LAWS
+from refpca.spec.laws.tolerance import CLASSROOM, real_part
+from refpca.spec.mistakes.diagnose import shows
+from refpca.spec.mistakes.mistake import Mistake
+from refpca.spec.mistakes.stages import INPUT, NEW_ROWS, PRECISION, RATIOS, VALUES
 
 _MAX_TINY_CALLS = 30
 
@@ -65,8 +67,6 @@ class Examples:
 
     def of_unexplained(self) -> tuple[Outcome, Example]:
         """The smallest input found that fails, or crashes, in a way that has no name."""
-        from refpca.grading.shrink import shrink
-
         diagnosis = self._examination.diagnosis
         wanted = [role for role, part in PART_OF.items() if part in diagnosis.unexplained]
         crashes = any(outcome.errored for outcome in self._examination.outcomes)
@@ -76,17 +76,17 @@ class Examples:
                 return outcome.errored
             roles = _failing_roles(outcome)
             return (
-                outcome.failed
+                bool(outcome.failures)
                 and not outcome.errored
                 and (not diagnosis.mistakes or bool(set(roles) & set(wanted)))
             )
 
         outcomes = self._examination.outcomes
         start = min(
-            [o for o in outcomes if fails(o)] or [o for o in outcomes if o.failed],
+            [o for o in outcomes if fails(o)] or [o for o in outcomes if o.failures],
             key=lambda o: o.case.X.size,
         )
-        smallest = shrink(start, self._run_and(fails), self._reading.call.domain, self._rules.seed)
+        smallest = shrunk(start, self._run_and(fails))
         return smallest, self._example(smallest, wanted)
 
     def _run_and(self, fails: Callable[[Outcome], bool]) -> Callable[[Case], Outcome | None]:
@@ -103,7 +103,7 @@ class Examples:
 
     def _example(self, outcome: Outcome, wanted: list[str]) -> Example:
         reading, case = self._reading, outcome.case
-        crashed = [output for output, _ in outcome.faults if output]
+        crashed = [output for output, _ in outcome.crashes if output]
         failing = _failing_roles(outcome)
         roles = [
             *(o.role for o in crashed),
@@ -121,7 +121,7 @@ class Examples:
             expression=output.expression,
             got=None if got is None else plain(real_part(got, CLASSROOM)),
             expected=None if outcome.seen is None else plain(self._expected(output, outcome, got)),
-            error=str(outcome.faults[0][1]) if outcome.faults else None,
+            error=str(outcome.crash) if outcome.crash else None,
             code=lines_to_paste(reading.call, case, output.expression),
         )
 

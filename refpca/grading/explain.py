@@ -4,23 +4,26 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from refpca.cases.case import Case
-from refpca.cases.classroom import suite
-from refpca.cases.tiny import tiny_cases
-from refpca.grading.examine import Examination, Outcome
+from refpca.engine.convert import built_on, k_argument
+from refpca.engine.outcome import Outcome
+from refpca.engine.reading import Call, Reading
+from refpca.engine.records import Example, MistakeNote, Problem, plain
+from refpca.engine.subject import Subject
+from refpca.grading.examine import Examination
 from refpca.grading.examples import Examples
 from refpca.grading.reproduce import lines_to_paste
+from refpca.grading.result import Picture
 from refpca.grading.rules import Rules
-from refpca.laws.checks import LAWS
-from refpca.laws.tolerance import CLASSROOM, real_part
-from refpca.mistakes.diagnose import diagnose_crashes, diagnose_offsets
-from refpca.mistakes.evidence import Wreck
-from refpca.mistakes.mistake import Mistake
-from refpca.readings import names
-from refpca.readings.convert import built_on, k_argument
-from refpca.readings.reading import Call
-from refpca.readings.subject import Subject
-from refpca.reports.result import Example, MistakeNote, Picture, Problem, plain
+from refpca.reader import names
+from refpca.reader.subject import ProgramSubject
+from refpca.spec.cases.case import Case
+from refpca.spec.cases.classroom import suite
+from refpca.spec.cases.tiny import tiny_cases
+from refpca.spec.laws.checks import LAWS
+from refpca.spec.laws.tolerance import CLASSROOM, real_part
+from refpca.spec.mistakes.catalogue import MISTAKES
+from refpca.spec.mistakes.diagnose import diagnose_crashes, diagnose_offsets
+from refpca.spec.mistakes.evidence import CrashState
 
 _PICTURED = 3
 
@@ -38,29 +41,23 @@ def mistake_notes(
             else []
         )
         found += [
-            (m, any(o.failed for o in far))
+            (m, any(o.failures for o in far))
             for m in diagnose_offsets([o.seen for o in far if o.seen])
         ]
         for mistake, counts in found:
             if mistake.id not in notes:
                 counts &= mistake.id not in rules.allowed
-                notes[mistake.id] = note_of(
+                notes[mistake.id] = MistakeNote.of(
                     mistake, examination.reading.label, examples.of_mistake(mistake), counts=counts
                 )
     return list(notes.values())
 
 
-def note_of(
-    mistake: Mistake, where: str, example: Example | None, *, counts: bool = True
-) -> MistakeNote:
-    return MistakeNote(mistake.id, mistake.summary, mistake.hint, where, counts, example)
-
-
 def unnamed_problems(
-    subject: Subject, examinations: Sequence[Examination], rules: Rules
+    subject: ProgramSubject, examinations: Sequence[Examination], rules: Rules
 ) -> Iterator[Problem]:
     for examination in examinations:
-        on_easy = any(o.failed and "offset" not in o.case.tags for o in examination.outcomes)
+        on_easy = any(o.failures and "offset" not in o.case.tags for o in examination.outcomes)
         far = [o.seen for o in examination.outcomes if o.seen and "offset" in o.case.tags]
         if (
             examination.failed
@@ -68,8 +65,8 @@ def unnamed_problems(
             and (on_easy or not diagnose_offsets(far))
         ):
             outcome, example = Examples(subject, examination, rules).of_unexplained()
-            fault = outcome.faults[0][1] if outcome.faults else None
-            place = subject.program.place_of(fault.code, fault.line) if fault else None
+            crash = outcome.crash
+            place = subject.program.place_of(crash.code, crash.line) if crash else None
             yield Problem(
                 _in_words(outcome, example.output), examination.reading.label, place, example
             )
@@ -84,9 +81,7 @@ def advice(examinations: Sequence[Examination], notes: Sequence[MistakeNote]) ->
             laws = [check.law for check in outcome.checks if check.status == "advice"]
             if laws and not (named and "offset" in outcome.case.tags):
                 what = (
-                    f"stops with {outcome.faults[0][1]}"
-                    if outcome.faults
-                    else f"fails the law {laws[0]}"
+                    f"stops with {outcome.crash}" if outcome.crash else f"fails the law {laws[0]}"
                 )
                 lines.setdefault(
                     outcome.case.reason,
@@ -104,7 +99,7 @@ def picture(examinations: Sequence[Examination]) -> Picture | None:
         for outcome in examination.outcomes
         if outcome.counts
         and outcome.seen
-        and (outcome.failed or outcome is examination.outcomes[0])
+        and (outcome.failures or outcome is examination.outcomes[0])
         if (V := outcome.seen.components) is not None
         and V.shape[1:] == outcome.seen.truth.mean.shape
         and len(V)
@@ -122,24 +117,31 @@ def crash_notes(subject: Subject, call: Call, where: str, rules: Rules) -> list[
     """Mistakes that can be told from the variables that a crash left behind."""
     probes = suite(rules.seed, call.domain).probes
     tiny = next(case for case in tiny_cases(call.domain) if case.X.shape[1] > 2 or call.domain.d)
-    wrecks, errors = [], []
+    states, errors = [], []
     for case in (probes.first, probes.second, tiny):
         reply = subject.run(call, case, [], look_inside=True)
-        fault = reply.fault or next(filter(None, reply.faults), None)
-        if fault is None or not fault.variables:
+        crash = reply.crash or next(filter(None, reply.crashes), None)
+        if crash is None or not crash.variables:
             return []
         arrays = {
             path.partition(".")[2]: real_part(array, CLASSROOM)
-            for path, array in fault.variables.items()
+            for path, array in crash.variables.items()
         }
         named = {
             meaning: [a for name, a in arrays.items() if names.meaning_of(name) == meaning]
             for meaning in ("variances", "components")
         }
-        wrecks.append(Wreck(case.X, list(arrays.values()), named["variances"], named["components"]))
-        errors.append(str(fault))
+        states.append(
+            CrashState(case.X, list(arrays.values()), named["variances"], named["components"])
+        )
+        errors.append(str(crash))
     example = call_example(call, tiny, errors[-1])
-    return [note_of(mistake, where, example) for mistake in diagnose_crashes(wrecks)]
+    return [MistakeNote.of(mistake, where, example) for mistake in diagnose_crashes(states)]
+
+
+def ready_made_note(reading: Reading) -> MistakeNote:
+    example = call_example(reading.call, tiny_cases(reading.call.domain)[0], None)
+    return MistakeNote.of(MISTAKES["ready-made-pca"], reading.label, example)
 
 
 def call_example(call: Call, case: Case, error: str | None) -> Example:
@@ -151,8 +153,8 @@ def call_example(call: Call, case: Case, error: str | None) -> Example:
 
 
 def _in_words(outcome: Outcome, role: str) -> str:
-    if outcome.faults:
-        return f"It stops with {outcome.faults[0][1]}"
+    if outcome.crash:
+        return f"It stops with {outcome.crash}"
     failing = [LAWS[check.law] for check in outcome.checks if check.status == "fail"]
     law = next((law for law in failing if law.needs[:1] == (role,)), failing[0])
     return f"It breaks the law {law.name}: {law.statement}"

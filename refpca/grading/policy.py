@@ -1,113 +1,109 @@
 """What an assignment asks beyond being right: own work, no banned calls, certain outputs."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import TypeAlias
 
-from refpca.grading.examine import Examination
+from refpca.grading.examine import READY_MADE, Examination
 from refpca.grading.rules import Rules
 from refpca.grading.score import PART_OF
-from refpca.laws.law import Check
-from refpca.mistakes.stages import Part
-from refpca.readings.subject import READY_MADE
+from refpca.spec.laws.law import Check
+from refpca.spec.mistakes.stages import Part
 
 OWN_WORK = "own-work"
-POLICIES = {
-    OWN_WORK: "The graded call does not run a library's PCA.",
-    "banned-calls": "The graded call uses none of the functions that the assignment bans.",
-    "required-outputs": "The submission gives every output and step that the assignment requires.",
-    "conventions": "The submission keeps to the conventions that the assignment fixes.",
-}
 _READY_MADE_FUNCTIONS = (".PCACompute", ".PCACompute2", ".pca_lowrank")
 ALIASES = {"np": "numpy", "pd": "pandas", "sp": "scipy"}
 _DIVISORS = {"n-1": "n − 1", "n": "n", "1": "nothing"}
 
 
-@dataclass(frozen=True)
-class Breach:
-    policy: str
-    part: Part
-    message: str
+#: For each way in which a policy is broken: the part that loses its points, and a sentence.
+Reasons: TypeAlias = list[tuple[Part, str]]
 
 
-def policy_checks(
-    examinations: Sequence[Examination], rules: Rules
-) -> tuple[list[Check], list[Breach]]:
-    breaches = list(_breaches(examinations, rules))
-    conventions = rules.conventions
-    applies = [
-        True,
-        rules.banned,
-        rules.required,
-        conventions.divisor or conventions.standardize is not None or rules.reading.whitened,
-    ]
-    checks = []
-    for policy, applicable in zip(POLICIES, applies, strict=True):
-        reasons = [breach.message for breach in breaches if breach.policy == policy]
-        if applicable:
-            checks.append(
-                Check(
-                    policy, "all", "fail" if reasons else "pass", reason=" ".join(reasons) or None
-                )
-            )
-    return checks, breaches
-
-
-def _breaches(examinations: Sequence[Examination], rules: Rules) -> Iterator[Breach]:
-    calls = sorted(
-        {call for each in examinations for outcome in each.outcomes for call in outcome.calls}
-    )
-    library = next(filter(_is_ready_made, calls), None)
-    if library and "ready-made-pca" not in rules.allowed:
-        yield Breach(
-            OWN_WORK, "policy", f"It runs the PCA in {_public(library).rpartition('.')[0]}."
-        )
-    for banned in rules.banned:
-        if any(_is_call_to(call, banned) for call in calls):
-            yield Breach("banned-calls", "policy", f"It calls {banned}, which the assignment bans.")
-
-    readings = [each.reading for each in examinations]
-    for role in rules.required:
-        chooses = role == "count" and any(r.call.request not in ("count", "own") for r in readings)
-        if not (chooses or any(reading.output(role) for reading in readings)):
-            yield Breach(
-                "required-outputs",
-                PART_OF.get(role, "interface"),
-                f"The assignment asks for the {role.replace('_', ' ')}, and no output holds that.",
-            )
-
+def policies_on(examinations: Sequence[Examination], rules: Rules) -> dict[str, Reasons]:
+    """Each policy that the assignment has, with the reasons why it is broken, if it is."""
     wanted = rules.conventions
-    standardizes = any(reading.standardization.scaling != "none" for reading in readings)
-    if wanted.standardize is not None and standardizes != wanted.standardize:
-        yield Breach(
-            "conventions",
-            "centering",
-            f"The assignment asks for the features {'' if wanted.standardize else 'not '}to be "
-            "standardized.",
-        )
-    scores = [
-        output for reading in readings for output in reading.outputs if output.role == "scores"
+    in_force = {
+        OWN_WORK: True,
+        "banned-calls": rules.banned,
+        "required-outputs": rules.required,
+        "conventions": wanted.divisor or wanted.standardize is not None or rules.reading.whitened,
+    }
+    return {name: POLICIES[name](examinations, rules) for name in POLICIES if in_force[name]}
+
+
+def check_of(policy: str, reasons: Reasons) -> Check:
+    said = " ".join(sentence for _, sentence in reasons)
+    return Check(policy, "all", "fail" if reasons else "pass", reason=said or None)
+
+
+def _own_work(examinations: Sequence[Examination], rules: Rules) -> Reasons:
+    """The graded call does not run a library's PCA."""
+    library = next(filter(_is_ready_made, _calls_in(examinations)), None)
+    if library is None or "ready-made-pca" in rules.allowed:
+        return []
+    return [("policy", f"It runs the PCA in {_public(library).rpartition('.')[0]}.")]
+
+
+def _banned_calls(examinations: Sequence[Examination], rules: Rules) -> Reasons:
+    """The graded call uses none of the functions that the assignment bans."""
+    calls = _calls_in(examinations)
+    used = [name for name in rules.banned if any(_is_call_to(call, name) for call in calls)]
+    return [("policy", f"It calls {name}, which the assignment bans.") for name in used]
+
+
+def _required_outputs(examinations: Sequence[Examination], rules: Rules) -> Reasons:
+    """The submission gives every output and step that the assignment requires."""
+    given = {role for each in examinations for role in each.reading.expressions}
+    if any(each.reading.call.request not in ("count", "own") for each in examinations):
+        given.add("count")  # it chooses k from a share
+    sentence = "The assignment asks for the {}, and no output holds that."
+    return [
+        (PART_OF.get(role, "interface"), sentence.format(role.replace("_", " ")))
+        for role in rules.required
+        if role not in given
     ]
+
+
+def _conventions(examinations: Sequence[Examination], rules: Rules) -> Reasons:
+    """The submission keeps to the conventions that the assignment fixes."""
+    wanted, readings = rules.conventions, [each.reading for each in examinations]
+    reasons: Reasons = []
+    standardizes = any(reading.standardization.scaling != "none" for reading in readings)
+    if wanted.standardize not in (None, standardizes):
+        asked = "to be standardized" if wanted.standardize else "not to be standardized"
+        reasons.append(("centering", f"The assignment asks for the features {asked}."))
+    kinds = {o.kind for reading in readings for o in reading.outputs if o.role == "scores"}
     right = not any(each.failed for each in examinations)
-    if rules.reading.whitened and right and scores and all(o.kind != "whitened" for o in scores):
-        yield Breach("conventions", "projection", "The assignment asks for whitened scores.")
-    for each in examinations if wanted.divisor else ():
-        for output in each.reading.outputs:
-            # Singular values have no divisor, and a wrong factor is already a mistake.
-            if (
-                output.role in ("variances", "covariance")
-                and output.kind == "plain"
-                and not each.failed
-                and output.divisor != wanted.divisor
-                and each.reading.standardization.scaling == "none"
-            ):
-                yield Breach(
-                    "conventions",
-                    "variances",
-                    f"{output.expression} divides by {_DIVISORS[output.divisor]}, and the "
-                    f"assignment asks for {_DIVISORS[wanted.divisor or 'n']}.",
-                )
-                return
+    if rules.reading.whitened and right and kinds and "whitened" not in kinds:
+        reasons.append(("projection", "The assignment asks for whitened scores."))
+    # Singular values have no divisor, and a wrong factor is already a mistake.
+    divided = [
+        output
+        for each in examinations
+        if not each.failed and each.reading.standardization.scaling == "none"
+        for output in each.reading.outputs
+        if output.role in ("variances", "covariance") and output.kind == "plain"
+    ]
+    other = next((output for output in divided if output.divisor != wanted.divisor), None)
+    if wanted.divisor and other:
+        found, asked = _DIVISORS[other.divisor], _DIVISORS[wanted.divisor]
+        sentence = f"{other.expression} divides by {found}, and the assignment asks for {asked}."
+        reasons.append(("variances", sentence))
+    return reasons
+
+
+#: Each function's docstring is its policy's statement.
+POLICIES = {
+    OWN_WORK: _own_work,
+    "banned-calls": _banned_calls,
+    "required-outputs": _required_outputs,
+    "conventions": _conventions,
+}
+
+
+def _calls_in(examinations: Sequence[Examination]) -> list[str]:
+    return sorted({call for each in examinations for o in each.outcomes for call in o.calls})
 
 
 def _is_ready_made(call: str) -> bool:

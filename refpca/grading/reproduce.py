@@ -5,36 +5,27 @@ import re
 
 import numpy as np
 
-from refpca.arrays import Numbers
-from refpca.cases.case import Case
-from refpca.readings.convert import inputs_for, k_argument
-from refpca.readings.reading import Call, Form
-
-_WRAPPERS: dict[Form, str] = {
-    "array": "np.array({})",
-    "matrix": "np.matrix({})",
-    "lists": "{}",
-    "frame": "pd.DataFrame({})",
-    "tensor": "torch.tensor({}, dtype=torch.float64)",
-}
+from refpca.core.arrays import Numbers
+from refpca.engine.convert import inputs_for, k_argument
+from refpca.engine.reading import Call
+from refpca.reader.source.script import script_of
+from refpca.spec.cases.case import Case
+from refpca.worker.forms import FORMS
 
 
 def lines_to_paste(call: Call, case: Case, expression: str) -> str:
     samples, others = inputs_for(call, case)
     body = call.setup
-    if call.script:
-        body, expression = call.script.as_source(expression, data="Xc" if call.given else "X")
+    if script := script_of(call):
+        body, expression = script.as_source(expression, data="Xc" if call.given else "X")
     body = re.sub(r"(.*?)(saved\(.*?, '[\w.]+'(?:, '[^']+', \w+)?\))", _with_saving, body)
     used = set(re.findall(r"(?<![\w.])\w+", f"{call.setup} {body} {expression}"))
-    if call.script and not call.script.takes_k:
-        used.discard("k")
-    if call.script:  # whose own variable may have the name of our new rows
-        used.discard("Y")
-
-    lines = ["import numpy as np"]
-    lines += ["import pandas as pd"] if call.form == "frame" or "pd.DataFrame" in body else []
+    if script:  # its own variables may have the names of our new rows and our k
+        used -= {"Y"} if script.takes_k else {"Y", "k"}
+    needed = [FORMS[call.form].imports, FORMS["frame"].imports * ("pd.DataFrame" in body)]
+    lines = ["import numpy as np", *dict.fromkeys(filter(None, needed))]
     lines += [
-        f"{name} = {_WRAPPERS[call.form].format(_literal(rows))}"
+        f"{name} = {FORMS[call.form].source.format(_literal(rows))}"
         for name, rows in samples.items()
         if name in used
     ]
@@ -42,17 +33,8 @@ def lines_to_paste(call: Call, case: Case, expression: str) -> str:
         f"{name} = np.array({_literal(value)})" for name, value in others.items() if name in used
     ]
     lines += [f"k = {k_argument(call, case)}"] if "k" in used else []
-    return "\n".join(
-        [
-            *lines,
-            body,
-            *(
-                [f"print({expression})"]
-                if expression and not expression.startswith("printed()")
-                else []
-            ),
-        ]
-    )
+    prints = bool(expression) and not expression.startswith("printed()")
+    return "\n".join([*lines, body, *[f"print({expression})"] * prints])
 
 
 def _literal(array: Numbers) -> str:

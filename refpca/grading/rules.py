@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-from refpca.cases.case import Case
-from refpca.laws.answer import Role
-from refpca.laws.tolerance import CLASSROOM, Level
-from refpca.mistakes.stages import Part
-from refpca.readings.reading import Divisor
-from refpca.readings.settings import ReadingSettings
+from refpca.engine.reading import Divisor
+from refpca.reader.settings import ReadingSettings
+from refpca.spec.cases.case import Case
+from refpca.spec.laws.answer import Role
+from refpca.spec.laws.tolerance import CLASSROOM, Level
+from refpca.spec.mistakes.stages import Part
 
 #: How much of the feedback a student is shown.
 Reveal: TypeAlias = Literal["all", "mistakes", "score"]

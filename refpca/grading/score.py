@@ -3,10 +3,10 @@
 from collections.abc import Collection, Sequence
 
 from refpca.grading.examine import Examination
+from refpca.grading.result import PartScore
 from refpca.grading.rules import Rules
-from refpca.laws.checks import LAWS
-from refpca.mistakes.stages import Part
-from refpca.reports.result import PartScore
+from refpca.spec.laws.checks import LAWS
+from refpca.spec.mistakes.stages import Part
 
 PART_OF: dict[str, Part] = {
     "mean": "centering", "centered": "centering", "covariance": "components",
@@ -30,7 +30,7 @@ def part_scores(
 
     # A call that crashes on some cases works only on the others.
     counted = [o for each in examinations for o in each.outcomes if o.counts]
-    crashed = [o for o in counted if o.errored and o.faults[0][0] is None]
+    crashed = [o for o in counted if o.errored and o.crashes[0][0] is None]
     works = 1 - len(crashed) / max(len(counted), 1)
     total = sum(weight for part, weight in rules.weights.items() if part in shown) or 1.0
     return [
@@ -51,13 +51,13 @@ def _lost(examination: Examination, rules: Rules) -> set[Part]:
     diagnosis = examination.diagnosis
     lost = {mistake.part for mistake in diagnosis.mistakes if mistake.id not in rules.allowed}
     lost |= diagnosis.unexplained
-    ever_right = any(o.counts and not o.failed for o in examination.outcomes if o.seen)
+    ever_right = any(o.counts and not o.failures for o in examination.outcomes if o.seen)
     if "components" in diagnosis.unexplained and not (ever_right or "centering" in diagnosis.sound):
         lost.add("centering")
     for outcome in examination.outcomes:
         if outcome.errored:
             lost |= {
-                PART_OF.get(output.role, "interface") for output, _ in outcome.faults if output
+                PART_OF.get(output.role, "interface") for output, _ in outcome.crashes if output
             }
         # The laws can be stricter than the diagnosis.
         for check in outcome.checks if not (diagnosis.mistakes or diagnosis.unexplained) else ():

@@ -1,1 +1,1 @@
-"""The report, and each way of showing it."""
+"""What the terminal output and the pages of all three products share."""

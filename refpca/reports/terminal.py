@@ -1,20 +1,14 @@
-"""A result for the terminal. Everything is `Text`, so nothing in it is read as markup."""
+"""Indented, wrapped lines. Everything is `Text`, so nothing in it is read as markup."""
 
-import io
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
-import numpy as np
 from rich.console import Console
 from rich.text import Text
 
-from refpca.grading.describe import readable
-from refpca.reports.result import Example, ReadingNote, Result
 from refpca.reports.text import printable
-from refpca.reports.wording import how_to_decide, numbers, output_name, score_text, tally
 
-_WIDTH = 100
-_MOST_ENTRIES = 120
+WIDTH = 100
 STYLES = {"correct": "green", "wrong": "red", "broken": "red", "review": "yellow"}
 #: A depth of indentation, the text, and its style.
 Line = tuple[int, str, str]
@@ -22,10 +16,6 @@ Line = tuple[int, str, str]
 
 class Code(str):
     """A line to paste, which must not be wrapped."""
-
-
-def print_result(console: Console, result: Result) -> None:
-    print_lines(console, _headline(result), _lines(result))
 
 
 def print_lines(console: Console, headline: Text, body: Iterable[Line]) -> None:
@@ -37,7 +27,7 @@ def print_lines(console: Console, headline: Text, body: Iterable[Line]) -> None:
             if isinstance(text, Code)
             else textwrap.wrap(
                 printable(text),
-                max(min(console.width, _WIDTH) - len(indent), 20),
+                max(min(console.width, WIDTH) - len(indent), 20),
                 break_on_hyphens=False,
                 break_long_words=False,
             )
@@ -49,117 +39,5 @@ def print_lines(console: Console, headline: Text, body: Iterable[Line]) -> None:
     console.print(Text("\n").join(lines), soft_wrap=True)
 
 
-def as_text(result: Result) -> str:
-    text = io.StringIO()
-    print_result(Console(file=text, width=_WIDTH, color_system=None), result)
-    return text.getvalue()
-
-
-def summary_line(result: Result) -> Text:
-    causes = [mistake.id for mistake in result.mistakes if mistake.counts]
-    causes += [problem.summary for problem in result.problems] + (
-        [result.reason] if result.reason else []
-    )
-    return _headline(result) + Text(f"  {one_line(', '.join(causes))}" if causes else "", "dim")
-
-
-def _headline(result: Result) -> Text:
-    verdict = (result.verdict, f"bold {STYLES[result.verdict]}")
-    return Text.assemble(
-        (one_line(result.source), "bold"), ": ", verdict, f", {score_text(result)}"
-    )
-
-
 def one_line(text: str) -> str:
     return printable(text).replace("\n", "\\n")
-
-
-def _lines(result: Result) -> Iterator[Line]:
-    gap = 0, "", ""
-    several = len(result.readings) > 1
-    if result.reason:
-        yield gap
-        yield (
-            1,
-            f"{'?' if result.verdict == 'review' else '✗'} {result.reason}",
-            STYLES[result.verdict],
-        )
-        if result.place:
-            yield 2, f"{result.place}: {result.place.text}", ""
-        if result.setting:
-            yield 2, how_to_decide(result.setting), ""
-    for mistake in result.mistakes:
-        yield gap
-        name = f"[{mistake.id}{f', in {mistake.where}' if several else ''}]"
-        yield (
-            1,
-            f"{'✗' if mistake.counts else '! No points lost:'} {mistake.summary} {name}",
-            "red" if mistake.counts else "yellow",
-        )
-        yield 2, mistake.hint, ""
-        yield from _example(mistake.example)
-    for problem in result.problems:
-        yield gap
-        yield (
-            1,
-            f"✗ {problem.summary}{f' [in {problem.where}]' if several and problem.where else ''}",
-            "red",
-        )
-        if problem.place:
-            yield 2, f"{problem.place}: {problem.place.text}", ""
-        yield from _example(problem.example)
-    if result.advice or result.remarks:
-        yield gap
-    yield from ((1, f"! No points lost: {line}", "yellow") for line in result.advice)
-    yield from ((1, f"Note: {line}", "") for line in result.remarks)
-    for reading in result.readings:
-        yield gap
-        yield from _reading(reading)
-    if result.checks:
-        yield gap
-        lost = [
-            f"{part.part} {part.score:.4g}/{part.max_score:.4g}"
-            for part in result.parts
-            if part.score < part.max_score
-        ]
-        yield (
-            1,
-            f"{tally(result)}." + (f" Points lost in: {', '.join(lost)}." if lost else ""),
-            "dim",
-        )
-
-
-def _example(example: Example | None) -> Iterator[Line]:
-    if example is None:
-        return
-    n, d = np.shape(example.X)
-    yield (
-        2,
-        (f"On X = {numbers(example.X)}" if n * d <= _MOST_ENTRIES else f"On the {n} × {d} X below")
-        + ("" if example.k is None else f", k = {example.k:g}"),
-        "",
-    )
-    if example.new_rows and n * d <= _MOST_ENTRIES:
-        yield 2, f"and the new rows Y = {numbers(example.new_rows)}", ""
-    if example.error:
-        yield 3, f"it stops with {example.error}", ""
-    elif example.got is not None and np.size(example.got) <= _MOST_ENTRIES:
-        yield (
-            3,
-            f"{readable(example.expression)} ({output_name(example.output)}) is "
-            f"{numbers(example.got)}",
-            "",
-        )
-        yield 3, f"and should be {numbers(example.expected)}", ""
-    yield 2, "To see it, run this after your code:", ""
-    yield from ((3, Code(line), "cyan") for line in example.code.split("\n"))
-
-
-def _reading(reading: ReadingNote) -> Iterator[Line]:
-    yield 1, f"How {reading.label} was read: {'; '.join(reading.conventions)}.", "dim"
-    yield from ((2, line, "dim") for line in reading.call.split("\n"))
-    yield from (
-        (2, f"{output_name(role)}: {text}", "dim") for role, text in reading.outputs.items()
-    )
-    if reading.not_judged:
-        yield 2, f"not judged: {', '.join(reading.not_judged)}", "dim"

@@ -1,21 +1,12 @@
 """Phrases that every rendering of a result shares."""
 
-import re
 from collections import Counter
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import Any
 
-from refpca.grading.rules import Reveal
-from refpca.laws.tolerance import THRESHOLD
-from refpca.reports.checked import Checked, FamilyNote
-from refpca.reports.result import CheckNote, Result
+from refpca.engine.records import CheckNote
+from refpca.spec.laws.tolerance import THRESHOLD
 
-_OUTPUTS = {
-    "new_scores": "scores of the new rows",
-    "centered": "centered data",
-    "input": "input, after the call",
-    "retained": "share retained",
-}
 _CHOICES = {
     "reading.input_centered": ": true if it is meant to get centered data, false if it must center",
     "reading.whitened": ": true if the scores are meant to have variance 1, and otherwise false",
@@ -26,16 +17,8 @@ _CHOICES = {
 }
 
 
-def score_text(result: Result) -> str:
-    return "no score yet" if result.score is None else f"{result.score:g} / {result.max_score:g}"
-
-
-def output_name(role: str) -> str:
-    return _OUTPUTS.get(role, role)
-
-
-def tally(result: Result | Checked) -> str:
-    counts = Counter(check.status for check in result.checks)
+def tally(checks: Sequence[CheckNote]) -> str:
+    counts = Counter(check.status for check in checks)
     parts = [f"{counts['pass']} checks passed"]
     parts += (
         [f"{counts['fail'] + counts['error']} failed"] if counts["fail"] + counts["error"] else []
@@ -52,25 +35,6 @@ def why(check: CheckNote) -> str:
         f"the error is {check.ratio:.3g} times what rounding explains; {THRESHOLD:g} is allowed"
     )
     return f"{check.reason}: {excess}" if check.reason else excess
-
-
-def level_text(family: FamilyNote) -> str:
-    return (family.level or "none") if family.judged else "not judged"
-
-
-def conventions_text(result: Checked) -> str:
-    known = result.conventions
-    parts = [f"divisor {known['divisor']}", "centered" if known["center"] else "not centered"]
-    parts += [f"standardized with the divisor {known['standardize']}"] * bool(known["standardize"])
-    parts += [f"sign rule {known['signs']}" if known["signs"] else "no sign rule"]
-    parts += [f"approximate, capturing {known['approximate']}"] * bool(known["approximate"])
-    return (
-        f"{'Declared' if result.declared else 'Found out, and not declared'}: {', '.join(parts)}."
-    )
-
-
-def versions_text(versions: dict[str, str]) -> str:
-    return ", ".join(f"{name} {version}" for name, version in versions.items() if version)
 
 
 def some_of(names: list[str], most: int = 4) -> str:
@@ -115,44 +79,6 @@ def cells(value: Any) -> list[list[str]]:
         [numbers(item, largest) for item in (row if isinstance(row, list) else [row])]
         for row in rows
     ]
-
-
-def who(result: Result) -> str:
-    return f"{result.student.name} ({result.student.id})" if result.student else result.source
-
-
-def brief(result: Result) -> str:
-    """The feedback in a few sentences."""
-    lines = [f"{mistake.summary} {mistake.hint}" for mistake in result.mistakes]
-    where = f" ({result.place})" if result.place else ""
-    lines += [problem.summary for problem in result.problems] + (
-        [f"{result.reason}{where}"] if result.reason else []
-    )
-    return " ".join([f"{result.verdict.capitalize()}.", *lines])
-
-
-def revealed(result: Result, reveal: Reveal) -> Result:
-    """What the student is shown. Short of everything, a crash's own message is left out too,
-    since a submission can put its input there."""
-    if reveal == "all":
-        return result
-    bare = Result(result.source, result.verdict, result.score, result.max_score, result.student)
-    if reveal == "score":
-        return bare
-    return replace(
-        bare,
-        reason=result.reason and _without_message(result.reason),
-        place=result.place,
-        mistakes=[replace(mistake, example=None) for mistake in result.mistakes],
-        problems=[
-            replace(p, summary=_without_message(p.summary), example=None) for p in result.problems
-        ],
-        parts=result.parts,
-    )
-
-
-def _without_message(text: str) -> str:
-    return re.sub(r"(?s)(stops with \w+|\w+(Error|Exception|Exit)): .*", r"\1", text)
 
 
 def _largest(value: Any) -> float:

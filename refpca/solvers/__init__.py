@@ -4,9 +4,9 @@ from importlib import import_module
 
 from numpy.typing import ArrayLike
 
-from refpca.blocks import Progress
-from refpca.errors import InputError
-from refpca.inputs import data_matrix
+from refpca.core.blocks import Progress
+from refpca.core.errors import InputError
+from refpca.core.inputs import data_matrix
 from refpca.solvers import incremental, randomized
 from refpca.solvers.choice import Choice, check_k
 from refpca.solvers.randomized import Sketch

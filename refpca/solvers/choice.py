@@ -5,9 +5,9 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from refpca.arrays import Floats
-from refpca.errors import InputError
-from refpca.inputs import is_whole
+from refpca.core.arrays import Floats
+from refpca.core.errors import InputError
+from refpca.core.inputs import is_whole
 
 #: None for all, a count, a share of the variance, or those before the scree plot's elbow.
 Choice: TypeAlias = int | float | Literal["elbow"] | None

@@ -10,8 +10,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from refpca.arrays import Floats, Numbers
-from refpca.inputs import rounded
+from refpca.core.arrays import Floats, Numbers
+from refpca.core.inputs import rounded
 from refpca.solvers.moments import exponents_of, magnitudes, two_sum
 from refpca.solvers.result import Decomposition
 from refpca.solvers.units import Columns

@@ -9,7 +9,7 @@ from functools import partial
 
 import numpy as np
 
-from refpca.arrays import Floats
+from refpca.core.arrays import Floats
 from refpca.solvers.covariance import solve_with
 
 

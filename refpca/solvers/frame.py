@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from refpca.arrays import Floats
-from refpca.errors import InputError
+from refpca.core.arrays import Floats
+from refpca.core.errors import InputError
 
 
 @dataclass(frozen=True, eq=False)

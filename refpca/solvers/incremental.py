@@ -11,9 +11,9 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from refpca.arrays import Numbers
-from refpca.blocks import Progress, data_blocks
-from refpca.inputs import check_scalable, check_shape
+from refpca.core.arrays import Numbers
+from refpca.core.blocks import Progress, data_blocks
+from refpca.core.inputs import check_scalable, check_shape
 from refpca.solvers import svd
 from refpca.solvers.choice import Choice, check_k
 from refpca.solvers.moments import Moments, exponents_of, magnitudes, merged, moments_of

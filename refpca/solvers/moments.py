@@ -9,8 +9,8 @@ from math import sqrt
 
 import numpy as np
 
-from refpca.arrays import Floats, Numbers
-from refpca.inputs import rounded
+from refpca.core.arrays import Floats, Numbers
+from refpca.core.inputs import rounded
 
 
 @dataclass(frozen=True, eq=False)

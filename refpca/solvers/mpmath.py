@@ -14,10 +14,10 @@ import mpmath
 import numpy as np
 from numpy.typing import ArrayLike
 
-from refpca.arrays import Numbers
-from refpca.errors import InputError
-from refpca.inputs import data_matrix, is_whole, rounded
-from refpca.signs import with_sign_rule
+from refpca.core.arrays import Numbers
+from refpca.core.errors import InputError
+from refpca.core.inputs import data_matrix, is_whole, rounded
+from refpca.core.signs import with_sign_rule
 from refpca.solvers.frame import Frame
 from refpca.solvers.result import Decomposition
 

@@ -11,8 +11,8 @@ from functools import partial
 
 import numpy as np
 
-from refpca.arrays import Floats
-from refpca.errors import ConvergenceError
+from refpca.core.arrays import Floats
+from refpca.core.errors import ConvergenceError
 from refpca.solvers.covariance import solve_with
 
 # 2⁶⁴ steps separate any two eigenvalues that float64 can tell apart.
@@ -54,7 +54,7 @@ def _longest_column(matrix: Floats, found: Floats) -> Floats:
     columns = matrix - found.T @ (found @ matrix)
     vector: Floats = columns[:, np.argmax(np.sum(columns**2, axis=0))]
     vector = vector - found.T @ (found @ vector)  # twice is enough (Kahan and Parlett)
-    return vector / _length(vector)
+    return np.asarray(vector / _length(vector))
 
 
 def _length(array: Floats) -> float:

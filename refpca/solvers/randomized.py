@@ -14,9 +14,9 @@ from typing import Any
 
 import numpy as np
 
-from refpca.arrays import Floats
-from refpca.errors import InputError
-from refpca.inputs import data_matrix, is_whole
+from refpca.core.arrays import Floats
+from refpca.core.errors import InputError
+from refpca.core.inputs import data_matrix, is_whole
 from refpca.solvers.choice import Choice, check_k
 from refpca.solvers.frame import Frame
 from refpca.solvers.moments import moments_of

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from refpca.arrays import Floats
-from refpca.errors import InputError
-from refpca.inputs import real_matrix, rounded
-from refpca.signs import with_sign_rule
+from refpca.core.arrays import Floats
+from refpca.core.errors import InputError
+from refpca.core.inputs import real_matrix, rounded
+from refpca.core.signs import with_sign_rule
 from refpca.solvers.choice import Choice, count_for
 from refpca.solvers.frame import Frame
 from refpca.solvers.sparse import is_sparse, shifted, sparse_matrix
@@ -44,13 +44,13 @@ class PCAResult:
         _check_columns(rows, "X", self.components.shape[1])
         if is_sparse(rows):
             return shifted(rows, self.mean, self.scale) @ self.components.T
-        return (rows - self.mean) / self.scale @ self.components.T
+        return np.asarray((rows - self.mean) / self.scale @ self.components.T)
 
     def inverse_transform(self, Z: ArrayLike) -> Floats:
         """The rows (m, d), in the data's units, that the scores Z (m, k) stand for."""
         scores = rounded(real_matrix(Z, "Z"))
         _check_columns(scores, "Z", self.components.shape[0])
-        return scores @ self.components * self.scale + self.mean
+        return np.asarray(scores @ self.components * self.scale + self.mean)
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from refpca.arrays import Floats, Numbers
-from refpca.errors import InputError
-from refpca.inputs import check_form, check_scalable, check_shape
+from refpca.core.arrays import Floats, Numbers
+from refpca.core.errors import InputError
+from refpca.core.inputs import check_form, check_scalable, check_shape
 from refpca.solvers.frame import Frame
 from refpca.solvers.moments import exponents_of, two_sum
 from refpca.solvers.units import Columns

@@ -7,7 +7,7 @@ as small as eps²·λ₁ still shows.
 
 import numpy as np
 
-from refpca.arrays import Numbers
+from refpca.core.arrays import Numbers
 from refpca.solvers.moments import Moments, moments_of
 from refpca.solvers.result import Decomposition
 from refpca.solvers.units import standardized

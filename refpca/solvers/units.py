@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from refpca.arrays import Floats, Numbers
-from refpca.errors import InputError
+from refpca.core.arrays import Floats, Numbers
+from refpca.core.errors import InputError
 from refpca.solvers.frame import Frame
 from refpca.solvers.moments import Moments, exponents_of
 

@@ -4,7 +4,7 @@ from math import sqrt
 
 import numpy as np
 
-from refpca.arrays import Floats
+from refpca.core.arrays import Floats
 from refpca.solvers.result import Decomposition
 
 _EPS = float(np.finfo(np.float64).eps)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from refpca.errors import InputError
+from refpca.core.errors import InputError
 from refpca.tables.columns import table_from
 from refpca.tables.delimited import read_delimited, read_text
 from refpca.tables.layout import lay_out

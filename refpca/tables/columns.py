@@ -6,8 +6,8 @@ from itertools import compress
 
 import numpy as np
 
-from refpca.arrays import Numbers
-from refpca.errors import InputError
+from refpca.core.arrays import Numbers
+from refpca.core.errors import InputError
 from refpca.tables import kinds
 from refpca.tables.cells import MISSING
 from refpca.tables.footer import SUMMARY

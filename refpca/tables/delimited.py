@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from refpca.errors import InputError
+from refpca.core.errors import InputError
 from refpca.tables.cells import is_number
 from refpca.tables.table import Grid
 

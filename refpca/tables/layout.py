@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from refpca.errors import InputError
+from refpca.core.errors import InputError
 from refpca.tables.cells import is_number, is_word
 from refpca.tables.footer import find_end
 from refpca.tables.header import find_top, is_comment

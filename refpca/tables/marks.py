@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from refpca.arrays import Floats
-from refpca.errors import InputError
+from refpca.core.arrays import Floats
+from refpca.core.errors import InputError
 from refpca.tables.cells import Number, Unsaved, number_in
 from refpca.tables.table import Grid, quoted
 

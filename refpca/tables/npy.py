@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from refpca.arrays import Numbers
-from refpca.errors import InputError
+from refpca.core.arrays import Numbers
+from refpca.core.errors import InputError
 from refpca.tables.selection import Selection, unnamed
 from refpca.tables.table import Aside, Choices, Table
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from refpca.errors import InputError
+from refpca.core.errors import InputError
 from refpca.tables.table import Choices, listed
 
 NOT_CHOSEN = "not chosen"

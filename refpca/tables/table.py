@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from refpca.arrays import Numbers
-from refpca.errors import InputError
+from refpca.core.arrays import Numbers
+from refpca.core.errors import InputError
 
 _MOST_LISTED = 12
 _LONGEST_QUOTED = 40

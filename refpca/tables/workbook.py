@@ -12,7 +12,7 @@ from typing import Any
 import openpyxl
 from openpyxl.cell.read_only import EMPTY_CELL
 
-from refpca.errors import InputError
+from refpca.core.errors import InputError
 from refpca.tables.cells import Stored, Unsaved, is_number
 from refpca.tables.table import Grid, listed
 

@@ -7,7 +7,7 @@ from types import FrameType
 from typing import Any
 
 from refpca.worker import compat
-from refpca.worker.faults import is_own
+from refpca.worker.crashes import is_own
 
 # An iteration makes all its different calls early, and watching it to the end would be slow.
 _MAX_EVENTS = 50_000

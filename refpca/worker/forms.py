@@ -1,7 +1,7 @@
 """The forms in which a subject can be handed its data."""
 
-from collections.abc import Callable
-from importlib import import_module
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -10,28 +10,43 @@ import numpy as np
 from refpca.worker import compat
 
 
-def pandas() -> Any:
-    import pandas
+@dataclass(frozen=True)
+class Form:
+    """As source, so that the lines to paste and a bug report's script build the data alike."""
 
-    compat.restore_removed_names()
-    return pandas
-
-
-def _tensor(data: Any) -> Any:
-    return import_module("torch").tensor(data)
+    source: str
+    imports: str = ""
 
 
-FORMS: dict[str, Callable[[Any], Any]] = {
-    "array": lambda data: data.copy(),
-    "matrix": np.matrix,
-    "lists": lambda data: data.tolist(),
-    "frame": lambda data: (pandas().DataFrame if data.ndim == 2 else pandas().Series)(data.copy()),
-    "tensor": _tensor,
-    "fortran": lambda data: data.copy(order="F"),
-    "strided": lambda data: np.repeat(data, 2, axis=1)[:, ::2],
-    "read-only": lambda data: np.broadcast_to(data.copy(), data.shape),
-    "sparse": lambda data: import_module("scipy.sparse").csr_matrix(data),
+FORMS = {
+    "array": Form("np.array({})"),
+    "matrix": Form("np.matrix({})"),
+    "lists": Form("np.array({}).tolist()"),
+    "frame": Form("pd.DataFrame({})", "import pandas as pd"),
+    "tensor": Form("torch.tensor(np.array({}))", "import torch"),
+    "fortran": Form("np.asfortranarray({})"),
+    "strided": Form("np.repeat({}, 2, axis=1)[:, ::2]"),
+    "read-only": Form("np.broadcast_to({0}, {0}.shape)"),
+    "sparse": Form("scipy.sparse.csr_matrix({})", "import scipy.sparse"),
 }
+
+
+def in_form(form: str, data: Any) -> Any:
+    return _builder(form)(data.copy())
+
+
+@cache
+def _builder(form: str) -> Any:
+    namespace = {"np": np}
+    exec(FORMS[form].imports, namespace)
+    compat.restore_removed_names()
+    return eval(f"lambda data: {FORMS[form].source.format('data')}", namespace)
+
+
+def as_table(data: Any) -> Any:
+    """A DataFrame, or for one column of numbers a Series."""
+    frame = in_form("frame", np.asarray(data))
+    return frame if np.ndim(data) == 2 else frame[0].rename(None)
 
 
 def saved(data: Any, name: str, delimiter: str = ",", header: bool = False) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from refpca.worker import compat
-from refpca.worker.faults import describe
+from refpca.worker.crashes import describe
 from refpca.worker.serve import serve, take_connection
 from refpca.worker.session import Reply, Session
 
@@ -28,7 +28,7 @@ class LibrarySession(Session):
             exec(imports, self._namespace)
             return {"text": str(eval(version or "''", self._namespace))}
         except BaseException as error:
-            return {"fault": describe(error)}
+            return {"crash": describe(error)}
 
     def _scope(self, module: str) -> dict[str, Any]:
         return dict(self._namespace)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from refpca.worker import compat
-from refpca.worker.faults import describe
+from refpca.worker.crashes import describe
 
 #: A module's name, and one compiled statement for it.
 Chunk = tuple[str, bytes]

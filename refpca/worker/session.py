@@ -12,7 +12,7 @@ import numpy as np
 
 from refpca.worker import forms
 from refpca.worker.calls import recording
-from refpca.worker.faults import describe, own_frames
+from refpca.worker.crashes import describe, own_frames
 from refpca.worker.loader import Chunk, Modules, attempt
 from refpca.worker.values import Found, NotNumbers, as_array, explore
 
@@ -26,7 +26,7 @@ class Session:
 
     def load(self, *, modules: Sequence[str], chunks: Sequence[Chunk], python2: bool) -> Reply:
         self._modules = Modules(modules, python2=python2)
-        return {"faults": self._modules.load(chunks)}
+        return {"crashes": self._modules.load(chunks)}
 
     def run(
         self,
@@ -45,10 +45,10 @@ class Session:
         _seed()
         self._modules.typed = str(inputs.get("k", 2))
         self._modules.printed.clear()
-        reply: Reply = {"fault": None, "values": [], "faults": [], "changed": False}
+        reply: Reply = {"crash": None, "values": [], "crashes": [], "changed": False}
         scope = self._scope(module) | inputs
         scope["script"] = lambda X, k: self._run_script(
-            module, script, X, k, reply["faults"], look_inside
+            module, script, X, k, reply["crashes"], look_inside
         )
         handed: list[tuple[Any, Any]] = []
         calls: set[str] = set()
@@ -56,7 +56,7 @@ class Session:
         def evaluate(source: str, mode: str) -> Any:
             # Fresh copies each time, so that a call which changes its input spoils no other.
             for name in _names(source) & data.keys():
-                scope[name] = forms.FORMS[form](data[name])
+                scope[name] = forms.in_form(form, data[name])
                 handed.append((scope[name], data[name]))
             with nullcontext() if watch is None else recording(calls, watch):
                 return eval(_compiled(source, mode), scope)
@@ -64,7 +64,7 @@ class Session:
         try:
             evaluate(setup, "exec")
         except BaseException as error:
-            reply["fault"] = _with_variables(error) if look_inside else describe(error)
+            reply["crash"] = _with_variables(error) if look_inside else describe(error)
             expressions = ()
         for expression in expressions:
             try:
@@ -72,9 +72,9 @@ class Session:
                 found = (
                     explore(expression, value) if look_inside else [(expression, as_array(value))]
                 )
-                reply["values"].append({"arrays": found, "fault": None})
+                reply["values"].append({"arrays": found, "crash": None})
             except BaseException as error:
-                reply["values"].append({"arrays": [], "fault": describe(error)})
+                reply["values"].append({"arrays": [], "crash": describe(error)})
         reply["changed"] = any(_changed(*pair) for pair in handed)
         reply["calls"] = sorted(calls)
         return reply
@@ -97,21 +97,21 @@ class Session:
         statements: Sequence[tuple[bytes, dict[str, str]]],
         X: Any,
         k: Any,
-        faults: list[Any],
+        crashes: list[Any],
         look_inside: bool,
     ) -> types.SimpleNamespace:
         """Run top-level code on X, and keep what each statement assigns under a name of its own."""
         namespace = vars(self._modules.fresh(module))
         namespace |= vars(self._modules.by_name[module]) | {"__data__": X, "__k__": k}
-        namespace["__frame__"] = lambda data: forms.FORMS["frame"](np.asarray(data))
+        namespace["__frame__"] = forms.as_table
         kept = types.SimpleNamespace()
         for code, captures in statements:
-            fault = attempt(code, namespace)
-            if fault and look_inside and not any(faults):
-                fault["variables"] = _arrays_among(namespace)
-            faults.append(fault)
+            crash = attempt(code, namespace)
+            if crash and look_inside and not any(crashes):
+                crash["variables"] = _arrays_among(namespace)
+            crashes.append(crash)
             for name, variable in captures.items():
-                if fault:
+                if crash:
                     namespace.pop(variable, None)  # what it held before is not this result
                 elif variable in namespace:
                     setattr(kept, name, namespace[variable])

@@ -73,8 +73,9 @@ def _inside(path: str, value: Any, depth: int) -> Iterator[Found]:
 def _children(path: str, value: Any) -> Iterator[tuple[str, Any]]:
     if isinstance(value, Mapping):
         keys = [key for key in value if isinstance(key, str)]
-        if len({re.sub(r"\d+", "", str(key)) for key in value}) == 1 and not keys[1:] == [] != keys:
-            yield f"list({path}.values())", list(value.values())  # such as PC1, PC2, PC3
+        only_numbers_differ = len({re.sub(r"\d+", "", str(key)) for key in value}) == 1
+        if only_numbers_differ and len(keys) != 1:  # such as PC1, PC2, PC3
+            yield f"list({path}.values())", list(value.values())
         else:
             yield from ((f"{path}[{key!r}]", value[key]) for key in keys)
     elif isinstance(value, tuple) and hasattr(value, "_fields"):

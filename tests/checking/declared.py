@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from refpca.libraries.estimators import constructor, estimator_adapter
+from refpca.checking.libraries.estimators import constructor, estimator_adapter
 
 
 def adapter_of(name, **changes):

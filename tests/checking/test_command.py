@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from refpca import vectors
-from refpca.cases.library import library_cases
+from refpca.spec import vectors
+from refpca.spec.cases.library import library_cases
 from tests.support import command, run_script
 
 ONE_PASS = """

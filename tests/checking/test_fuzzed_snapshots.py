@@ -8,10 +8,10 @@ from hypothesis import given
 
 from refpca import InputError
 from refpca.checking import snapshots
+from refpca.checking.checked import CaseNote, Checked
 from refpca.checking.snapshots import changes, read_snapshot
-from refpca.reports.checked import CaseNote, Checked
-from refpca.reports.report import to_json
-from refpca.reports.result import CheckNote
+from refpca.engine.records import CheckNote
+from refpca.engine.report import to_json
 from tests.fuzzing import ODD, RANDOMS, spoiled_bytes, spoiled_tree
 
 WORDS = ["svd", "classroom", "approximate", "pass", "fail", "error", "unchecked", "wrong", "-+"]

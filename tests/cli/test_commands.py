@@ -10,8 +10,8 @@ import sys
 import pytest
 
 import refpca
-from refpca.glossary import entries
-from tests.subjects.test_isolation import wait_for
+from refpca.cli.glossary import entries
+from tests.engine.test_isolation import wait_for
 from tests.support import RIGHT, ROOT, WRONG, command, pca_with, write_zip
 
 
@@ -149,7 +149,7 @@ def test_only_what_changed_is_regraded(tmp_path):
     # `python -m` takes the package from the working folder, so this is another refpca.
     shutil.copytree(ROOT / "refpca", tmp_path / "refpca")
     assert "3 unchanged" in run()
-    with (tmp_path / "refpca/judge.py").open("a") as source:
+    with (tmp_path / "refpca/grading/judge.py").open("a") as source:
         source.write("# changed\n")
     assert "unchanged" not in run()
 
@@ -176,12 +176,6 @@ def test_a_stopped_run_resumes_and_a_terminal_shows_progress(tmp_path, stop):
 
     (tmp_path / "class/z.py").write_text(WRONG)
     assert "(1 unchanged since the last run)" in command(*line, cwd=tmp_path).stdout
-
-
-def test_shrinking_an_example_leaves_nothing_in_the_users_folder(tmp_path):
-    (tmp_path / "work.py").write_text(pca_with(top="import numpy as np", after="return T + 1, W"))
-    assert "breaks the law" in command("grade", "work.py", cwd=tmp_path).stdout
-    assert [path.name for path in tmp_path.iterdir()] == ["work.py"]
 
 
 def test_a_review_is_settled_for_one_student_and_nobody_loses_a_grade(tmp_path):

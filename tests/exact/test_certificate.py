@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 import refpca
-from refpca.cases.build import with_exact_spectrum
-from refpca.cases.named import named_cases
 from refpca.exact import problem
 from refpca.solvers.mpmath import precise_pca
+from refpca.spec.cases.build import with_exact_spectrum
+from refpca.spec.cases.named import named_cases
 from tests.support import can_be_scaled
 
 CASES = {name: case for name, case in named_cases().items() if name not in ("tall", "wine")}

@@ -8,7 +8,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import refpca
-from refpca import blocks
+from refpca.core import blocks
 from refpca.exact import limits
 from tests.exact.support import contents
 

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from refpca.cases.case import case_of
-from refpca.grading import shrink
+from refpca.engine import shrink
+from refpca.grading import examples
 from refpca.grading.rules import DEFAULT_WEIGHTS, Conventions
-from refpca.laws.tolerance import LEVELS
-from refpca.readings.subject import Subject
+from refpca.spec.cases.case import case_of
+from refpca.spec.laws.tolerance import LEVELS
 from tests.support import RIGHT, WRONG, named, pca_with
 
 STEPS = """
@@ -77,19 +77,19 @@ def test_an_error_on_integers_costs_nothing(grade):
 
 
 def test_a_fault_with_no_name_is_shrunk_within_a_fixed_number_of_calls(grade, monkeypatch):
-    examples, run = [], Subject.run
+    tried = []
 
-    def counted(self, call, case, *args, **options):
-        examples.append(case.name == "example")
-        return run(self, call, case, *args, **options)
+    def counted(start, failing):
+        return shrink.shrunk(start, lambda case: tried.append(case) or failing(case))
 
-    monkeypatch.setattr(Subject, "run", counted)
+    monkeypatch.setattr(examples, "shrunk", counted)
     result = grade(pca_with(after="return T + (k >= 3), W"))
     (problem,) = result.problems
     assert not result.mistakes
     assert problem.example.k == 3
     assert np.size(problem.example.X) <= 20
-    assert 0 < sum(examples) <= shrink.MAX_CALLS
+    assert np.array_equal(problem.example.X, np.rint(problem.example.X))
+    assert 0 < len(tried) <= shrink.MAX_CALLS
 
 
 @pytest.mark.parametrize(

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from refpca.laws.answer import Answer
-from refpca.laws.checks import checks_of
-from refpca.laws.tolerance import LEVELS
-from refpca.laws.truth import truth_of
 from refpca.solvers import APPROXIMATE, SOLVERS
+from refpca.spec.laws.answer import Answer
+from refpca.spec.laws.checks import checks_of
+from refpca.spec.laws.tolerance import LEVELS
+from refpca.spec.laws.truth import truth_of
 from tests.support import failures
 
 EPS = np.finfo(float).eps

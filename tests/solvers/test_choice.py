@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import refpca
-from refpca.cases.build import with_deviations
-from refpca.cases.named import named_cases
+from refpca.spec.cases.build import with_deviations
+from refpca.spec.cases.named import named_cases
 
 
 @pytest.mark.parametrize(

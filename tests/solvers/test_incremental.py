@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import refpca
-from refpca.cases.named import named_cases
+from refpca.spec.cases.named import named_cases
 from tests.solvers.support import broken_laws, in_batches
 
 CASES = named_cases()

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 import refpca
-from refpca.cases.named import named_cases
-from refpca.laws.checks import checks_of
-from refpca.laws.tolerance import LEVELS
-from refpca.laws.truth import truth_of
 from refpca.solvers import SOLVERS, power
 from refpca.solvers.mpmath import precise_pca
+from refpca.spec.cases.named import named_cases
+from refpca.spec.laws.checks import checks_of
+from refpca.spec.laws.tolerance import LEVELS
+from refpca.spec.laws.truth import truth_of
 from tests.solvers.support import full_level
 from tests.support import can_be_scaled, failures, solver_answer
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from refpca.arrays import Floats, Numbers
+from refpca.core.arrays import Floats, Numbers
 from refpca.exact.fixed.stacks import PIECE_BITS
 
 

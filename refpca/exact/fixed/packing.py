@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from refpca.arrays import Floats, Numbers
+from refpca.core.arrays import Floats, Numbers
 from refpca.exact.fixed.stacks import HALF, PIECE_BITS, blank
 
 _MASK = 2 * HALF - 1

@@ -6,7 +6,7 @@ from operator import add
 
 import numpy as np
 
-from refpca.arrays import Floats, Numbers, exponent_above
+from refpca.core.arrays import Floats, Numbers, exponent_above
 from refpca.exact.fixed import packing, stacks
 from refpca.exact.fixed.matrix import Fixed
 from refpca.exact.fixed.stacks import FLOAT_TERMS, INTEGER_TERMS, PIECE_BITS, blank, carried

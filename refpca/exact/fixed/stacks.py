@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from refpca.arrays import Floats, Numbers
+from refpca.core.arrays import Floats, Numbers
 
 PIECE_BITS = 22
 #: No piece is larger than this in magnitude.
@@ -79,7 +79,7 @@ def matrix_products(piece: Floats, stack: Floats) -> Floats:
         inner = (piece != 0).any(axis=0) & (stack != 0).any(axis=(0, 2))
         if 2 * np.count_nonzero(inner) < len(inner):
             piece, stack = piece[:, inner], stack[:, inner]
-    return piece @ stack
+    return np.asarray(piece @ stack)
 
 
 def add_gram(sums: Numbers, a: Floats, cut: int) -> None:

@@ -1,0 +1,1 @@
+"""A library's check in the terminal, as a page and as JUnit XML."""

@@ -1,0 +1,14 @@
+"""A library's check as a page."""
+
+from collections import Counter
+
+from refpca.checking.checked import Checked
+from refpca.checking.feedback import wording
+from refpca.reports.pages import template
+
+
+def check_page(result: Checked) -> str:
+    laws: dict[str, Counter[str]] = {}
+    for check in result.checks:
+        laws.setdefault(check.law, Counter())[check.status] += 1
+    return template(__package__, "check.html").render(result=result, laws=laws, words=wording)

@@ -1,0 +1,68 @@
+"""A library's check, for the terminal."""
+
+from collections.abc import Iterator
+
+from rich.console import Console
+from rich.text import Text
+
+from refpca.checking.checked import Checked, Failure
+from refpca.checking.feedback.wording import conventions_text, level_text, versions_text
+from refpca.reports import wording
+from refpca.reports.terminal import STYLES, Code, Line, one_line, print_lines
+
+_GAP = 0, "", ""
+_MOST_ENTRIES = 24
+
+
+def print_checked(console: Console, result: Checked, *, scripts_written: bool) -> None:
+    verdict = result.verdict, f"bold {STYLES[result.verdict]}"
+    source = one_line(result.source), "bold"
+    headline = Text.assemble(source, ": ", verdict, f" at the level {result.accuracy}")
+    print_lines(console, headline, _lines(result, scripts_written))
+
+
+def _lines(result: Checked, scripts_written: bool) -> Iterator[Line]:
+    if result.reason:
+        yield from (_GAP, (1, result.reason, STYLES[result.verdict]))
+    if result.setting:
+        yield 1, wording.how_to_decide(result.setting), ""
+    if result.families and result.verdict != "broken":
+        yield from (_GAP, (1, Code(f"{'family':12}{'best level':13}{'digits':>6}  cases"), "bold"))
+        for family in result.families:
+            digits = "" if family.digits is None else f"{family.digits:.0f}"
+            refused = family.cases - family.judged
+            cases = f"{family.cases:5}" + (f", {refused} not judged" if refused else "")
+            row = f"{family.name:12}{level_text(family):13}{digits:>6}  {cases}"
+            yield 1, Code(row), "red" if family.judged and not family.level else ""
+    for mistake in result.mistakes:
+        yield from (_GAP, (1, f"✗ {mistake.summary} [{mistake.id}]", "red"), (2, mistake.hint, ""))
+    for failure in result.failures:
+        yield _GAP
+        yield from _failure(failure)
+    if result.failures and not scripts_written:
+        yield from (_GAP, (1, "Add --scripts DIR to get a script that shows each failure.", ""))
+    yield _GAP
+    if result.checks:
+        yield 1, f"{wording.tally(result.checks)}. {conventions_text(result)}", "dim"
+    if not result.declared:
+        yield from ((2, line, "dim") for line in result.call.splitlines())
+        yield from ((2, f"{role}: {text}", "dim") for role, text in result.outputs.items())
+    if result.not_judged:
+        yield 2, f"not judged: {', '.join(result.not_judged)}", "dim"
+    yield 1, versions_text(result.versions), "dim"
+
+
+def _failure(failure: Failure) -> Iterator[Line]:
+    example = failure.example
+    yield 1, f"✗ {failure.summary}", "red"
+    also = f", along with {wording.some_of(failure.laws[1:])}" if failure.laws[1:] else ""
+    yield 2, f"It fails on {wording.some_of(failure.cases)}{also}.", ""
+    X = example.X
+    small = X and len(X) * len(X[0]) <= _MOST_ENTRIES
+    data = f"X = {X}" if small else f"a {len(X)} × {len(X[0])} input" if X else "a large input"
+    yield 2, f"On {data}, k = {example.k:g}", ""
+    if example.error:
+        yield 3, f"it stops with {example.error}", ""
+    elif example.got is not None and len(wording.numbers(example.got)) < 200:
+        yield 3, f"{example.expression} is {wording.apart(example.got, example.expected)}", ""
+        yield 3, f"and should be {wording.apart(example.expected, example.got)}", ""

@@ -1,0 +1,150 @@
+"""An adapter for a function or class that declares nothing, from the grader's way of reading."""
+
+import ast
+import inspect
+import textwrap
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from refpca.checking.libraries.adapter import OUTPUTS, Adapter
+from refpca.engine.decide import Doubt
+from refpca.engine.reading import MAIN_ROLES, Call, Output, Reading, renamed
+from refpca.engine.replies import Crash
+from refpca.engine.subject import Subject
+from refpca.reader.behaviour import Root
+from refpca.reader.entries import Source
+from refpca.reader.finding import Unanswered
+from refpca.reader.functions import read_function
+from refpca.reader.search import Reader
+from refpca.reader.settings import ReadingSettings
+from refpca.reader.source.program import Program
+from refpca.spec.laws.answer import Role
+
+
+def _reader(source: str, subject: Subject) -> Reader:
+    """The source is only read, for its names. What runs is the object itself."""
+    return Reader(Source(Program({"subject.py": source.encode()})), subject, ReadingSettings(), 0)
+
+
+def read_callable(
+    name: str, function: Callable[..., Any], subject: Subject
+) -> Reading | Crash | None:
+    reader = _reader(_source_of(name, function), subject)
+    outcome = read_function(reader, reader.source.functions[0])
+    return outcome.crash if isinstance(outcome, Unanswered) else outcome.reading
+
+
+def read_estimator(fit: str, named: Mapping[Role, str], subject: Subject) -> Reading | Crash:
+    """What has one of scikit-learn's names is judged as that, whatever it looks like."""
+    reader = _reader("pass", subject)
+    roots = [
+        Root(text, True, {"": (role.removeprefix("new_"),)})
+        for role, text in named.items()
+        if role in (*MAIN_ROLES, "new_scores", "variances", "ratios", "mean")
+    ]
+    if "components" not in named:
+        roots.append(Root("model", False))
+    outcome = reader.attempt(Call("", fit, "count"), roots, reader.context("model", ""), named)
+    if isinstance(outcome, Crash):
+        return outcome
+    found = {(output.role, output.expression): output for output in outcome.reading.outputs}
+    outputs = [_as_named(found.get(pair) or Output(*pair)) for pair in named.items()]
+    outputs += [
+        o for o in found.values() if o.role not in named and o.expression not in named.values()
+    ]
+    reading = replace(outcome.reading, if_passing=None, if_unexplained=None)
+    if reading.standardization.scaling != "none" and "model_covariance" in named:
+        # Nothing says whether it is of the data or of the standardized data.
+        outputs = [output for output in outputs if output.role != "model_covariance"]
+        reading = replace(reading, unjudged=(*reading.unjudged, named["model_covariance"]))
+    return replace(reading, outputs=tuple(outputs))
+
+
+def _as_named(output: Output) -> Output:
+    """Its layout and divisor are its own choice, but a running sum is not the ratios."""
+    kind = output.kind if output.kind == "whitened" else "plain"
+    return replace(output, kind=kind, cumulative=False, diagonal=False)
+
+
+def adapter_from(reading: Reading, base: Adapter) -> Adapter | Doubt:
+    """The reading's conventions as a declaration, where one can say them."""
+    call, scaling = reading.call, reading.standardization
+    outputs = [output for output in reading.outputs if output.role in OUTPUTS]
+    unusual = [f"its {o.role} are {o.kind}" for o in outputs if o.kind in ("loadings", "whitened")]
+    unusual += [f"it takes its data as {call.form}"] * (call.form != "array")
+    unusual += ["it scales by each feature's range"] * (scaling.scaling == "range")
+    unusual += ["it is written for one size of data"] * bool(call.domain.d or call.domain.n)
+    if scaling.scaling == "sd" and any(o.kind == "centered" for o in outputs):
+        unusual.append("its reconstruction is of the standardized data")
+    sized = any(o.role in MAIN_ROLES and not o.full for o in outputs)
+    if call.request != "count" and (call.request != "own" or sized):
+        unusual.append("it takes no count of components")
+    if unusual or not outputs:
+        return Doubt(next(iter(unusual), "none of its outputs is a PCA's"), "an Adapter")
+
+    def oriented(source: str) -> str:
+        return renamed(source, X="X.T", Y="Y.T") if call.columns else source
+
+    # Where every output ignores k, cutting them to k would hide that.
+    cut = sized or call.request == "own"
+    variances = reading.output("variances")
+    return replace(
+        base,
+        fit=oriented(call.setup),
+        outputs=dict(
+            _in_our_terms(replace(o, expression=oriented(o.expression)), cut) for o in outputs
+        ),
+        divisor=variances.divisor if variances and not _is_singular(variances) else "n-1",
+        standardize=scaling.divisor if scaling.scaling == "sd" else None,
+    )
+
+
+def _is_singular(output: Output) -> bool:
+    return output.kind == "roots" and output.divisor == "1"
+
+
+def _in_our_terms(output: Output, cut: bool) -> tuple[Role, str]:
+    assert output.role != "scale"
+    role, text = output.role, output.expression
+    if output.diagonal:
+        text = f"np.diag({text})"
+    if output.cumulative:
+        text = f"np.diff({text}, prepend=0)"
+    if output.transposed:
+        text = f"np.transpose({text})"
+    if output.full and cut and role in ("components", "scores", "new_scores"):
+        text = f"np.asarray({text})" + ("[:k]" if role == "components" else "[:, :k]")
+    if _is_singular(output):
+        return "singular_values", text
+    changes = {
+        "roots": "np.square({})",
+        "percent": "np.divide({}, 100)",
+        "centered": "{} + X.mean(axis=0)",
+    }
+    return role, changes.get(output.kind, "{}").format(text)
+
+
+def _source_of(name: str, function: Callable[..., Any]) -> str:
+    """Its definition under `name`, or else one with the same parameters that returns something."""
+    try:
+        node = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
+    except (OSError, TypeError, SyntaxError):
+        node = ast.Pass()
+    is_own = inspect.isfunction(function) and getattr(node, "name", "") == function.__name__
+    if is_own and isinstance(node, ast.FunctionDef):
+        node.name, node.decorator_list = name, []
+        return ast.unparse(node)
+    try:
+        parameters = list(inspect.signature(function).parameters.values())
+    except ValueError:
+        parameters = []
+    bound = getattr(function, "keywords", {})
+    listed = [
+        p.replace(annotation=p.empty, default=p.empty if p.default is p.empty else None)
+        for p in parameters
+        if p.name not in bound and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
+    ]
+    signature = inspect.Signature(listed) if listed else "(X, k)"
+    # The product says that it computes, so that its result is not taken for a stored answer.
+    return f"def {name}{signature}:\n    return np.dot(_, _)"

@@ -1,0 +1,1 @@
+"""What every package may use: arrays, errors, the conversion of input, and signs."""

@@ -1,0 +1,6 @@
+"""refpca's version, and where it is installed."""
+
+from pathlib import Path
+
+__version__ = "0.1.0"
+PACKAGE = Path(__file__).resolve().parents[1]

@@ -1,0 +1,125 @@
+"""Build a Gradescope autograder, and be it."""
+
+import json
+import re
+import sys
+import zipfile
+from contextlib import closing
+from dataclasses import replace
+from importlib.metadata import requires
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from refpca.core.errors import InputError
+from refpca.core.package import PACKAGE
+from refpca.engine.decide import Doubt
+from refpca.engine.launch import Launcher
+from refpca.grading.classroom.assignment import read_assignment, rules_from
+from refpca.grading.classroom.intake import submissions_in
+from refpca.grading.classroom.run import grade_all
+from refpca.grading.feedback.terminal import as_text
+from refpca.grading.feedback.wording import revealed
+from refpca.grading.result import Result
+from refpca.grading.rules import Rules
+
+# Gradescope's smallest machine has 768 MB, for the grader and the submission together.
+_MOST_MEMORY_MB = 384
+
+
+def build(assignment: Path, out: Path) -> None:
+    if out.suffix.lower() != ".zip":
+        raise InputError(f"--out must name a .zip file, not {out}")
+    rules_from(assignment)  # a bad assignment is better found here than on Gradescope
+    data = [each.path for each in read_assignment(assignment).data]
+    for path in data:
+        if PurePosixPath(path).is_absolute() or ".." in PurePosixPath(path).parts:
+            raise InputError(f"{path} must be in the assignment's folder, to go in the zip with it")
+    needs = [line for line in requires("refpca") or () if not re.search(r"\bextra\s*==", line)]
+    files = {
+        "assignment/assignment.toml": assignment.read_bytes(),
+        **{f"assignment/{path}": (assignment.parent / path).read_bytes() for path in data},
+        "requirements.txt": "".join(f"{line}\n" for line in needs).encode(),
+        **{
+            name: (Path(__file__).with_name("templates") / name).read_bytes()
+            for name in ("setup.sh", "run_autograder")
+        },
+        **{
+            f"refpca/{path.relative_to(PACKAGE).as_posix()}": path.read_bytes()
+            for path in sorted(PACKAGE.rglob("*"))
+            if path.is_file() and "__pycache__" not in path.parts
+        },
+    }
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with zipfile.ZipFile(out, "w") as archive:
+        for name, content in files.items():
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = (
+                0o100755 if name in ("setup.sh", "run_autograder") else 0o100644
+            ) << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+
+
+def results_json(result: Result, rules: Rules) -> dict[str, Any]:
+    """Gradescope has no blank grade, so a review scores 0 and says that it is not final."""
+    shown = revealed(result, rules.reveal)
+    text = as_text(shown)
+    if result.score is None:
+        text = (
+            f"NOT GRADED YET: this needs a person to look at it. The 0 is a placeholder.\n\n{text}"
+        )
+    tests = [
+        {
+            "name": part.part,
+            "score": round(part.score, 2),
+            "max_score": round(part.max_score, 2),
+            "status": "passed" if part.score == part.max_score else "failed",
+            "visibility": "visible",
+        }
+        for part in shown.parts
+    ]
+    if shown != result:
+        tests.append(
+            {
+                "name": "For staff: the full feedback",
+                "status": "passed" if result.verdict == "correct" else "failed",
+                "output": as_text(result),
+                "output_format": "text",
+                "visibility": "hidden",
+            }
+        )
+    return {
+        "score": result.score or 0.0,
+        "output": text,
+        "output_format": "text",
+        "visibility": "visible",
+        "stdout_visibility": "hidden",
+        "tests": tests,
+        "extra_data": {
+            "verdict": result.verdict,
+            "mistakes": [each.id for each in result.mistakes],
+        },
+    }
+
+
+def main(root: Path) -> None:
+    with closing(Launcher()) as launcher:
+        rules = rules_from(root / "source/assignment/assignment.toml")
+        if (
+            "memory_mb"
+            not in read_assignment(
+                root / "source/assignment/assignment.toml"
+            ).limits.model_fields_set
+        ):
+            rules = replace(rules, memory_mb=_MOST_MEMORY_MB)
+        try:
+            (result,) = grade_all(
+                submissions_in([root / "submission"], single=True), rules, launcher
+            ).results
+        except InputError as error:
+            result = Result.unchecked("submission", Doubt(str(error)), rules.points)
+        print(launcher.isolation.warning or "Isolation is complete.")
+    (root / "results/results.json").write_text(json.dumps(results_json(result, rules)))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

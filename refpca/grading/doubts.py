@@ -1,0 +1,54 @@
+"""What keeps a submission's pass, or its failure, from being certain."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from refpca.engine.decide import Doubt, Tested
+from refpca.grading.examine import Examination
+from refpca.reader import names
+from refpca.reader.finding import Finding
+
+_OUT_OF_TIME = Doubt("it used up its time before every case had run", "limits.seconds")
+
+
+def tested(
+    examined: Mapping[Finding, list[Examination]], excused: Sequence[Examination]
+) -> Iterator[Tested]:
+    """`excused` are those whose only mistakes the assignment allows."""
+    for finding, group in examined.items():
+        for each in group:
+            if each.failed and each not in excused:
+                yield Tested(passed=False, doubt=_doubt_of_failure(each, examined))
+            else:
+                yield Tested(passed=True, doubt=each.reading.if_passing or _doubt_of_time(each))
+        if not any(each.shows_pca or each in excused for each in group):
+            reason = (
+                f"{finding.label} passes its checks, but its outputs are too few or too coarsely "
+                "rounded to show that it is a PCA"
+            )
+            yield Tested(passed=True, doubt=Doubt(reason, "reading.outputs"))
+
+
+def _doubt_of_time(examination: Examination) -> Doubt | None:
+    checks = (c for outcome in examination.outcomes if outcome.counts for c in outcome.checks)
+    return _OUT_OF_TIME if any((c.law, c.status) == ("runs", "unchecked") for c in checks) else None
+
+
+def _doubt_of_failure(
+    examination: Examination, examined: Mapping[Finding, list[Examination]]
+) -> Doubt | None:
+    if examination.reading.if_unexplained and not examination.explained:
+        return examination.reading.if_unexplained
+    finding = next(finding for finding, group in examined.items() if examination in group)
+    right = [other for other, group in examined.items() if not any(each.failed for each in group)]
+    # Beside a correct PCA, a wrong one may be a draft, a contrast, or something else altogether.
+    if right and (
+        examination.reading.call.script
+        or names.says_draft(finding.label)
+        or not examination.diagnosis.mistakes
+    ):
+        return Doubt(
+            f"{right[0].label} is correct and {finding.label} is not, and nothing says which is "
+            "the answer",
+            "reading.entry",
+        )
+    return None

@@ -1,0 +1,1 @@
+"""A grade as its student and the instructor see it."""

@@ -1,0 +1,64 @@
+"""A student's page, and the class's."""
+
+from collections import Counter
+from collections.abc import Sequence
+from statistics import median
+from typing import get_args
+
+from refpca.engine.launch import Isolation
+from refpca.engine.records import Verdict
+from refpca.grading.feedback import wording
+from refpca.grading.result import Result
+from refpca.grading.rules import Rules
+from refpca.reports.pages import template
+from refpca.spec.mistakes.catalogue import MISTAKES
+
+_BINS = 10
+
+
+def student_page(result: Result, rules: Rules) -> str:
+    shown = wording.revealed(result, rules.reveal)
+    failed = Counter(check.law for check in shown.checks if check.status in ("fail", "error"))
+    run = Counter(check.law for check in shown.checks)
+    laws = [(law, run[law], failed[law]) for law in run]
+    return template(__package__, "student.html").render(
+        result=shown, title=rules.title, words=wording, laws=laws
+    )
+
+
+def class_page(
+    results: Sequence[Result],
+    links: Sequence[str],
+    rules: Rules,
+    isolation: Isolation,
+    unmatched: Sequence[str],
+    absent: Sequence[str],
+) -> str:
+    students = list(zip(results, links, strict=True))
+    scores = sorted(result.score for result in results if result.score is not None)
+    # Full marks get a bar of their own.
+    counts = Counter(int(_BINS * score / rules.points) for score in scores)
+    makers: dict[str, list[tuple[Result, str]]] = {}
+    for result, link in students:
+        for mistake in result.mistakes:
+            makers.setdefault(mistake.id, []).append((result, link))
+    return template(__package__, "class.html").render(
+        title=rules.title,
+        words=wording,
+        points=rules.points,
+        students=students,
+        verdicts={
+            verdict: [pair for pair in students if pair[0].verdict == verdict]
+            for verdict in get_args(Verdict)
+        },
+        median=median(scores) if scores else None,
+        bars=[(rules.points * i / _BINS, counts[i]) for i in range(_BINS + 1)],
+        mistakes=[
+            (MISTAKES[name], who)
+            for name, who in sorted(makers.items(), key=lambda pair: -len(pair[1]))
+        ],
+        unnamed=[pair for pair in students if pair[0].problems],
+        warning=isolation.warning,
+        unmatched=unmatched,
+        absent=absent,
+    )

@@ -1,0 +1,133 @@
+"""A grade, for the terminal."""
+
+import io
+from collections.abc import Iterator
+
+import numpy as np
+from rich.console import Console
+from rich.text import Text
+
+from refpca.engine.reading import readable
+from refpca.engine.records import Example
+from refpca.grading.feedback.wording import output_name, score_text
+from refpca.grading.result import ReadingNote, Result
+from refpca.reports.terminal import STYLES, WIDTH, Code, Line, one_line, print_lines
+from refpca.reports.wording import how_to_decide, numbers, tally
+
+_MOST_ENTRIES = 120
+
+
+def print_result(console: Console, result: Result) -> None:
+    print_lines(console, _headline(result), _lines(result))
+
+
+def as_text(result: Result) -> str:
+    text = io.StringIO()
+    print_result(Console(file=text, width=WIDTH, color_system=None), result)
+    return text.getvalue()
+
+
+def summary_line(result: Result) -> Text:
+    causes = [mistake.id for mistake in result.mistakes if mistake.counts]
+    causes += [problem.summary for problem in result.problems] + (
+        [result.reason] if result.reason else []
+    )
+    return _headline(result) + Text(f"  {one_line(', '.join(causes))}" if causes else "", "dim")
+
+
+def _headline(result: Result) -> Text:
+    verdict = (result.verdict, f"bold {STYLES[result.verdict]}")
+    return Text.assemble(
+        (one_line(result.source), "bold"), ": ", verdict, f", {score_text(result)}"
+    )
+
+
+def _lines(result: Result) -> Iterator[Line]:
+    gap = 0, "", ""
+    several = len(result.readings) > 1
+    if result.reason:
+        yield gap
+        yield (
+            1,
+            f"{'?' if result.verdict == 'review' else '✗'} {result.reason}",
+            STYLES[result.verdict],
+        )
+        if result.place:
+            yield 2, f"{result.place}: {result.place.text}", ""
+        if result.setting:
+            yield 2, how_to_decide(result.setting), ""
+    for mistake in result.mistakes:
+        yield gap
+        name = f"[{mistake.id}{f', in {mistake.where}' if several else ''}]"
+        yield (
+            1,
+            f"{'✗' if mistake.counts else '! No points lost:'} {mistake.summary} {name}",
+            "red" if mistake.counts else "yellow",
+        )
+        yield 2, mistake.hint, ""
+        yield from _example(mistake.example)
+    for problem in result.problems:
+        yield gap
+        yield (
+            1,
+            f"✗ {problem.summary}{f' [in {problem.where}]' if several and problem.where else ''}",
+            "red",
+        )
+        if problem.place:
+            yield 2, f"{problem.place}: {problem.place.text}", ""
+        yield from _example(problem.example)
+    if result.advice or result.remarks:
+        yield gap
+    yield from ((1, f"! No points lost: {line}", "yellow") for line in result.advice)
+    yield from ((1, f"Note: {line}", "") for line in result.remarks)
+    for reading in result.readings:
+        yield gap
+        yield from _reading(reading)
+    if result.checks:
+        yield gap
+        lost = [
+            f"{part.part} {part.score:.4g}/{part.max_score:.4g}"
+            for part in result.parts
+            if part.score < part.max_score
+        ]
+        yield (
+            1,
+            f"{tally(result.checks)}." + (f" Points lost in: {', '.join(lost)}." if lost else ""),
+            "dim",
+        )
+
+
+def _example(example: Example | None) -> Iterator[Line]:
+    if example is None:
+        return
+    n, d = np.shape(example.X)
+    yield (
+        2,
+        (f"On X = {numbers(example.X)}" if n * d <= _MOST_ENTRIES else f"On the {n} × {d} X below")
+        + ("" if example.k is None else f", k = {example.k:g}"),
+        "",
+    )
+    if example.new_rows and n * d <= _MOST_ENTRIES:
+        yield 2, f"and the new rows Y = {numbers(example.new_rows)}", ""
+    if example.error:
+        yield 3, f"it stops with {example.error}", ""
+    elif example.got is not None and np.size(example.got) <= _MOST_ENTRIES:
+        yield (
+            3,
+            f"{readable(example.expression)} ({output_name(example.output)}) is "
+            f"{numbers(example.got)}",
+            "",
+        )
+        yield 3, f"and should be {numbers(example.expected)}", ""
+    yield 2, "To see it, run this after your code:", ""
+    yield from ((3, Code(line), "cyan") for line in example.code.split("\n"))
+
+
+def _reading(reading: ReadingNote) -> Iterator[Line]:
+    yield 1, f"How {reading.label} was read: {'; '.join(reading.conventions)}.", "dim"
+    yield from ((2, line, "dim") for line in reading.call.split("\n"))
+    yield from (
+        (2, f"{output_name(role)}: {text}", "dim") for role, text in reading.outputs.items()
+    )
+    if reading.not_judged:
+        yield 2, f"not judged: {', '.join(reading.not_judged)}", "dim"

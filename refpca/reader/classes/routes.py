@@ -1,0 +1,100 @@
+"""A class's other ways to the scores, which must be right too."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from refpca.engine.reading import Call, Output, Reading, renamed, variables_in
+from refpca.reader import contract
+from refpca.reader.behaviour import Root
+from refpca.reader.binding import likeliest_binding, requests
+from refpca.reader.classes.layout import Layout, is_fit
+from refpca.reader.classes.methods import context_of, takes_fraction
+from refpca.reader.entries import Entry
+from refpca.reader.search import Reader
+from refpca.reader.trial import Trial
+
+
+def other_routes(reader: Reader, layout: Layout, trial: Trial) -> Iterator[Reading]:
+    for method, call in _routes(layout, trial.reading):
+        call = call if "k" in variables_in(call.setup) else replace(call, request="own")
+        context = replace(context_of(reader, layout), label=f"{layout.name}.{method.name}")
+        names = reader.source.names_of_results(method, own_name_first=True)
+        outcome = reader.attempt(call, [Root("result", True, names)], context)
+        if isinstance(outcome, Trial):
+            if outcome.reading.output("scores"):
+                kept = (
+                    _kept_components(reader, trial, call) if method is layout.fit_transform else ()
+                )
+                outputs = {output.role: output for output in (*kept, *outcome.reading.outputs)}
+                yield replace(
+                    outcome.reading, outputs=tuple(outputs.values()), if_passing=None, unjudged=()
+                )
+        elif method is layout.fit_transform:
+            scores = Output("scores", "result", transposed=call.columns)
+            yield Reading(context.label, call, (scores,), trial.reading.standardization)
+
+
+def second_fit(layout: Layout, main: Reading) -> Iterator[Reading]:
+    """The same object, fitted and used on other data first. It must forget that."""
+    call = main.call
+    creation, _, fitting = call.setup.partition("\n")
+    plain = call.form == "array" and call.request in ("count", "own") and not call.given
+    if (
+        plain
+        and layout.fit
+        and is_fit(layout.fit)
+        and fitting
+        and "X" not in variables_in(creation)
+    ):
+        uses = [o.expression for o in main.outputs if "Y" not in variables_in(o.expression)]
+        earlier = renamed("\n".join([fitting, ", ".join(uses)]), X="other")
+        setup = f"{creation}\nother = np.cumsum(X, axis=1) + 1\n{earlier}\n{fitting}"
+        yield Reading(
+            f"{main.label}, fitted a second time",
+            replace(call, setup=setup),
+            main.outputs,
+            main.standardization,
+            chain=True,
+            spot_check=True,
+        )
+
+
+def _kept_components(reader: Reader, main: Trial, call: Call) -> tuple[Output, ...]:
+    """The attribute that holds the components, if this call sets it too."""
+    output = main.reading.output("components")
+    if output is None or not re.fullmatch(r"fitted\.\w+", output.expression):
+        return ()
+    probe = main.behaviour.probes.first
+    reply = reader.subject.run(call, probe, [output.expression])
+    shapes = [array.shape for value in reply.values for array in value.arrays.values()]
+    wanted = main.interpretation.values[output.expression].raw[probe].shape
+    return (output,) if shapes == [wanted] else ()
+
+
+def _routes(layout: Layout, main: Reading) -> Iterator[tuple[Entry, Call]]:
+    """`fit_transform`; what `fit` itself returns; and a transform to a share of the variance."""
+    call, both, scores = main.call, layout.fit_transform, main.output("scores")
+
+    def then(method: Entry, before: str) -> Call:
+        line = f"result = {method.callee}({likeliest_binding(method).text()})"
+        return replace(
+            call, setup=f"{before}\n{contract.centered_text(line) if call.given else line}"
+        )
+
+    if (
+        both
+        and f"{both.callee}(" not in call.setup
+        and both.returns
+        and likeliest_binding(both).certain
+    ):
+        yield both, then(both, call.setup.partition("\n")[0])
+    if layout.fit and layout.fit.returns and scores and not scores.expression.startswith("result"):
+        yield layout.fit, call
+    for method in (
+        filter(takes_fraction, layout.uses) if "k" not in variables_in(call.setup) else ()
+    ):
+        binding = likeliest_binding(method)
+        if binding.certain and binding.taking("X") and not method.work.decomposes:
+            request = requests(binding.taking("k"), "")[0]
+            yield method, replace(then(method, call.setup), request=request)

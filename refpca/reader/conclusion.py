@@ -1,0 +1,99 @@
+"""From all that was tried to the PCAs to grade, or to why there are none."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from refpca.engine.decide import Doubt
+from refpca.engine.records import Problem
+from refpca.reader.finding import Discovery, Finding, Unanswered
+from refpca.reader.problems import obstacle_of, syntax_error
+from refpca.reader.search import Reader
+
+_MENTIONS_PCA = re.compile(r"\b(eigh?|svd)\s*\(|(def|class)\s+\w*pca", re.IGNORECASE)
+_MENTIONS_PRODUCT = re.compile(r"dot\s*\(|matmul|[\w)\]] *@ *\w|def\s+(project|transform)")
+_NOTHING_FOUND = Doubt(
+    "it has no eigendecomposition or SVD of any data that refpca could find", "reading.entry"
+)
+
+
+@dataclass
+class Tally:
+    """`doubtful` are wrong but not named as a PCA; `named_unanswered` are so named, and crash."""
+
+    findings: list[Finding] = field(default_factory=list)
+    doubtful: list[Finding] = field(default_factory=list)
+    unanswered: list[Unanswered] = field(default_factory=list)
+    named_unanswered: list[Unanswered] = field(default_factory=list)
+
+
+def hopeless(reader: Reader) -> Problem | None:
+    """What makes it broken before anything is run. A notebook survives a bad cell."""
+    program, wanted = reader.source.program, reader.settings.entry
+    for unreadable in program.unreadable:
+        text = unreadable.cell.text
+        if unreadable.cell.number is None and (
+            len(program.cells) == 1 or _MENTIONS_PCA.search(text)
+        ):
+            return syntax_error(unreadable)
+        if wanted and wanted not in program.defined and wanted in text:
+            return syntax_error(unreadable)
+    if not (program.statements or program.unreadable):
+        return Problem("there is no code in it")
+    if wanted and wanted not in program.defined:
+        return Problem(f"it has no function or class named {wanted}")
+    return None
+
+
+def conclude(reader: Reader, tally: Tally) -> Discovery:
+    cells = reader.source.program.unreadable
+    remarks = tuple(f"{cell.place} was skipped: SyntaxError: {cell.message}" for cell in cells)
+    unreadable = next((cell for cell in cells if _MENTIONS_PCA.search(cell.cell.text)), None)
+    projects = any(each.projects for finding in tally.findings for each in finding.readings)
+    if not unreadable and tally.findings and not projects:
+        unreadable = next(
+            (cell for cell in cells if _MENTIONS_PRODUCT.search(cell.cell.text)), None
+        )
+    stopped = [_stopped_by(reader, each) for each in tally.named_unanswered]
+    broken = next((each for each in stopped if isinstance(each.obstacle, Problem)), None)
+    if tally.findings and not (broken and _only_its_steps_run(tally)):
+        reason = None
+        if broken and isinstance(problem := broken.obstacle, Problem):
+            reason = f"it also has a PCA that does not run ({problem.place}: {problem.summary})"
+        elif unreadable:
+            reason = f"{unreadable.place} has a syntax error, in what may be part of the PCA"
+        elif tally.named_unanswered:
+            labels = "; ".join(each.label for each in tally.named_unanswered)
+            remarks += (f"Not graded, as refpca could not call it: {labels}.",)
+        doubt = Doubt(reason, "reading.entry") if reason else None
+        return Discovery(tuple(tally.findings), doubt, remarks)
+    if broken:
+        return broken
+    if unreadable:
+        return Discovery(obstacle=syntax_error(unreadable))
+    if tally.doubtful:
+        return Discovery((_best_guess(tally.doubtful),), None, remarks)
+    stopped += [_stopped_by(reader, each) for each in tally.unanswered]
+    return replace(next(iter(stopped), Discovery(obstacle=_NOTHING_FOUND)), remarks=remarks)
+
+
+def _stopped_by(reader: Reader, unanswered: Unanswered) -> Discovery:
+    return Discovery(obstacle=obstacle_of(reader, unanswered), crash=unanswered.crash)
+
+
+def _only_its_steps_run(tally: Tally) -> bool:
+    failed = [entry for unanswered in tally.named_unanswered for entry in unanswered.entries]
+    running = [entry for finding in tally.findings for entry in finding.entries]
+    inside = any(outer.reaches(inner) for outer in failed for inner in running)
+    return inside and all(finding.is_partial for finding in tally.findings)
+
+
+def _best_guess(doubtful: list[Finding]) -> Finding:
+    """The only code that decomposes the data is the PCA, whatever it is called."""
+    finding = doubtful[0]
+    if len(doubtful) == 1 and any(entry.work.decomposes for entry in finding.entries):
+        return finding
+    reason = f"{finding.label} is not a correct PCA, but nothing says that it is meant to be one"
+    doubt = Doubt(reason, "reading.entry")
+    return replace(
+        finding, readings=tuple(replace(r, if_unexplained=doubt) for r in finding.readings)
+    )

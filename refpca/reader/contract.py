@@ -1,0 +1,112 @@
+"""Contract or bug: a PCA that does not center is right when its input is meant to be centered."""
+
+import ast
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from refpca.engine.decide import Doubt
+from refpca.engine.reading import Call, Output, renamed
+from refpca.reader import names, prose
+from refpca.reader.entries import Entry, Source
+from refpca.reader.source.facts import facts_of, last_name
+from refpca.reader.trial import Trial
+
+UNSAID = Doubt(
+    "it does not center the data, and only a comment or a name says that its input is centered",
+    "reading.input_centered",
+)
+ONLY_BY_ITS_CALLER = Doubt(
+    "it projects its input without centering it, which is right only because the data that it is "
+    "given was centered first",
+    "reading.input_centered",
+)
+CENTERED_INPUT = (Output("centered", "Xc"), Output("centered", "Yc", "new-rows"))
+
+
+def leaves_centering_out(trial: Trial, entries: Sequence[Entry]) -> bool:
+    if trial.passes or any(entry.work.centers for entry in entries):
+        return False
+    return not trial.understood or trial.names("no-centering", "uncentered-projection")
+
+
+def on_centered_input(call: Call) -> Call:
+    return replace(call, setup=centered_text(call.setup), given=CENTERED_INPUT)
+
+
+def centered_text(source: str) -> str:
+    return renamed(source, X="Xc", Y="Yc")
+
+
+def callers_center(source: Source, *called: str) -> bool | None:
+    """Whether the submission's own calls pass centered data; None when it makes no such call."""
+    verdicts = []
+    for flow, index, call in source.calls_to(*called):
+        passed = [*call.args, *(keyword.value for keyword in call.keywords)]
+        data = next((each for each in passed if not _is_setting(each)), None)
+        if data is not None:
+            upstream = flow.feeding(index, facts_of(data).uses)
+            works = [flow.work(i) for i in upstream if not flow.statements[i].is_definition]
+            works = [work for work in (source.graph.work_of(data), *works) if not work.decomposes]
+            means = any(work.calls & {"mean", "average", "sum"} for work in works)
+            subtracts = any(facts.subtracts for work in works for facts in work.facts)
+            verdicts.append(any(work.centers for work in works) or (means and subtracts))
+    return any(verdicts) if verdicts else None
+
+
+def callers_transpose(source: Source, earlier: str, later: str) -> bool:
+    """Whether the submission's own code turns one step's result over on its way to another."""
+    for flow, index, call in source.calls_to(later):
+        for data in [*call.args, *(keyword.value for keyword in call.keywords)]:
+            turned, place, value = False, index, data
+            while True:
+                match value:
+                    case ast.Attribute(inner, "T") | ast.Call(
+                        ast.Attribute(inner, "transpose"), []
+                    ):
+                        turned, value = not turned, inner
+                    case ast.Call(ast.Attribute(_, "transpose"), [inner]):
+                        turned, value = not turned, inner
+                    case ast.Name(name) if (found := flow.value_of(place, name)) and found[
+                        0
+                    ] < place:
+                        place, value = found
+                    case _:
+                        break
+            if isinstance(value, ast.Call) and last_name(value.func) == earlier:
+                return turned
+    return False
+
+
+def _is_setting(argument: ast.expr) -> bool:
+    counts = names.parameter_meaning(last_name(argument)) in ("count", "fraction")
+    return counts or isinstance(argument, ast.Constant)
+
+
+def is_centering_step(entry: Entry) -> bool:
+    if not entry.returns or entry.work.decomposes or names.says_driver(entry.name):
+        return False
+    named = names.meaning_of(entry.name) == "centered" or "center" in entry.name.lower()
+    return (named and entry.work.summarizes) or (
+        entry.work.centers and not entry.work.multiplies and "cov" not in entry.work.calls
+    )
+
+
+def claims_centered_input(source: Source, entries: Sequence[Entry]) -> bool:
+    named = any(p.meaning == "centered" for entry in entries for p in entry.parameters)
+    return named or prose.expects_centered_input(source.text_of(*entries))
+
+
+def passes_frames(source: Source, entries: Sequence[Entry], *called: str) -> bool:
+    """Whether the data is meant to be a pandas table, on which `mean()` is by column."""
+    parameters = [parameter for entry in entries for parameter in entry.parameters]
+    if any(
+        "DataFrame" in p.annotation or re.search(r" (df|data ?frame) ", names.words(p.name))
+        for p in parameters
+    ):
+        return True
+    return any(
+        flow.is_frame(index, each)
+        for flow, index, call in source.calls_to(*called)
+        for each in [*call.args, *(keyword.value for keyword in call.keywords)]
+    )

@@ -1,0 +1,139 @@
+"""Read the function that holds the decomposition, along with whatever steps surround it."""
+
+from dataclasses import replace
+
+from refpca.engine.decide import Doubt
+from refpca.engine.reading import MAIN_ROLES
+from refpca.engine.replies import Crash
+from refpca.reader import contract
+from refpca.reader.entries import Entry
+from refpca.reader.finding import Finding, Unanswered
+from refpca.reader.functions import read_function, with_fraction
+from refpca.reader.search import FATAL, Reader, sizes_to_try
+from refpca.reader.sizes import sizes_written_in
+from refpca.reader.steps.calling import read_step
+from refpca.reader.steps.gather import add_centering, add_covariance, add_later_steps
+from refpca.reader.steps.pipeline import Pipeline
+from refpca.reader.trial import Trial
+from refpca.spec.cases.classroom import Domain
+
+
+def takes_covariance(entry: Entry) -> bool:
+    """Whether its name for its input, or the lack of any product, says it starts from a matrix."""
+    work = entry.work
+    forms_one = (
+        work.multiplies or work.centers or work.calls & {"cov", "corrcoef", "corr", "svd", "svds"}
+    )
+    return _names_covariance(entry) or (work.decomposes and not forms_one)
+
+
+def read_core(reader: Reader, entry: Entry) -> Finding | Unanswered:
+    whole = None if _names_covariance(entry) else read_function(reader, entry)
+    if isinstance(whole, Trial) and not _may_want_covariance(entry, whole):
+        return _from_data(reader, entry, whole)
+    if isinstance(whole, Unanswered) and whole.crash and whole.crash.kind in FATAL:
+        return whole
+
+    pipeline, trial = _from_covariance(reader, entry)
+    said = takes_covariance(entry)
+    # Many slips run only on a square matrix, so running on one does not show that it wants one.
+    takes_data = entry.work.centers or "cov" in entry.work.calls
+    hinted = "covarian" in entry.statement.text.lower() and not isinstance(whole, Trial)
+    if isinstance(trial, Trial) and (said or (not takes_data and (hinted or trial.understood))):
+        return _finished(pipeline, trial)
+    if isinstance(whole, Trial):
+        return _from_data(reader, entry, whole)
+    if whole is None or said:
+        return Unanswered(entry.name, trial if isinstance(trial, Crash) else None, True, (entry,))
+    return whole
+
+
+def _names_covariance(entry: Entry) -> bool:
+    return any(p.meaning == "covariance" and p.default is None for p in entry.parameters)
+
+
+def _may_want_covariance(entry: Entry, on_data: Trial) -> bool:
+    # The SVD runs on any matrix, so only a letter may say that it is the covariance.
+    lettered = (
+        entry.parameters[0].name in ("S", "C", "Sigma", "sigma") and not entry.work.multiplies
+    )
+    return (lettered and not on_data.passes) or (takes_covariance(entry) and not on_data.understood)
+
+
+def _from_covariance(reader: Reader, entry: Entry) -> tuple[Pipeline, Trial | Crash | None]:
+    written = sizes_to_try(sizes_written_in([entry.node, *entry.work.functions]))
+    attempts = []
+    for domain in (reader.domain, *(Domain(d=d) for d in written if not reader.domain.d)):
+        pipeline = Pipeline(reader, entry, domain)
+        add_centering(pipeline)
+        add_covariance(pipeline)
+        if contract.callers_center(reader.source, entry.name):
+            pipeline.assume_centered()
+        trial = read_step(pipeline, entry, MAIN_ROLES, ["S", "k"])
+        if isinstance(trial, Trial) and "S" in {
+            given.expression for given in trial.reading.call.given
+        }:
+            return pipeline, trial
+        attempts.append((pipeline, trial if isinstance(trial, Crash) else None))
+        if not isinstance(trial, Crash) or trial.kind in FATAL:
+            break
+    return attempts[0]
+
+
+def _from_data(reader: Reader, entry: Entry, trial: Trial) -> Finding:
+    call, settings = trial.reading.call, reader.settings
+    pipeline = Pipeline(reader, entry, call.domain)
+    pipeline.columns, pipeline.form = call.columns, call.form
+    agreed = settings.input_centered
+    if agreed is None and not entry.work.centers:
+        agreed = contract.callers_center(reader.source, entry.name)
+        if agreed is not False:
+            add_centering(pipeline)
+            agreed = agreed or pipeline.has("centered")
+    if "centered" in settings.steps and not pipeline.has("centered"):
+        add_centering(pipeline)
+    if "covariance" in settings.steps:
+        add_covariance(pipeline)
+
+    needs_it = settings.input_centered is None and contract.leaves_centering_out(trial, [entry])
+    if agreed or (needs_it and contract.claims_centered_input(reader.source, [entry])):
+        pipeline.assume_centered()
+        if needs_it or settings.input_centered:
+            centered = read_step(pipeline, entry, MAIN_ROLES, ["Xc", "k"])
+            if isinstance(centered, Trial):
+                trial = centered if agreed else centered.asking(contract.UNSAID)
+    return _finished(pipeline, trial)
+
+
+def _finished(pipeline: Pipeline, trial: Trial) -> Finding:
+    reader, core = pipeline.reader, pipeline.core
+    if _is_raw_eigenpairs(trial):  # which is right, if a later step sorts them
+        sorting = pipeline.copy()
+        sorting.add(core, trial, unsorted=True)
+        add_later_steps(sorting)
+        if any(reading.shows_pca for reading in sorting.readings):
+            return _finding(sorting, trial)
+        if reader.source.sorts_outside(core):
+            reason = (
+                f"{core.name} leaves the eigenpairs unsorted, and refpca could not follow the "
+                "code that sorts them"
+            )
+            pipeline.add(core, trial.asking(Doubt(reason, "reading.call")), unsorted=True)
+            return _finding(pipeline, trial)
+    pipeline.add(core, trial)
+    add_later_steps(pipeline)
+    finding = _finding(pipeline, trial)
+    return replace(finding, readings=(*finding.readings, *with_fraction(reader, trial, [core])))
+
+
+def _is_raw_eigenpairs(trial: Trial) -> bool:
+    reading = trial.reading
+    everything = all(o.full or o.role == "mean" for o in reading.outputs) and not reading.output(
+        "scores"
+    )
+    return reading.call.request == "own" and everything and trial.names("unsorted", "ascending")
+
+
+def _finding(pipeline: Pipeline, trial: Trial) -> Finding:
+    readings = (*pipeline.readings, *filter(None, [pipeline.chain()]))
+    return Finding(pipeline.core.name, readings, trial, tuple(pipeline.entries))

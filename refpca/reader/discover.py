@@ -1,0 +1,181 @@
+"""Find the PCAs in a submission, and read each."""
+
+import ast
+from dataclasses import replace
+from math import inf
+
+from refpca.engine.decide import Doubt
+from refpca.reader import names
+from refpca.reader.candidates import Candidate, candidates_in, ready_made_in
+from refpca.reader.classes import read_class
+from refpca.reader.conclusion import Tally, conclude, hopeless
+from refpca.reader.cores import read_core, takes_covariance
+from refpca.reader.declared import read_declared
+from refpca.reader.finding import Discovery, Finding, Unanswered
+from refpca.reader.scripts import read_body, read_top_level
+from refpca.reader.search import FATAL, Reader
+from refpca.reader.source.facts import last_name, walk
+from refpca.reader.source.script import script_of
+from refpca.reader.source.work import DECOMPOSITIONS
+
+_SELECTS_DATA = {
+    "iloc", "loc", "drop", "select_dtypes", "read_csv", "read_excel", "loadtxt", "genfromtxt",
+    "open", "load", "loadmat", "imread",
+}  # fmt: skip
+# A driver shows what is passed to each step, and what becomes of its results.
+_SETTLED_BY_A_DRIVER = ("reading.input_centered", "reading.call")
+
+
+def discover(reader: Reader) -> Discovery:
+    settings, tally = reader.settings, Tally()
+    if problem := hopeless(reader):
+        return Discovery(obstacle=problem)
+    if settings.call is not None:
+        outcome = read_declared(reader)
+        if isinstance(outcome, Finding):
+            return Discovery((outcome,))
+        return conclude(reader, Tally(named_unanswered=[outcome]))
+
+    for candidate in candidates_in(reader.source, settings.entry):
+        _read_candidate(reader, candidate, tally)
+    if settings.entry is None and not reader.subject.given_up:
+        tally.findings = [_with_driver(reader, finding) for finding in tally.findings]
+        _read_top_level(reader, tally)
+        if not (tally.findings or tally.named_unanswered or reader.source.has_own_work):
+            for candidate in ready_made_in(reader.source):
+                _read_candidate(reader, candidate, tally)
+    return conclude(reader, tally)
+
+
+def _read_candidate(reader: Reader, candidate: Candidate, tally: Tally) -> None:
+    graded = [entry for finding in tally.findings for entry in finding.entries]
+    is_helper = any(entry.reaches(own) for entry in graded for own in candidate.entries)
+    is_caller = candidate.reaches(graded)
+    if set(candidate.entries) & set(graded) or (
+        (is_helper or is_caller) and not (candidate.named or reader.settings.steps)
+    ):
+        return
+    # A name is not enough when the decomposition is done elsewhere.
+    works = candidate.decomposes or candidate.iterates or not reader.source.decomposes_at_top_level
+    meant = (candidate.named and works) or reader.settings.entry is not None
+    for outcome in _outcomes(reader, candidate, is_helper=is_helper):
+        if is_helper:
+            tally.findings += (
+                [outcome]
+                if isinstance(outcome, Finding) and (_is_whole(outcome) or reader.settings.steps)
+                else []
+            )
+        elif isinstance(outcome, Unanswered):
+            (tally.named_unanswered if meant and not is_caller else tally.unanswered).append(
+                outcome
+            )
+        else:
+            (tally.findings if meant or outcome.trial.understood else tally.doubtful).append(
+                outcome
+            )
+
+
+def _is_whole(helper: Finding) -> bool:
+    """A helper of a graded PCA is graded too only if it leaves nothing for its caller to do."""
+    centers = any(entry.work.centers for entry in helper.entries)
+    return centers and helper.trial.understood and not helper.trial.names("unsorted", "ascending")
+
+
+def _outcomes(
+    reader: Reader, candidate: Candidate, *, is_helper: bool
+) -> list[Finding | Unanswered]:
+    if candidate.is_class:
+        return read_class(reader, candidate.statement)
+    (entry,) = candidate.entries
+    callable_on_data = entry.parameters and (
+        entry.returns or entry.yields or not candidate.decomposes
+    )
+    outcomes = [read_core(reader, entry)] if callable_on_data else []
+    found = [outcome for outcome in outcomes if isinstance(outcome, Finding)]
+    if is_helper or (found and found[0].trial.understood) or any(map(_got_its_data, outcomes)):
+        return outcomes
+
+    # A function that loads or selects its own data, or that only prints, is read as a script.
+    selects = (entry.work.calls | entry.work.attributes) & _SELECTS_DATA
+    gives_nothing = all(isinstance(each, Unanswered) and each.crash is None for each in outcomes)
+    works = candidate.decomposes or candidate.iterates
+    if not (works and (selects or gives_nothing)) or (entry.parameters and takes_covariance(entry)):
+        return outcomes
+    inner = [each for each in reader.source.functions if entry.reaches(each)]
+    if any(each.work.decomposes and names.says_pca(each.name) for each in inner):
+        return [] if gives_nothing else outcomes
+    body = read_body(reader, entry)
+    if gives_nothing and callable_on_data:
+        body = [_minding_its_result(each) if isinstance(each, Finding) else each for each in body]
+    if body and isinstance(body[0], Finding) and (body[0].trial.understood or not found):
+        return body
+    return outcomes or body
+
+
+def _minding_its_result(body: Finding) -> Finding:
+    """If it computes the right scores but returns some other matrix, a person must look."""
+    (reading,), values = body.readings, body.trial.interpretation.values
+    returned = (path for path in reading.unjudged if path.startswith("run.returned"))
+    if not any(len(values[path].shape) == 2 and "n" in values[path].shape for path in returned):
+        return body
+    reason = f"{body.label} works out a PCA, but returns something else"
+    return replace(body, readings=(replace(reading, if_passing=Doubt(reason, "reading.outputs")),))
+
+
+def _got_its_data(outcome: Finding | Unanswered) -> bool:
+    """Whether it failed for a reason of its own, and not for want of the data that it expects."""
+    if isinstance(outcome, Finding) or outcome.crash is None:
+        return False
+    crash, function = outcome.crash, outcome.entries[0].node
+    calls = [node for node in walk(function) if isinstance(node, ast.Call)]
+    lines = [call.lineno for call in calls if last_name(call.func) in DECOMPOSITIONS]
+    afterwards = min(lines, default=inf) < (crash.line or 0) <= (function.end_lineno or 0)
+    return afterwards or (crash.kind in FATAL and crash.kind != "NameError")
+
+
+def _read_top_level(reader: Reader, tally: Tally) -> None:
+    does_own = reader.source.decomposes_at_top_level
+    if tally.findings and not does_own:
+        return
+    graded = {entry.statement.node for finding in tally.findings for entry in finding.entries}
+    for outcome in read_top_level(reader):
+        if isinstance(outcome, Unanswered):
+            tally.unanswered.insert(0 if does_own else len(tally.unanswered), outcome)
+            continue
+        script = script_of(outcome.readings[0].call)
+        assert script
+        used = {statement.node for statement in script.statements if statement.is_definition}
+        only_one = not (tally.findings or tally.named_unanswered)
+        if not used & graded and (outcome.trial.understood or only_one):
+            tally.findings.append(outcome)
+            # What ran in its own setting failed only by the way that refpca called it.
+            failed = tally.named_unanswered
+            tally.named_unanswered = [
+                f for f in failed if not used & {e.statement.node for e in f.entries}
+            ]
+
+
+def _with_driver(reader: Reader, finding: Finding) -> Finding:
+    """Where the submission's own code joins the steps, that is their chain."""
+    core = next((e for e in finding.entries if e.work.decomposes or e.work.iterates), None)
+    is_function = core and core.node is core.statement.node and not finding.readings[0].call.script
+    if not (core and is_function and finding.is_partial):
+        return finding
+    drivers = [entry for entry in reader.source.functions if entry.reaches(core)][:2]
+    outcomes = read_top_level(reader, through=core)
+    outcomes += [each for driver in drivers for each in read_body(reader, driver, through=core)]
+    trials = [each.trial for each in outcomes if isinstance(each, Finding)]
+    chains = [
+        trial.reading for trial in trials if trial.understood and not trial.reading.if_passing
+    ]
+    if not chains:
+        return finding
+    steps = [
+        replace(step, if_passing=None)
+        if step.if_passing and step.if_passing.setting in _SETTLED_BY_A_DRIVER
+        else step
+        for step in finding.readings
+        if not step.chain
+    ]
+    chain = min(chains, key=lambda reading: not reading.output("scores"))
+    return replace(finding, readings=(*steps, replace(chain, chain=True)))

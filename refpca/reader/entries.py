@@ -1,0 +1,268 @@
+"""The functions and classes that might be the PCA, or steps of it, and what their source says."""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from refpca.reader import names
+from refpca.reader.source.facts import Function, last_name, own_nodes, returned, root_name
+from refpca.reader.source.flow import Flow, body_of, opened
+from refpca.reader.source.program import Program, Statement
+from refpca.reader.source.work import DECOMPOSITIONS, CallGraph, Work
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    default: ast.expr | None = None
+    keyword_only: bool = False
+    annotation: str = ""
+
+    @cached_property
+    def value(self) -> object:
+        """Its default, where that is a plain constant."""
+        return self.default.value if isinstance(self.default, ast.Constant) else None
+
+    @cached_property
+    def meaning(self) -> names.Meaning | None:
+        if isinstance(self.value, bool) or self.annotation == "bool":
+            return "flag"
+        meaning = names.parameter_meaning(self.name)
+        if isinstance(self.value, float) and 0.5 <= self.value < 1 and meaning != "other":
+            return "fraction"
+        return meaning
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """A function, or a method of the class that `statement` defines."""
+
+    statement: Statement
+    node: Function
+    work: Work
+    callee: str
+
+    @property
+    def name(self) -> str:
+        return self.node.name
+
+    @cached_property
+    def parameters(self) -> list[Parameter]:
+        arguments = self.node.args
+        positional = [*arguments.posonlyargs, *arguments.args]
+        defaults = [None] * (len(positional) - len(arguments.defaults)) + list(arguments.defaults)
+        pairs = [
+            *zip(positional, defaults, strict=True),
+            *zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True),
+        ]
+        found = [
+            Parameter(
+                arg.arg,
+                default,
+                arg in arguments.kwonlyargs,
+                ast.unparse(arg.annotation) if arg.annotation else "",
+            )
+            for arg, default in pairs
+        ]
+        return (
+            found[1:]
+            if self.node is not self.statement.node and not self.decorated("staticmethod")
+            else found
+        )
+
+    @cached_property
+    def returns(self) -> list[ast.expr]:
+        return [
+            value
+            for value in returned(self.node)
+            if last_name(value) != "self" and not isinstance(value, ast.Constant)
+        ]
+
+    @cached_property
+    def yields(self) -> bool:
+        return any(isinstance(node, (ast.Yield, ast.YieldFrom)) for node in own_nodes(self.node))
+
+    def decorated(self, name: str) -> bool:
+        return any(last_name(decorator) == name for decorator in self.node.decorator_list)
+
+    def reaches(self, other: "Entry") -> bool:
+        return other.node in self.work.functions
+
+
+class Source:
+    """A program, seen as things to call."""
+
+    def __init__(self, program: Program) -> None:
+        self.program, self.graph = program, CallGraph(program)
+        self.functions = [
+            Entry(s, s.node, self.graph.work_of(s.node), s.node.name)
+            for s in program.definitions
+            if isinstance(s.node, Function)
+        ]
+        self.classes = {
+            s.node.name: s for s in program.definitions if isinstance(s.node, ast.ClassDef)
+        }
+
+    def methods(self, statement: Statement) -> dict[str, Entry]:
+        """A class's methods, with those of its bases in the submission."""
+        node = statement.node
+        assert isinstance(node, ast.ClassDef)
+        bases = [self.classes.get(last_name(base)) for base in node.bases]
+        earlier = [
+            base
+            for base in bases
+            if base
+            and self.program.statements.index(base) < self.program.statements.index(statement)
+        ]
+        found = {
+            name: method
+            for base in reversed(earlier)
+            for name, method in self.methods(base).items()
+        }
+        for member in node.body:
+            if isinstance(member, Function) and not any(
+                last_name(d) == "setter" for d in member.decorator_list
+            ):
+                found[member.name] = Entry(
+                    statement, member, self.graph.work_of(member), f"fitted.{member.name}"
+                )
+        return found
+
+    @cached_property
+    def top_levels(self) -> list[Flow]:
+        blocks: dict[str, list[Statement]] = {module: [] for module in self.program.modules}
+        for statement in self.program.statements:
+            if not statement.is_import:
+                nodes = opened([statement.node])
+                blocks[statement.cell.module] += (
+                    [statement] if nodes == [statement.node] else map(statement.replaced_by, nodes)
+                )
+        return [Flow(block, self.graph) for block in blocks.values()]
+
+    @cached_property
+    def flows(self) -> list[Flow]:
+        """Each file's top level, and each function's body."""
+        return [
+            *self.top_levels,
+            *(Flow(body_of(f.statement, f.node), self.graph) for f in self.functions),
+        ]
+
+    @cached_property
+    def has_own_work(self) -> bool:
+        """Whether anything in it may find eigenvectors, other than a library's PCA."""
+        works = [self.graph.work_of(s.node, s.facts) for s in self.program.statements]
+        return any(work.decomposes or (work.iterates and work.multiplies) for work in works)
+
+    @cached_property
+    def decomposes_at_top_level(self) -> bool:
+        own = (s.facts.calls for s in self.program.statements if not s.is_definition)
+        return any(calls & DECOMPOSITIONS for calls in own)
+
+    def sorts_outside(self, entry: Entry) -> bool:
+        """Whether code other than this function, and what it calls, puts anything in order."""
+        others = [
+            s
+            for s in self.program.statements
+            if s.node is not entry.node and s.node not in entry.work.functions
+        ]
+        return any(re.search(r"sort|flip|argmax|revers|::\s*-1|\[:,\s*-", s.text) for s in others)
+
+    def calls_to(self, *called: str) -> Iterator[tuple[Flow, int, ast.Call]]:
+        for flow in self.flows:
+            for index, statement in enumerate(flow.statements):
+                if not statement.is_definition:
+                    for node in ast.walk(statement.node):
+                        if isinstance(node, ast.Call) and last_name(node.func) in called:
+                            yield flow, index, node
+
+    def text_of(self, *entries: Entry) -> str:
+        """The source of these, and of the definitions that they reach."""
+        reached = {node for entry in entries for node in entry.work.functions}
+        own = [entry.statement for entry in entries]
+        return "\n".join(s.text for s in self.program.definitions if s in own or s.node in reached)
+
+    def names_of_results(
+        self, entry: Entry, *, own_name_first: bool = False
+    ) -> dict[str, tuple[str, ...]]:
+        """What its `return`, its own name and its callers call the result ("") and each item."""
+        found: dict[str, list[str]] = {}
+        for value in entry.returns:
+            self._name_results(value, entry, found, depth=0)
+        if own_name_first and "" in found:  # a step's name says more than its last variable's
+            found[""].insert(0, entry.name)
+        if "[0]" not in found:
+            found.setdefault("", []).append(
+                ""
+                if names.says_pca(entry.name) and not names.meaning_of(entry.name)
+                else entry.name
+            )
+        for flow, index, call in self.calls_to(entry.name):
+            match flow.statements[index].node:
+                case ast.Assign([ast.Tuple(targets)], value) if value is call:
+                    for i, target in enumerate(targets):
+                        found.setdefault(f"[{i}]", []).append(last_name(target))
+        return {place: tuple(name for name in called if name) for place, called in found.items()}
+
+    def _name_results(
+        self, value: ast.expr, entry: Entry, found: dict[str, list[str]], depth: int
+    ) -> None:
+        if isinstance(value, (ast.Tuple, ast.List)):
+            for i, item in enumerate(value.elts):
+                found.setdefault(f"[{i}]", []).append(_name_in(item))
+            return
+        inner = next(
+            (
+                f
+                for f in self.functions
+                if isinstance(value, ast.Call) and f.name == last_name(value.func)
+            ),
+            None,
+        )
+        if inner and inner is not entry and depth < 2:
+            for each in inner.returns:
+                self._name_results(each, inner, found, depth + 1)
+        else:
+            found.setdefault("", []).append(_name_in(value))
+
+
+def _name_in(expression: ast.expr) -> str:
+    """The variable that an expression is a slice, a copy or a rounding of."""
+    match expression:
+        case ast.Name(name) | ast.Attribute(ast.Name("self"), name):
+            return name
+        case ast.Subscript(inner) | ast.Attribute(inner, "T" | "real" | "values" | "A"):
+            return _name_in(inner)
+        case ast.Call(callee, arguments) if last_name(callee) in (
+            "array",
+            "asarray",
+            "real",
+            "round",
+            "around",
+            "diag",
+            "flip",
+            "fliplr",
+            "tolist",
+            "copy",
+            "astype",
+            "transpose",
+            "DataFrame",
+            "squeeze",
+            "list",
+            "mat",
+            "matrix",
+        ):
+            as_method = isinstance(callee, ast.Attribute) and root_name(callee) not in (
+                "np",
+                "numpy",
+                "pd",
+            )
+            return (
+                _name_in(callee.value)
+                if as_method and isinstance(callee, ast.Attribute)
+                else _name_in(arguments[0])
+                if arguments
+                else ""
+            )
+    return ""

@@ -1,0 +1,79 @@
+"""From a call's behaviour on the probes to a reading of it."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from refpca.engine.reading import Output, Reading
+from refpca.reader.behaviour import Behaviour, Value
+from refpca.reader.meaning.components import read_components
+from refpca.reader.meaning.projections import read_reconstruction, read_scores
+from refpca.reader.meaning.shown import Context, Draft, Shown
+from refpca.reader.meaning.standardization import standardization_of
+from refpca.reader.meaning.statistics import read_moments, read_numbers, read_spectra
+
+# Working values. They are judged only in a step whose job they are.
+_INTERMEDIATE = {"centered", "covariance", "scale", "count"}
+
+
+@dataclass(frozen=True)
+class Interpretation:
+    """`intermediates` are the working values that were recognized and left out of the reading."""
+
+    reading: Reading
+    intermediates: tuple[Output, ...]
+    values: dict[str, Value]
+
+
+@np.errstate(all="ignore")
+def interpret(
+    behaviour: Behaviour, context: Context, judged: Collection[str] = ()
+) -> Interpretation:
+    """`judged` names the intermediate roles that this call is a step for."""
+    shown = Shown(behaviour, context)
+    draft = Draft(shown, context, context.standardization or standardization_of(shown))
+    for read in (
+        read_components,
+        read_scores,
+        read_reconstruction,
+        read_spectra,
+        read_moments,
+        read_numbers,
+    ):
+        read(draft)
+
+    values = {value.path: value for value in shown.values}
+    outputs = [
+        _with_rounding(output, values[output.expression]) for output in draft.outputs.values()
+    ]
+    kept = [
+        o
+        for o in outputs
+        if o.role not in _INTERMEDIATE or o.role in (*judged, *context.settings.steps)
+    ]
+    used = [values[output.expression] for output in kept]
+    unjudged = [
+        value.path
+        for value in shown.values
+        if (value.deliberate or value.shape)
+        and not any(np.array_equal(value.first, other.first) for other in used)
+    ]
+    reading = Reading(
+        context.label,
+        behaviour.call,
+        # A method that gives the scores may also set attributes, so it runs first.
+        tuple(sorted(kept, key=lambda output: output.role != "scores")),
+        draft.standardization,
+        unjudged=tuple(unjudged),
+        remarks=tuple(draft.remarks),
+        if_passing=draft.if_passing,
+        if_unexplained=draft.if_unexplained,
+    )
+    return Interpretation(reading, tuple(o for o in outputs if o not in kept), values)
+
+
+def _with_rounding(output: Output, value: Value) -> Output:
+    # Whole numbers are a fair way to give percentages or pixels; elsewhere they are truncation.
+    may_be_whole = output.kind == "percent" or output.role == "reconstruction"
+    return replace(output, decimals=value.decimals) if value.decimals or may_be_whole else output

@@ -1,0 +1,105 @@
+"""Which values are the scores and the reconstruction, and by which conventions."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from refpca.engine.convert import right_value, variance_factor
+from refpca.engine.decide import Doubt
+from refpca.engine.reading import Output, variables_in
+from refpca.reader import prose
+from refpca.reader.meaning.rows import Rows
+from refpca.reader.meaning.shown import Draft
+from refpca.reader.meaning.spectra import DIVISORS
+from refpca.reader.meaning.vectors import in_some_order
+from refpca.spec.laws.tolerance import negligible, resembles
+
+
+def read_scores(draft: Draft) -> None:
+    rows = draft.shown.scores
+    if rows is None:
+        return
+    output: Output | None = rows.output("scores")
+    if rows.is_whitened and draft.context.settings.whitened is not False:
+        output = _whitened(draft, rows)
+    elif "components" not in draft.outputs and _rescaled(draft, rows):
+        reason = (
+            f"the scores in {rows.value.path} are right but for one factor, as if the data were "
+            "rescaled first"
+        )
+        draft.if_unexplained = Doubt(reason, "reading.outputs")
+    if output is None:
+        return
+    draft.outputs["scores"] = output
+    for other in draft.free:
+        if "m" in other.shape and other.shape.replace("m", "n") == rows.value.shape:
+            draft.outputs.setdefault(
+                "new_scores", replace(output, role="new_scores", expression=other.path)
+            )
+
+
+def read_reconstruction(draft: Draft) -> None:
+    rows = draft.shown.reconstruction
+    if rows is None:
+        return
+    output, value, call = rows.output("reconstruction"), rows.value, draft.shown.behaviour.call
+    if value.meaning != "reconstruction" and _is_residual(draft, rows):
+        return
+    # A working value may be from another k than the scores are, or be something else.
+    fits = value.meaning == "reconstruction" and _has_width_of_scores(draft, rows)
+    if draft.outputs and not (value.deliberate or fits):
+        return
+    # Code that never had the mean cannot add it back, and a working value need not.
+    had_mean = "X" in variables_in(call.setup + value.path) or any(
+        g.role == "mean" for g in call.given
+    )
+    may_lack_mean = not (had_mean and value.deliberate) or value.says("cent|std|scaled|norm")
+    if may_lack_mean and negligible(rows.on(rows.case).mean(axis=0), value.first):
+        output = replace(output, kind="centered")
+    draft.outputs["reconstruction"] = output
+
+
+def _whitened(draft: Draft, rows: Rows) -> Output | None:
+    value, n, plain = rows.value, len(rows.case.X), rows.output("scores")
+    squares = np.sum(rows.on(rows.case)[:, 0] ** 2)
+    divisor = min(DIVISORS, key=lambda each: abs(squares * variance_factor(each, n) - (n - 1)))
+    whitened = replace(plain, kind="whitened", divisor=divisor)
+    if draft.context.settings.whitened or prose.mentions_whitening(draft.context.text):
+        return whitened
+    is_u = value.says("^ u |left") or not value.deliberate
+    if is_u and "components" in draft.outputs and value.meaning != "scores":
+        return None  # the SVD's U, kept beside the components
+    every = replace(whitened, divisor="1", transposed=True, full=True)
+    left_vectors = right_value(every, draft.standardization, draft.truth(rows.case), 0)
+    if not in_some_order(rows.on(rows.case).T, left_vectors, value.step):
+        return plain
+    reason = f"the scores in {value.path} are whitened, and nothing says that they are meant to be"
+    draft.if_passing = Doubt(reason, "reading.whitened")
+    return whitened
+
+
+def _rescaled(draft: Draft, rows: Rows) -> bool:
+    got = np.abs(rows.on(rows.case))
+    scores = Output("scores", "")
+    right = np.abs(right_value(scores, draft.standardization, draft.truth(rows.case), got.shape[1]))
+    return not resembles(got, right) and resembles(got * right.max() / got.max(), right)
+
+
+def _is_residual(draft: Draft, rows: Rows) -> bool:
+    """Whether it is what the kept components leave over: nothing of it lies along them."""
+    scores = draft.shown.scores
+    if scores is None or rows.case not in scores.value.arrays:
+        return False
+    T, R = scores.on(rows.case), rows.on(rows.case)
+    return negligible(T.T @ (R - R.mean(axis=0)), np.abs(T).T @ np.abs(R))
+
+
+def _has_width_of_scores(draft: Draft, rows: Rows) -> bool:
+    if all(output.full for output in draft.outputs.values()):
+        return True
+    for case, width in zip(draft.shown.cases, draft.widths, strict=False):
+        if case in rows.value.arrays:
+            spread = np.linalg.svd(np.nan_to_num(rows.linear(case)), compute_uv=False)
+            if sum(not negligible(each[None], spread) for each in spread) != width:
+                return False
+    return True

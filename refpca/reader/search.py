@@ -1,0 +1,193 @@
+"""Among the calls that run, choose one by its conventions: orientation, k, and size.
+
+This is the only place where a reading is preferred because it passes, and it chooses only between
+conventions that are all equally right. What an output means is settled before that, in `meaning`.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from refpca.engine.process import GAVE_UP, LOST, TIME_LIMIT
+from refpca.engine.reading import Call, Request
+from refpca.engine.replies import Crash
+from refpca.engine.subject import Subject
+from refpca.reader import prose
+from refpca.reader.behaviour import Behaviour, Root, observe
+from refpca.reader.entries import Source
+from refpca.reader.meaning.interpret import interpret
+from refpca.reader.meaning.rows import Rows, sample_role
+from refpca.reader.meaning.shown import Context
+from refpca.reader.meaning.vectors import candidates_in
+from refpca.reader.settings import ReadingSettings
+from refpca.reader.trial import Trial
+from refpca.spec.cases.classroom import Domain, suite
+
+MAX_FEATURES = 64
+_MAX_SIZES = 3
+OVER_A_LIMIT = (TIME_LIMIT, GAVE_UP, LOST, "MemoryError")
+#: After one of these, trying other ways to call it would only use up the time.
+FATAL = (*OVER_A_LIMIT, "NameError", "ModuleNotFoundError", "NotImplementedError")
+
+
+@dataclass(frozen=True)
+class Reader:
+    """All that reading one submission needs."""
+
+    source: Source
+    subject: Subject
+    settings: ReadingSettings
+    seed: int
+
+    @property
+    def domain(self) -> Domain:
+        return Domain(d=self.settings.features)
+
+    def context(self, label: str, text: str, docstring: str | None = None) -> Context:
+        return Context(label, text, docstring or "", self.settings)
+
+    def attempt(
+        self, call: Call, roots: Sequence[Root], context: Context, judged: Iterable[str] = ()
+    ) -> Trial | Crash:
+        probes = suite(self.seed, call.domain).probes
+        behaviour = observe(self.subject, call, probes, roots)
+        if not isinstance(behaviour, Crash) and (stacked := _stacked(behaviour)):
+            behaviour = observe(self.subject, call, probes, [*roots, *stacked])
+        if isinstance(behaviour, Crash):
+            return behaviour.during(call)
+        return Trial(interpret(behaviour, context, tuple(judged)), behaviour)
+
+    def orientations(self, text: str) -> list[bool]:
+        """Whether samples may be in columns, the likelier first."""
+        if self.settings.samples_in:
+            return [self.settings.samples_in == "columns"]
+        if prose.samples_in(text) == "rows":
+            return [False]
+        return [True, False] if prose.hints_at_columns(text) else [False, True]
+
+
+Attempt = Callable[[Call], Trial | Crash]
+
+
+def settle(
+    attempt: Attempt,
+    call: Call,
+    *,
+    orientations: Sequence[bool],
+    requests: Sequence[Request],
+    sizes: Callable[[], list[int]] = list,
+    usable: Callable[[Trial], bool] = lambda trial: trial.reading.shows_pca,
+) -> Trial | Crash:
+    """The first convention that passes, or else the one that explains the most."""
+    best = _best(attempt, call, orientations, requests, usable)
+    if isinstance(best, Trial) and usable(best) and best.understood:
+        return best
+    if (isinstance(best, Crash) and best.kind in FATAL) or call.domain.d:
+        return best
+    # Only a size that the source spells out is tried, or some slips would pass at d = 2 by luck.
+    for d in sizes_to_try(sizes()):
+        fixed = _best(
+            attempt, replace(call, domain=replace(call.domain, d=d)), orientations, requests, usable
+        )
+        if isinstance(fixed, Trial) and usable(fixed):
+            answered = isinstance(best, Trial) and usable(best) and best.answers_all
+            if fixed.understood or (not answered and fixed.answers_all):
+                return fixed
+    return best
+
+
+def sizes_to_try(written: Iterable[int]) -> list[int]:
+    return [size for size in written if size <= MAX_FEATURES][:_MAX_SIZES]
+
+
+def _best(
+    attempt: Attempt,
+    call: Call,
+    orientations: Sequence[bool],
+    requests: Sequence[Request],
+    usable: Callable[[Trial], bool],
+) -> Trial | Crash:
+    outcomes: list[Trial | Crash] = []
+    for columns in orientations:
+        for request in requests:
+            outcome = attempt(replace(call, columns=columns, request=request))
+            outcomes.append(outcome)
+            if isinstance(outcome, Crash):
+                if outcome.kind in FATAL:
+                    return outcomes[0] if isinstance(outcomes[0], Trial) else outcome
+            elif usable(outcome) and outcome.passes and not _contradicts_names(outcome):
+                return outcome
+            elif (
+                usable(outcome)
+                and outcome.answers_all
+                and not outcome.names("wrong-k")
+                and outcome.understood
+            ):
+                break
+    first = outcomes[0]
+    trials = [each for each in outcomes if isinstance(each, Trial) and usable(each)]
+    credible = [trial for trial in trials if trial is first or _earns_place(trial, first)]
+    return min(credible, key=_doubt, default=first)
+
+
+def _earns_place(trial: Trial, first: Trial | Crash) -> bool:
+    """Whether a convention other than the likeliest explains enough to be believed."""
+    call = trial.reading.call
+    likeliest = first.call if isinstance(first, Crash) else first.reading.call
+    assert likeliest
+    if (
+        call.request != likeliest.request
+        and isinstance(first, Trial)
+        and first.answers_all
+        and trial.names("wrong-k")
+    ):
+        return False
+    if call.columns == likeliest.columns:
+        return True
+    # These two mistakes are only the other orientation, seen in a mirror.
+    mirrored = trial.names("covariance-of-samples", "gram-not-mapped-back")
+    explains = trial.understood or "centering" in trial.diagnosis.sound
+    return explains and not mirrored and not _contradicts_names(trial)
+
+
+def _doubt(trial: Trial) -> tuple[int, ...]:
+    diagnosis = trial.diagnosis
+    if trial.understood:
+        return 0, len(diagnosis.mistakes), -len(trial.reading.outputs)
+    return 1 + (not trial.answers_all), "centering" not in diagnosis.sound
+
+
+def _contradicts_names(trial: Trial) -> bool:
+    """Transposing the data swaps scores and components, so their names must not say otherwise."""
+    if not trial.reading.call.columns:
+        return False
+    for role, opposite in (("components", "scores"), ("scores", "components")):
+        output = trial.reading.output(role)
+        value = trial.interpretation.values.get(output.expression) if output else None
+        if (
+            value
+            and value.meaning == opposite
+            and value.says("score|reduc|projected|transformed|vec")
+        ):
+            return True
+    return False
+
+
+@np.errstate(all="ignore")
+def _stacked(behaviour: Behaviour) -> list[Root]:
+    """Scores or components that come one by one, as in `return pc1, pc2`, put side by side."""
+    values, roots = behaviour.values, []
+    scores = [value for value in values if sample_role(Rows(value), behaviour.probes) == "scores"]
+    vectors = [value for value in values if value.deliberate and candidates_in(value)]
+    first = behaviour.probes.first
+    for group, letter in ((scores, "n"), (vectors, "d")):
+        singles = [value for value in group if value.shape == letter and first in value.arrays]
+        distinct = list(
+            {value.arrays[first].tobytes(): value for value in reversed(singles)}.values()
+        )[::-1]
+        distinct.sort(key=values.index)
+        if 1 < len(distinct) <= first.X.shape[1] and (singles == group or behaviour.call.script):
+            columns = ", ".join(f"np.ravel({value.path})" for value in distinct)
+            roots.append(Root(f"np.column_stack([{columns}])", distinct[0].deliberate))
+    return roots

@@ -1,0 +1,142 @@
+"""Find the steps that come before a core, and those that come after it."""
+
+from refpca.engine.decide import Doubt
+from refpca.engine.reading import Output, Reading
+from refpca.engine.replies import Crash
+from refpca.reader import contract, names
+from refpca.reader.entries import Entry
+from refpca.reader.steps.calling import read_step
+from refpca.reader.steps.pipeline import Pipeline
+from refpca.reader.trial import Trial
+
+_LATER_ROLES = {"components", "variances", "ratios", "count", "scores", "reconstruction"}
+
+
+def add_centering(pipeline: Pipeline) -> None:
+    steps = list(filter(contract.is_centering_step, _helpers(pipeline)))
+    outermost = [entry for entry in steps if not any(other.reaches(entry) for other in steps)]
+    found = [
+        (entry, trial)
+        for entry in outermost[:3]
+        if isinstance(trial := read_step(pipeline, entry, {"centered"}, ["X", "mu", "FILE"]), Trial)
+        if trial.understood or "center" in entry.name.lower() or _is_named(entry, trial, "centered")
+    ]
+    if found:
+        pipeline.add(*min(found, key=lambda pair: not pair[1].passes))
+
+
+def add_covariance(pipeline: Pipeline) -> None:
+    for entry in _helpers(pipeline):
+        multiplies = entry.work.calls & {"cov", "corrcoef"} or entry.work.multiplies
+        if names.meaning_of(entry.name) != "covariance" and not (
+            multiplies and len(entry.parameters) == 1
+        ):
+            continue
+        trial = read_step(pipeline, entry, {"covariance"}, [pipeline.data, "mu"])
+        on_raw_data = (
+            isinstance(trial, Trial)
+            and trial.names("no-centering")
+            and not pipeline.has("centered")
+        )
+        by_caller = on_raw_data and contract.callers_center(pipeline.reader.source, entry.name)
+        unread = next(filter(contract.is_centering_step, _helpers(pipeline)), None)
+        if by_caller or (on_raw_data and by_caller is None and unread):
+            pipeline.assume_centered()
+            trial = read_step(pipeline, entry, {"covariance"}, ["Xc"])
+            if unread and isinstance(trial, Trial):
+                reason = f"it relies on {unread.name} to center, which refpca could not call"
+                trial = trial.asking(Doubt(reason, "reading.input_centered"))
+        if isinstance(trial, Trial) and (trial.understood or _is_named(entry, trial, "covariance")):
+            pipeline.add(entry, trial)
+            return
+    pipeline.assume_covariance()
+
+
+def add_later_steps(pipeline: Pipeline) -> None:
+    """Those that sort or choose come first, then those that project, then those that rebuild."""
+    order = {"scores": 1, "reconstruction": 2}
+    for entry in sorted(
+        _helpers(pipeline), key=lambda e: order.get(names.meaning_of(e.name) or "", 0)
+    ):
+        likely = _likely_inputs(pipeline, entry)
+        if likely is None or entry not in _helpers(pipeline):
+            continue
+        role = names.meaning_of(entry.name)
+        trial = read_step(pipeline, entry, _LATER_ROLES, likely)
+        if isinstance(trial, Trial):
+            projects_back = role == "scores" and trial.reading.output("reconstruction")
+            if trial.understood or projects_back or _is_named(entry, trial, role or ""):
+                pipeline.add(entry, _by_its_caller(pipeline, entry, trial))
+        elif isinstance(trial, Crash) and trial.call and role in order and _surely_a_step(entry):
+            reason = f"{entry.name} looks like a step, and fails however refpca calls it"
+            output = Output("scores" if role == "scores" else "reconstruction", "result")
+            doubt = Doubt(reason, "reading.call")
+            pipeline.readings.append(
+                Reading(
+                    entry.name,
+                    trial.call,
+                    (output,),
+                    pipeline.standardization,
+                    if_unexplained=doubt,
+                )
+            )
+
+
+def _helpers(pipeline: Pipeline) -> list[Entry]:
+    """The functions that may be steps. The core's own helpers are, if steps are required."""
+    reader = pipeline.reader
+    callers = [*pipeline.entries, pipeline.core]
+    callers = [each for each in callers if each is not pipeline.core or not reader.settings.steps]
+    return [
+        entry
+        for entry in reader.source.functions
+        if entry.returns and entry.parameters and entry not in (*pipeline.entries, pipeline.core)
+        if not (entry.work.decomposes or entry.work.ready_made)
+        if not (names.says_driver(entry.name) or names.says_other_method(entry.name))
+        if names.meaning_of(entry.name) != "other"
+        if not any(caller.reaches(entry) for caller in callers)
+    ]
+
+
+def _likely_inputs(pipeline: Pipeline, entry: Entry) -> list[str] | None:
+    """None when nothing suggests that it is a step at all."""
+    takes = {parameter.meaning for parameter in entry.parameters}
+    match names.meaning_of(entry.name):
+        case "scores":
+            return [pipeline.data, "W", "k", "mu"]
+        case "reconstruction":
+            return ["Z", "W", "k", "mu", pipeline.data]
+    if takes & {"variances", "singular", "ratios", "scores"}:
+        return ["L", "W", "R", "k"]
+    if "components" in takes or (entry.work.multiplies and not entry.work.iterates):
+        return [pipeline.data, "W", "k", "Z"]
+    return None
+
+
+def _is_named(entry: Entry, trial: Trial, role: str) -> bool:
+    """A function that is wrong in no known way is a step only if its name says so."""
+    return names.meaning_of(entry.name) == role and trial.reading.output(role) is not None
+
+
+def _surely_a_step(entry: Entry) -> bool:
+    return entry.work.multiplies and any(p.meaning == "components" for p in entry.parameters)
+
+
+def _by_its_caller(pipeline: Pipeline, entry: Entry, trial: Trial) -> Trial:
+    """`X @ W` is right or wrong by what its caller passes."""
+    reader = pipeline.reader
+    if (
+        entry.work.centers
+        or pipeline.has("centered")
+        or not trial.names("uncentered-projection", "no-centering")
+    ):
+        return trial
+    centered = contract.callers_center(reader.source, entry.name)
+    if centered is False or reader.settings.input_centered is False:
+        return trial
+    pipeline.assume_centered()
+    again = read_step(pipeline, entry, _LATER_ROLES, ["Xc", "W", "k"])
+    if not isinstance(again, Trial):
+        return trial
+    reason = f"{entry.name} does not center the data, and nothing shows what is passed to it"
+    return again if centered else again.asking(Doubt(reason, "reading.input_centered"))

@@ -1,0 +1,155 @@
+"""The steps found so far, what they yield, and their chain."""
+
+import ast
+from copy import copy
+from dataclasses import dataclass, replace
+
+from refpca.engine.reading import (
+    MAIN_ROLES,
+    Call,
+    Output,
+    Reading,
+    Request,
+    Standardization,
+    variables_in,
+)
+from refpca.reader.contract import callers_transpose
+from refpca.reader.entries import Entry
+from refpca.reader.search import Reader
+from refpca.reader.trial import Trial
+from refpca.spec.cases.classroom import Domain
+
+#: The variable in which a later step is given each result.
+VARIABLES = {
+    "centered": "Xc", "covariance": "S", "components": "W", "variances": "L", "ratios": "R",
+    "scores": "Z", "mean": "mu", "scale": "sd",
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Known:
+    """A result so far: the right value in the submission's layout, and its own, in the chain.
+    `given` is None for eigenpairs that are still unsorted, where only its own will do."""
+
+    given: Output | None
+    own: str
+
+
+CENTERED = Known(Output("centered", "Xc"), "X - X.mean(axis=0)")
+
+
+class Pipeline:
+    """`core` is the step with the decomposition. `columns` is None until a step settles it."""
+
+    def __init__(self, reader: Reader, core: Entry, domain: Domain) -> None:
+        self.reader, self.core, self.domain = reader, core, domain
+        self.readings: list[Reading] = []
+        self.entries: list[Entry] = []
+        self.standardization = Standardization()
+        self.columns: bool | None = None
+        self.form: str = "array"
+        self.fixed_k: int | None = None
+        self.known = {"mu": Known(Output("mean", "mu"), "X.mean(axis=0)")}
+        #: The core's own call, and what it is given, for the steps that sort its eigenpairs.
+        self.unsorted = Call("", "")
+        self._lines: list[str] = []
+        self._outputs: dict[str, Output] = {}
+
+    @property
+    def data(self) -> str:
+        return "Xc" if self.has("centered") else "X"
+
+    def has(self, role: str) -> bool:
+        return VARIABLES[role] in self.known
+
+    def columns_for(self, entry: Entry) -> bool:
+        """A step takes samples as the one before gives them, unless its caller transposes them."""
+        for earlier, reading in zip(self.entries, self.readings, strict=False):
+            if reading.output("centered") and callers_transpose(
+                self.reader.source, earlier.name, entry.name
+            ):
+                return not reading.call.columns
+        return bool(self.columns)
+
+    def copy(self) -> "Pipeline":
+        other = copy(self)
+        vars(other).update(
+            {k: copy(v) for k, v in vars(self).items() if isinstance(v, (list, dict))}
+        )
+        return other
+
+    def assume_centered(self) -> None:
+        """The submission centers its data somewhere, if not in a step."""
+        self.known.setdefault("Xc", CENTERED)
+
+    def assume_covariance(self) -> None:
+        own = f"np.cov({self._in_chain(self.data)}, rowvar={bool(self.columns)})"
+        self.known.setdefault("S", Known(Output("covariance", "S"), own))
+
+    def add(self, entry: Entry, trial: Trial, *, unsorted: bool = False) -> None:
+        reading = trial.unordered().reading if unsorted else trial.reading
+        self.readings.append(reading)
+        self.entries.append(entry)
+        self._adopt_conventions(entry, trial)
+
+        step = f"step{len(self._lines) + 1}"
+        line = reading.call.setup.removeprefix(self.unsorted.setup)
+        self._lines.append(self._in_chain(line.replace("result =", f"{step} =", 1)))
+        raw_pairs = [line.replace("result =", "pairs =", 1)]
+        for output in (*trial.interpretation.intermediates, *reading.outputs):
+            own = replace(output, expression=output.expression.replace("result", step))
+            if output in reading.outputs and not output.unordered:
+                self._outputs[output.role] = own
+            variable = VARIABLES.get(output.role)
+            if variable and unsorted and output.unordered:
+                self.known[variable] = Known(None, own.expression)
+                raw_pairs.append(f"{variable} = {output.expression.replace('result', 'pairs')}")
+            elif variable:
+                given = replace(output, expression=variable, decimals=None, unordered=False)
+                self.known[variable] = Known(given, own.expression)
+        if unsorted:
+            self.unsorted = replace(reading.call, setup="".join(f"{each}\n" for each in raw_pairs))
+
+    def chain(self) -> Reading | None:
+        asked = {
+            each.call.request for each in self.readings if "k" in variables_in(each.call.setup)
+        } - {"own"}
+        # Steps that take k, or lay out samples, in different senses make no one chain.
+        one_sense = len(asked) + bool(self.fixed_k) <= 1
+        on_samples = [r for r in self.readings if variables_in(r.call.setup) & {"X", "Xc", "Z"}]
+        one_sense &= len({reading.call.columns for reading in on_samples}) <= 1
+        if len(self._lines) < 2 or not one_sense or not self._outputs.keys() & set(MAIN_ROLES):
+            return None
+        module = self.core.statement.cell.module
+        request: Request = asked.pop() if asked else "own"
+        call = Call(
+            module, "\n".join(self._lines), request, self.form, bool(self.columns), self.domain
+        )
+        roles = (*MAIN_ROLES, "variances", "ratios")
+        outputs = tuple(output for role, output in self._outputs.items() if role in roles)
+        return Reading("the steps in a chain", call, outputs, self.standardization, chain=True)
+
+    def _adopt_conventions(self, entry: Entry, trial: Trial) -> None:
+        call, standardization = trial.reading.call, trial.reading.standardization
+        if variables_in(call.setup) & {"X", "Xc", "Z"}:
+            self.columns, self.form = call.columns, call.form
+        self.domain = call.domain
+        if standardization.scaling != "none":
+            self.standardization = standardization
+        widths = {seen.answer.width for seen in trial.observations}
+        if entry is self.core and call.request == "own" and len(widths) == 1:
+            self.fixed_k = (
+                widths.pop()
+                if not all(o.full for o in trial.reading.outputs if o.role in MAIN_ROLES)
+                else None
+            )
+
+    def _in_chain(self, source: str) -> str:
+        """With each given variable replaced by the submission's own result."""
+        known = {"Xc": CENTERED} | self.known
+
+        class Own(ast.NodeTransformer):
+            def visit_Name(self, node: ast.Name) -> ast.expr:
+                return ast.parse(known[node.id].own, mode="eval").body if node.id in known else node
+
+        return ast.unparse(Own().visit(ast.parse(source)))

@@ -1,0 +1,86 @@
+"""Try a reading on the probes. This chooses between conventions; the grade comes later."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from refpca.engine.convert import answer_from, built_on
+from refpca.engine.decide import Doubt
+from refpca.engine.reading import Output, Reading
+from refpca.reader.behaviour import Behaviour
+from refpca.reader.meaning.interpret import Interpretation
+from refpca.spec.laws.answer import Answer
+from refpca.spec.laws.checks import LAWS, checks_of
+from refpca.spec.laws.law import Check
+from refpca.spec.laws.tolerance import CLASSROOM, Level, fair_depth
+from refpca.spec.laws.truth import Truth, truth_of
+from refpca.spec.mistakes.diagnose import Diagnosis, diagnose
+from refpca.spec.mistakes.evidence import Observation
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    interpretation: Interpretation
+    behaviour: Behaviour
+
+    @property
+    def reading(self) -> Reading:
+        return self.interpretation.reading
+
+    @cached_property
+    def observations(self) -> list[Observation]:
+        reading, values, seen = self.reading, self.interpretation.values, []
+        for case in self.behaviour.main_probes:
+            arrays = {path: value.raw[case] for path, value in values.items() if case in value.raw}
+            truth = truth_of(case, reading.standardization.scaling)
+            answer = answer_from(reading, arrays, truth, None).leading(fair_depth(truth, CLASSROOM))
+            checks = own_checks(reading, answer, truth, CLASSROOM)
+            seen.append(Observation(answer, truth, any(check.status == "fail" for check in checks)))
+        return seen
+
+    @property
+    def answers_all(self) -> bool:
+        return len(self.behaviour.main_probes) == 2
+
+    @cached_property
+    def passes(self) -> bool:
+        return self.answers_all and not any(seen.failed for seen in self.observations)
+
+    @cached_property
+    def diagnosis(self) -> Diagnosis:
+        return diagnose(self.observations, enough=1)
+
+    @property
+    def understood(self) -> bool:
+        """Whether it is right, or wrong in known ways only."""
+        return self.passes or (self.answers_all and self.diagnosis.complete)
+
+    def asking(self, doubt: Doubt) -> "Trial":
+        """The same, but a pass is for review."""
+        return self._with(replace(self.reading, if_passing=doubt))
+
+    def doubting(self, doubt: Doubt) -> "Trial":
+        """The same, but a failure with no name is for review."""
+        return self._with(replace(self.reading, if_unexplained=doubt))
+
+    def judging(self, output: Output) -> "Trial":
+        """The same, with this as its one output."""
+        return self._with(replace(self.reading, outputs=(output,)))
+
+    def unordered(self) -> "Trial":
+        """The same, with its eigenpairs taken as the solver's raw output."""
+        pairs = ("components", "variances", "ratios", "scores")
+        outputs = tuple(replace(o, unordered=o.role in pairs) for o in self.reading.outputs)
+        return self._with(replace(self.reading, outputs=outputs))
+
+    def _with(self, reading: Reading) -> "Trial":
+        return Trial(replace(self.interpretation, reading=reading), self.behaviour)
+
+    def names(self, *ids: str) -> bool:
+        return not self.passes and any(mistake.id in ids for mistake in self.diagnosis.mistakes)
+
+
+def own_checks(reading: Reading, answer: Answer, truth: Truth, level: Level) -> list[Check]:
+    """The checks, without those that would only test what the subject was given."""
+    given = {output.role for output in built_on(reading)}
+    checks = checks_of(answer, truth, level)
+    return [check for check in checks if not given.intersection(LAWS[check.law].needs[:1])]

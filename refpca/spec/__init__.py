@@ -1,0 +1,1 @@
+"""What is right: the cases, the laws and the known mistakes. Nothing here starts a process."""

@@ -1,0 +1,71 @@
+"""The cases that a library is checked on, by family: the named ones, and those that cross the
+sizes at which libraries switch solvers."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from refpca.core.arrays import Floats
+from refpca.spec.cases.case import Case, case_of, shifted
+from refpca.spec.cases.named import named_cases, spread
+
+#: Each family, and the tags of its cases.
+FAMILIES = {
+    "ordinary": (),
+    "switch": ("switch",),
+    "wide": ("wide",),
+    "ties": ("tie", "near-tie"),
+    "graded": ("ill-conditioned",),
+    "degenerate": ("rank-deficient", "smallest"),
+    "shifted": ("offset",),
+    "scaled": ("scale",),
+    "dtype": ("dtype",),
+}
+
+
+def family_of(case: Case) -> str:
+    """The last family that it has a tag of: shifted data with a tie is `shifted`."""
+    return next(
+        (name for name, tags in reversed(FAMILIES.items()) if case.tags & set(tags)), "ordinary"
+    )
+
+
+@cache
+def library_cases() -> dict[str, Case]:
+    named = named_cases()
+    ratio = "Libraries form the covariance from 10 samples for each feature on."
+    tall = [
+        case_of(f"rows-{n}", ratio, spread(n, 5, 10, 7, 5, 3.5, 2), 3, "switch") for n in (49, 50)
+    ]
+    far = shifted(tall[1], 1e6)
+    size = (
+        "Libraries turn to a randomized solver past 500 rows or columns; a flat spectrum shows it."
+    )
+    cases = [
+        replace(named["plain"], name="plain-all", reason="Every component is kept.", k=5),
+        *tall,
+        *(shifted(case, 1e9) for case in tall),
+        case_of(
+            "float32-shifted",
+            "In single precision a modest offset cancels every digit of a careless formula.",
+            far.X.astype(np.float32),
+            3,
+            "dtype",
+        ),
+        *(case_of(f"rows-{n}", size, uniform(n, 51), 3, "switch") for n in (500, 501)),
+        *(case_of(f"columns-{d}", size, uniform(24, d), 3, "switch") for d in (500, 501)),
+        case_of(
+            "graded-tall",
+            "Variances too small for a covariance matrix, on data that invites forming one.",
+            spread(80, 8, 1, 0.5, 1e-4, 1e-8, 3e-9, 1e-9, 3e-10, 1e-10),
+            8,
+            "ill-conditioned",
+        ),
+    ]
+    return named | {case.name: case for case in cases}
+
+
+def uniform(n: int, d: int) -> Floats:
+    """numpy promises never to change this generator's numbers."""
+    return np.random.RandomState(0).random_sample((n, d)) - 0.5

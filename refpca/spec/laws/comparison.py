@@ -1,0 +1,94 @@
+"""An answer beside the truth, in the same units, ready for the laws."""
+
+from math import sqrt
+
+import numpy as np
+
+from refpca.core.arrays import Floats
+from refpca.spec.laws.answer import SPECTRA, Answer, Role
+from refpca.spec.laws.tolerance import RESOLUTION, THRESHOLD, Level, allowance, bounds_of
+from refpca.spec.laws.truth import Truth
+
+# The power of the data's unit that each part carries.
+_DEGREES: dict[Role, int] = {
+    "variances": 2,
+    "singular_values": 2,
+    "noise_variance": 2,
+    "covariance": 2,
+    "model_covariance": 2,
+    "fit_scores": 1,
+    "scores": 1,
+    "new_scores": 1,
+    "centered": 1,
+}
+_IN_DATA_UNITS: tuple[Role, ...] = ("mean", "reconstruction")
+
+
+class Comparison:
+    """`parts` holds the well-shaped parts of the answer, rescaled; the mean and the
+    reconstruction have the true mean taken off. `slack` is each part's rounding allowance."""
+
+    def __init__(self, answer: Answer, truth: Truth, level: Level) -> None:
+        self.answer, self.truth, self.bounds = answer, truth, bounds_of(truth, level)
+        self.n, self.d = truth.centered.shape
+        width = answer.width
+        self.k = answer.asked if width is None and isinstance(answer.asked, int) else width
+        self.parts: dict[Role, Floats] = {}
+        self.misshapen: list[Role] = []
+        self._slack: dict[Role, float] = {}
+        for role, part in answer.parts.items():
+            if not self._well_shaped(role, part):
+                self.misshapen.append(role)
+                continue
+            step = allowance(answer.rounding.get(role, 0.0))
+            if role in _IN_DATA_UNITS:
+                self.parts[role] = truth.displacement(part)
+                self._slack[role] = step and np.ldexp(step / truth.scale.min(), -truth.exponent)
+            else:
+                shift = -_DEGREES.get(role, 0) * truth.exponent
+                self.parts[role] = np.ldexp(part, shift)
+                self._slack[role] = step and np.ldexp(step, shift)
+
+    def slack(self, role: Role) -> float:
+        """The allowance for one entry of a part."""
+        return self._slack.get(role, 0.0)
+
+    def row_slack(self, role: Role) -> float:
+        """The allowance for the length of one row of a part."""
+        return self.slack(role) * sqrt(self.parts[role].shape[-1])
+
+    def resolved_variances(self) -> tuple[int, ...]:
+        count = min(len(self.parts["variances"]), self.d)
+        failing = THRESHOLD * (self.bounds.pairs.diagonal() + self.slack("variances"))
+        return tuple(np.flatnonzero(failing < RESOLUTION * self.truth.variances)[:count].tolist())
+
+    def resolved_directions(self, role: Role) -> tuple[int, ...]:
+        """The kept components whose direction this part pins down."""
+        variances = self.truth.variances
+        gaps = np.abs(np.subtract.outer(variances, variances)) + np.diag(np.full(self.d, np.inf))
+        pairs = self.bounds.pairs if role == "components" else self.bounds.pairs[0, 0]
+        blur = self.row_slack(role) / (1.0 if role == "components" else np.sqrt(variances))
+        angles = THRESHOLD * ((pairs / gaps).max(axis=1) + blur)
+        return tuple(np.flatnonzero(angles[: self.k] < RESOLUTION).tolist())
+
+    def _well_shaped(self, role: Role, part: Floats) -> bool:
+        n, d, k = self.n, self.d, self.k
+        if role in SPECTRA:
+            return part.ndim == 1 and max(k or 0, 1) <= len(part) <= max(n, d)
+        m = len(self.truth.new_centered)
+        shapes: dict[Role, tuple[int | None, ...]] = {
+            "components": (k, d),
+            "scores": (n, k),
+            "fit_scores": (n, k),
+            "whitened": (n, k),
+            "new_scores": (m, k),
+            "reconstruction": (n, d),
+            "centered": (n, d),
+            "covariance": (d, d),
+            "model_covariance": (d, d),
+            "noise_variance": (),
+            "mean": (d,),
+            "retained": (),
+            "count": (),
+        }
+        return part.shape == shapes[role] and part.size > 0 and (k is None or 0 <= k <= d)
