@@ -13,8 +13,8 @@ from refpca.core.errors import InputError
 from refpca.engine.launch import Launcher
 from refpca.grading.classroom.intake import Submission
 from refpca.grading.classroom.run import Graded, grade_all
+from refpca.grading.feedback.reveal import revealed
 from refpca.grading.feedback.terminal import print_result, summary_line
-from refpca.grading.feedback.wording import revealed
 from refpca.grading.result import Result
 from refpca.grading.rules import Rules
 from refpca.reports.text import printable

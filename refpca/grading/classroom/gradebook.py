@@ -12,7 +12,8 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from refpca.core.errors import InputError
-from refpca.grading.feedback.wording import brief, revealed
+from refpca.grading.feedback.reveal import revealed
+from refpca.grading.feedback.wording import brief
 from refpca.grading.result import Result
 from refpca.grading.rules import Rules
 from refpca.reports.spreadsheet import to_csv

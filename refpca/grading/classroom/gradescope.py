@@ -17,8 +17,8 @@ from refpca.engine.launch import Launcher
 from refpca.grading.classroom.assignment import read_assignment, rules_from
 from refpca.grading.classroom.intake import submissions_in
 from refpca.grading.classroom.run import grade_all
+from refpca.grading.feedback.reveal import revealed
 from refpca.grading.feedback.terminal import as_text
-from refpca.grading.feedback.wording import revealed
 from refpca.grading.result import Result
 from refpca.grading.rules import Rules
 

@@ -8,6 +8,7 @@ from typing import get_args
 from refpca.engine.launch import Isolation
 from refpca.engine.records import Verdict
 from refpca.grading.feedback import wording
+from refpca.grading.feedback.reveal import revealed
 from refpca.grading.result import Result
 from refpca.grading.rules import Rules
 from refpca.reports.pages import template
@@ -17,7 +18,7 @@ _BINS = 10
 
 
 def student_page(result: Result, rules: Rules) -> str:
-    shown = wording.revealed(result, rules.reveal)
+    shown = revealed(result, rules.reveal)
     failed = Counter(check.law for check in shown.checks if check.status in ("fail", "error"))
     run = Counter(check.law for check in shown.checks)
     laws = [(law, run[law], failed[law]) for law in run]
