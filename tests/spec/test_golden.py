@@ -1,7 +1,6 @@
 import json
 import shutil
 from decimal import Decimal
-from pathlib import Path
 
 import mpmath
 import numpy as np
@@ -12,8 +11,9 @@ from refpca.core.inputs import real_matrix
 from refpca.solvers import SOLVERS
 from refpca.solvers.mpmath import precise_pca
 from refpca.spec import golden
+from tests.support import ROOT
 
-GOLDEN = Path(__file__).parents[1] / "golden"
+GOLDEN = ROOT / "golden"
 NAMES = [f"iris-{copy}-{form}" for copy in ("fisher", "uci") for form in ("raw", "standardized")]
 NUMBERS = ["mean", "scale", "variances", "ratios", "singular_values", "components"]
 
