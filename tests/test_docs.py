@@ -76,6 +76,10 @@ def test_the_reference_lists_every_public_name_and_option():
     for name, each in typer.main.get_command(app).commands.items():
         (row,) = re.findall(rf"(?m)^\| \[`{name}\b.*", text)
         flags = {
-            flag for p in each.params for flag in (*p.opts, *p.secondary_opts) if flag[0] == "-"
+            flag
+            for part in (each, *getattr(each, "commands", {}).values())
+            for p in part.params
+            for flag in (*p.opts, *p.secondary_opts)
+            if flag[0] == "-"
         }
         assert set(re.findall(r"`(-[\w-]+)`", row)) == flags

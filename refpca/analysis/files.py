@@ -1,32 +1,23 @@
 """What `--out` writes."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
+from itertools import chain
 
 from refpca.analysis.compare import Accuracy
 from refpca.analysis.document import to_json
 from refpca.analysis.solution import Solution, Steps
 from refpca.core.blocks import Progress
-from refpca.core.errors import InputError
-from refpca.reports.spreadsheet import to_csv
+from refpca.core.outputs import Outputs
+from refpca.reports.spreadsheet import EXCEL_MARK, to_csv
 
 PAGE = "index.html"
 NAMES = ("scores.csv", "components.csv", "reconstruction.csv", "variances.csv", "pca.json", PAGE)
 _BLOCK_CELLS = 2**18
 
 
-def check_folder(folder: Path, data: Path) -> None:
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"--out needs a folder, and {folder} is a file")
-    for path in (folder / spelling for name in NAMES for spelling in (name, _draft(name))):
-        if path.exists() and path.samefile(data):
-            raise InputError(f"{data} would be written over; give --out another folder")
-
-
 def write_files(
-    folder: Path, solution: Solution, accuracies: Sequence[Accuracy], steps: Steps
+    outputs: Outputs, solution: Solution, accuracies: Sequence[Accuracy], steps: Steps
 ) -> None:
-    """Nothing is replaced until all is written, so a folder never mixes two runs' results."""
     from refpca.analysis.page import to_html
 
     figures, names = solution.figures, [[name] for name in solution.names]
@@ -41,22 +32,12 @@ def write_files(
         [to_json(solution, accuracies), "\n"],
         [page],
     )
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        for name, content in zip(NAMES, contents, strict=True):
-            # Excel takes a CSV file for UTF-8 only when it has a byte-order mark.
-            encoding = "utf-8-sig" if name.endswith(".csv") else "utf-8"
-            with (folder / _draft(name)).open("w", encoding=encoding, newline="") as file:
-                file.writelines(content)
-        for name in NAMES:
-            (folder / _draft(name)).replace(folder / name)
-    finally:
-        for name in NAMES:
-            (folder / _draft(name)).unlink(missing_ok=True)
-
-
-def _draft(name: str) -> str:
-    return f".{name}.partial"
+    outputs.write(
+        {
+            name: chain([EXCEL_MARK], content) if name.endswith(".csv") else content
+            for name, content in zip(NAMES, contents, strict=True)
+        }
+    )
 
 
 def _samples(solution: Solution, steps: Steps, *, reconstructed: bool) -> Iterator[str]:

@@ -1,12 +1,16 @@
 """`refpca check`."""
 
 import ast
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from refpca.cli.options import Force
 from refpca.core.errors import InputError
+from refpca.core.outputs import Outputs
+from refpca.reports.text import printable
 
 _WORDS = {"true": True, "false": False, "none": None}
 
@@ -52,6 +56,7 @@ def check(
     scripts: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write a standalone script for each failure.")
     ] = None,
+    force: Force = False,
     json: Annotated[
         bool, typer.Option("--json", help="Print the report as JSON, and nothing else.")
     ] = False,
@@ -67,12 +72,21 @@ def check(
     from refpca.checking.feedback.page import check_page
     from refpca.checking.feedback.terminal import print_checked
 
-    for path in filter(None, (save, junit, html)):  # before the work, which would be lost
-        if path.is_dir():
-            raise InputError(f"{path} is a folder; name a file")
-        path.parent.mkdir(parents=True, exist_ok=True)
+    files = {"--save": save, "--junit": junit, "--html": html}
+    named = [path.resolve() for path in (*files.values(), scripts) if path]
+    if len(set(named)) < len(named):
+        raise InputError("--save, --junit, --html and --scripts each need a path of their own")
+    own = [Path(target), Path(target.rpartition(":")[0])]
+    outputs = {
+        path: Outputs(f"check {option}", path.parent, [path.name], force=force, inputs=own)
+        for option, path in files.items()
+        if path
+    }
     if scripts:
-        scripts.mkdir(parents=True, exist_ok=True)
+        # The new scripts' names are not known yet, so any that is named like one is in the way.
+        earlier = sorted(path.name for path in scripts.glob("failure_[0-9]*_*.py"))
+        names = [*earlier, "failure_1.py"]
+        outputs[scripts] = Outputs("check --scripts", scripts, names, force=force, inputs=own)
     conventions = _settings(declare or [])
     conventions |= {n: "1" for n in ("divisor", "standardize") if repr(conventions.get(n)) == "1"}
     with Console(stderr=True).status("Checking"):
@@ -80,14 +94,20 @@ def check(
 
     report = report_of(result).to_json()
     if save:
-        save.write_text(report + "\n", encoding="utf-8")
+        outputs[save].write({save.name: report + "\n"})
     if junit:
-        junit.write_bytes(junit_of(result))
+        outputs[junit].write({junit.name: junit_of(result)})
     if html:
-        html.write_text(check_page(result), encoding="utf-8")
-    for number, failure in enumerate(result.failures if scripts else (), 1):
-        name = f"failure_{number}_{failure.laws[0].replace('-', '_')}.py"
-        Path(str(scripts), name).write_text(failure.example.code, encoding="utf-8")
+        outputs[html].write({html.name: check_page(result)})
+    if scripts:
+        written = {
+            f"failure_{number}_{failure.laws[0].replace('-', '_')}.py": failure.example.code
+            for number, failure in enumerate(result.failures, 1)
+        }
+        scripts.mkdir(parents=True, exist_ok=True)
+        outputs[scripts].write(written)
+        for note in outputs[scripts].remove_stale(n for n in earlier if n not in written):
+            print(printable(note), file=sys.stderr)
     if json:
         print(report)
     else:

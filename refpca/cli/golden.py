@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from refpca.cli.options import Force
+
 app = typer.Typer(
     help="Iris's true PCA, to 50 proved digits.", no_args_is_help=True, rich_markup_mode=None
 )
@@ -29,9 +31,9 @@ def verify(folder: _Folder) -> None:
 
 
 @app.command()
-def write(folder: _Folder) -> None:
+def write(folder: _Folder, force: Force = False) -> None:
     """Compute the golden files, and write them."""
     from refpca.spec import golden
 
-    for path in golden.write(folder):
+    for path in golden.write(folder, force=force):
         print(f"Wrote {path}")

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from refpca.cli.options import Force
+
 
 def gradescope(
     assignment: Annotated[
@@ -13,9 +15,10 @@ def gradescope(
     out: Annotated[
         Path, typer.Option(metavar="FILE", help="The zip to write.", show_default=False)
     ],
+    force: Force = False,
 ) -> None:
     """Build a Gradescope autograder, with refpca inside it."""
     from refpca.grading.classroom.gradescope import build
 
-    build(assignment, out)
+    build(assignment, out, force=force)
     print(f"Wrote {out}. Upload it under Configure Autograder.")

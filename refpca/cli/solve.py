@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from refpca.cli.options import Force
 from refpca.core.errors import InputError
 
 
@@ -51,6 +52,7 @@ def solve(
         Path | None,
         _option("DIR", "Write the scores, components, reconstruction and a page of plots here."),
     ] = None,
+    force: Force = False,
     json: Annotated[
         bool, typer.Option("--json", help="Print the result as JSON, and nothing else.")
     ] = False,
@@ -109,5 +111,6 @@ def solve(
         digits=_whole("--digits", digits),
         compare=compare,
         out=out,
+        force=force,
         json=json,
     )

@@ -9,11 +9,12 @@ from pathlib import Path
 
 from refpca.analysis.compare import compare_solvers
 from refpca.analysis.document import to_json
-from refpca.analysis.files import NAMES, PAGE, check_folder, write_files
+from refpca.analysis.files import NAMES, PAGE, write_files
 from refpca.analysis.solution import Steps, solve_table
 from refpca.analysis.terminal import to_text
 from refpca.core.blocks import Progress
 from refpca.core.errors import ConvergenceError, InputError
+from refpca.core.outputs import Outputs
 from refpca.reports.text import printable
 from refpca.solvers import check_solver
 from refpca.solvers.choice import Choice
@@ -33,14 +34,14 @@ def solve_and_show(
     digits: int | None,
     compare: bool,
     out: Path | None,
+    force: bool,
     json: bool,
 ) -> None:
     kept = _choice(k)
     check_solver(solver or "svd")
     if digits is not None and not 1 <= digits <= MAX_DIGITS:
         raise InputError(f"--digits must be from 1 to {MAX_DIGITS}, not {digits}")
-    if out:
-        check_folder(out, data)
+    outputs = Outputs("solve", out, NAMES, force=force, inputs=[data]) if out else None
 
     with _steps() as steps:
         steps("Reading")
@@ -49,8 +50,8 @@ def solve_and_show(
             table, kept, steps, solver=solver or "svd", scale=scale, digits=digits
         )
         accuracies = compare_solvers(solution, steps) if compare else []
-        if out:
-            write_files(out, solution, accuracies, steps)
+        if outputs:
+            write_files(outputs, solution, accuracies, steps)
 
     aside = sys.stderr if json else sys.stdout
     print(printable("\n".join(table.account())) + "\n" * (not json), file=aside)

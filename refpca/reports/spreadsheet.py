@@ -5,6 +5,8 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
+#: Excel takes a CSV file for UTF-8 only when it starts with a byte-order mark.
+EXCEL_MARK = "\ufeff"
 # A spreadsheet runs a cell that starts so. A number or a lone dash is no formula.
 _FORMULA = re.compile(r"(?![+-]?[\d.,]*$|-[\d.]+e[+-]?\d+$)\s*[=+\-@]|[\t\r]")
 

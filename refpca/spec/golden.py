@@ -12,6 +12,7 @@ from flint import arb, arb_mat, ctx
 
 from refpca.core.errors import ConvergenceError, InputError
 from refpca.core.inputs import real_matrix
+from refpca.core.outputs import Outputs
 from refpca.exact.balls import ball, enclose
 from refpca.exact.problem import ExactData
 from refpca.exact.proof import prove
@@ -40,13 +41,9 @@ class Difference:
     proved: object
 
 
-def write(folder: Path) -> list[Path]:
-    folder.mkdir(parents=True, exist_ok=True)
-    for name in _FILES:
-        fields = (
-            f"  {json.dumps(key)}: {_laid_out(value)}" for key, value in _document(name).items()
-        )
-        (folder / name).write_text("{\n" + ",\n".join(fields) + "\n}\n", encoding="utf-8")
+def write(folder: Path, *, force: bool = False) -> list[Path]:
+    outputs = Outputs("golden write", folder, _FILES, force=force)
+    outputs.write({name: _text(_document(name)) for name in _FILES})
     return [folder / name for name in _FILES]
 
 
@@ -125,6 +122,11 @@ def _rounded(point: arb) -> Decimal:
     mantissa, exponent = map(int, point.man_exp())
     value = mantissa * Fraction(2) ** exponent
     return Context(prec=DIGITS).divide(value.numerator, value.denominator)
+
+
+def _text(document: dict[str, Any]) -> str:
+    fields = (f"  {json.dumps(key)}: {_laid_out(value)}" for key, value in document.items())
+    return "{\n" + ",\n".join(fields) + "\n}\n"
 
 
 def _laid_out(value: Any) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 import mpmath
 
 from refpca.core.arrays import Numbers
+from refpca.core.outputs import Outputs
 from refpca.exact.certificate import certify
 from refpca.spec.cases.case import Case
 from refpca.spec.cases.library import family_of, library_cases
@@ -23,16 +24,16 @@ _CONVENTIONS = {
 }
 
 
-def write(folder: Path) -> list[Path]:
-    folder.mkdir(parents=True, exist_ok=True)
-    paths = []
-    for name, case in library_cases().items():
-        fields = (
-            f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in _vector(case).items()
-        )
-        paths.append(folder / f"{name}.json")
-        paths[-1].write_text("{\n" + ",\n".join(fields) + "\n}\n", encoding="utf-8")
-    return paths
+def write(folder: Path, *, force: bool = False) -> list[Path]:
+    cases = {f"{name}.json": case for name, case in library_cases().items()}
+    outputs = Outputs("vectors", folder, cases, force=force)
+    outputs.write({name: _text(_vector(case)) for name, case in cases.items()})
+    return [folder / name for name in cases]
+
+
+def _text(vector: dict[str, Any]) -> str:
+    fields = (f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in vector.items())
+    return "{\n" + ",\n".join(fields) + "\n}\n"
 
 
 def _vector(case: Case) -> dict[str, Any]:

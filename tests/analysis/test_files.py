@@ -12,6 +12,7 @@ import pytest
 from refpca import InputError
 from refpca.analysis import files, groups
 from refpca.cli import solve_output
+from refpca.core.outputs import RECORD
 from tests.support import ROOT
 
 IRIS = ROOT / "refpca/cases/data/iris.csv"
@@ -46,7 +47,9 @@ def test_the_files_hold_the_scores_components_and_reconstruction(solve, tmp_path
     errors = (rebuilt[true["features"]] - data[true["features"]]) / np.array(true["scale"], float)
     assert (errors**2).sum().sum() / 149 == pytest.approx(float(true["reconstruction_errors"][1]))
     assert (tmp_path / "new/pca.json").read_text() == printed.out
-    assert sorted(path.name for path in (tmp_path / "new").iterdir()) == sorted(files.NAMES)
+    assert sorted(path.name for path in (tmp_path / "new").iterdir()) == sorted(
+        [*files.NAMES, RECORD]
+    )
 
 
 def test_names_and_labels_stay_text_everywhere(solve, tmp_path):

@@ -52,7 +52,7 @@ def test_one_run_writes_every_format_and_keeps_the_subjects_words_as_text(tmp_pa
     page = (tmp_path / "p.html").read_text()
     assert "&lt;b&gt;" in page
     assert "<b>" not in page
-    scripts = sorted((tmp_path / "bugs").iterdir())
+    scripts = sorted((tmp_path / "bugs").glob("*.py"))
     assert len(scripts) == len(result["failures"])
     code = scripts[0].read_text().replace("my-lib.py", str(tmp_path / "my-lib.py"))
     assert "AssertionError" in run_script(code, tmp_path).stderr

@@ -1,5 +1,6 @@
 """Build a Gradescope autograder, and be it."""
 
+import io
 import json
 import re
 import sys
@@ -11,6 +12,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from refpca.core.errors import InputError
+from refpca.core.outputs import Outputs, write_whole
 from refpca.core.package import PACKAGE
 from refpca.engine.decide import Doubt
 from refpca.engine.launch import Launcher
@@ -26,9 +28,10 @@ from refpca.grading.rules import Rules
 _MOST_MEMORY_MB = 384
 
 
-def build(assignment: Path, out: Path) -> None:
+def build(assignment: Path, out: Path, *, force: bool = False) -> None:
     if out.suffix.lower() != ".zip":
         raise InputError(f"--out must name a .zip file, not {out}")
+    outputs = Outputs("gradescope", out.parent, [out.name], force=force, inputs=[assignment])
     rules_from(assignment)  # a bad assignment is better found here than on Gradescope
     data = [each.path for each in read_assignment(assignment).data]
     for path in data:
@@ -49,14 +52,15 @@ def build(assignment: Path, out: Path) -> None:
             if path.is_file() and "__pycache__" not in path.parts
         },
     }
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with zipfile.ZipFile(out, "w") as archive:
+    zipped = io.BytesIO()
+    with zipfile.ZipFile(zipped, "w") as archive:
         for name, content in files.items():
             entry = zipfile.ZipInfo(name)
             entry.external_attr = (
                 0o100755 if name in ("setup.sh", "run_autograder") else 0o100644
             ) << 16
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    outputs.write({out.name: zipped.getvalue()})
 
 
 def results_json(result: Result, rules: Rules) -> dict[str, Any]:
@@ -118,7 +122,7 @@ def main(root: Path) -> None:
         except InputError as error:
             result = Result.unchecked("submission", Doubt(str(error)), rules.points)
         print(launcher.isolation.warning or "Isolation is complete.")
-    (root / "results/results.json").write_text(json.dumps(results_json(result, rules)))
+    write_whole(root / "results/results.json", json.dumps(results_json(result, rules)))
 
 
 if __name__ == "__main__":
