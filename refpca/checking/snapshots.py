@@ -115,13 +115,10 @@ def _of_checks(old: Snapshot, new: Snapshot, shared: set[str]) -> Iterator[Chang
     for (how, law), cases in gathered.items():
         if how == "fixed":
             yield Change("fix", f"the law {law}", cases, False)
+        elif how == "new":
+            yield Change("new failure", f"the law {law}", cases, True)
         else:
-            yield Change(
-                "new failure" if how == "new" else "no longer checked",
-                f"the law {law}",
-                cases,
-                True,
-            )
+            yield Change("no longer checked", f"the law {law}", cases, True)
 
 
 def _fails(check: CheckNote | None) -> bool:

@@ -39,6 +39,7 @@ WAYS: dict[str, Way] = {}
 NAN = "nan"
 _FEW = ("plain", "plain-all", "iris", "wide", "rows-50", "plain-shifted-1e8")
 _FULL_RANK = (*_FEW, "wine", "tall", "tie", "integers", "plain-scaled-1e-9", "plain-scaled-1e9")
+_BATCHED = ("plain", "iris", "wine", "tall", "wide", "plain-shifted-1e8", "integers")
 _SHARES = (0.99, 0.9, 0.6, 0.3)
 
 
@@ -90,17 +91,7 @@ def _fraction(adapter: Adapter, case: Case) -> list[Reading]:
     return [each for share in _SHARES for each in _feature(adapter, "fraction", fixed_share=share)]
 
 
-@_way(
-    "batches",
-    "plain",
-    "iris",
-    "wine",
-    "tall",
-    "wide",
-    "plain-shifted-1e8",
-    "integers",
-    may_refuse="nothing",
-)
+@_way("batches", *_BATCHED, may_refuse="nothing")
 def _batches(adapter: Adapter, case: Case) -> list[Reading]:
     """Batches equal one fit, even a batch with fewer rows than features, or with one row."""
     # With every component kept, a method that drops the rest after each batch drops nothing.

@@ -209,12 +209,8 @@ def _sort_unordered(reading: Reading, parts: dict[Role, Floats], truth: Truth) -
         if r in unordered and r in parts and parts[r].ndim == 1
     }
     V = parts.get("components")
-    if (
-        not orders
-        and "components" in unordered
-        and V is not None
-        and V.shape[1:] == truth.mean.shape
-    ):
+    only_vectors = not orders and "components" in unordered
+    if only_vectors and V is not None and V.shape[1:] == truth.mean.shape:
         orders["variances"] = np.argsort(-np.linalg.norm(truth.centered @ V.T, axis=0))
     for role in unordered:
         order = orders.get("ratios" if role == "ratios" else "variances")
@@ -226,11 +222,8 @@ def _sort_unordered(reading: Reading, parts: dict[Role, Floats], truth: Truth) -
 
 def _sign_as_scores(parts: dict[Role, Floats], truth: Truth) -> None:
     V, T = parts.get("components"), parts.get("scores")
-    if (
-        V is not None
-        and T is not None
-        and (*T.shape, len(truth.mean)) == (len(truth.centered), *V.shape)
-    ):
+    n, d = truth.centered.shape
+    if V is not None and T is not None and (*T.shape, d) == (n, *V.shape):
         agreement = np.sum(truth.centered @ V.T * T, axis=0)
         parts["components"] = np.where(agreement[:, None] < 0, -V, V)
 

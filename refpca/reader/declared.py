@@ -1,14 +1,16 @@
 """A reading that an assignment declares. Only the conventions are still found out."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 
-from refpca.engine.reading import Call, Output
+from refpca.engine.reading import Call, Output, Reading
 from refpca.engine.replies import Crash
 from refpca.reader import contract
 from refpca.reader.behaviour import Root
 from refpca.reader.finding import Finding, Unanswered
 from refpca.reader.search import Reader, settle
+from refpca.spec.laws.answer import Role
 
 _LABEL = "the assignment's call"
 
@@ -25,25 +27,16 @@ def read_declared(reader: Reader) -> Finding | Unanswered:
     module = next(
         (s.cell.module for s in program.definitions if s.facts.binds & called), program.modules[-1]
     )
-    roots = [
-        Root(expression, True, {"": (role.replace("new_", ""),)})
-        for role, expression in settings.outputs.items()
-    ]
+    named = dict(settings.outputs)
     call = Call(module, setup, domain=reader.domain)
     if settings.input_centered:
         call = contract.on_centered_input(call)
-        roots = [
-            replace(root, expression=contract.centered_text(root.expression)) for root in roots
-        ]
+        named = {role: contract.centered_text(text) for role, text in named.items()}
+    roots = roots_for(named) or [Root(setup.rpartition("\n")[2].partition("=")[0].strip(), True)]
     context = reader.context(_LABEL, "\n".join(s.text for s in program.definitions))
     takes_k = any(re.search(r"\bk\b", text) for text in (setup, *settings.outputs.values()))
     outcome = settle(
-        lambda call: reader.attempt(
-            call,
-            roots or [Root(setup.rpartition("\n")[2].partition("=")[0].strip(), True)],
-            context,
-            settings.outputs,
-        ),
+        lambda call: reader.attempt(call, roots, context, named),
         call,
         orientations=[settings.samples_in == "columns"],
         requests=["count", "fraction"] if takes_k else ["own"],
@@ -52,17 +45,22 @@ def read_declared(reader: Reader) -> Finding | Unanswered:
     if isinstance(outcome, Crash):
         return Unanswered(_LABEL, outcome, True)
     reading = outcome.reading
-    if roots:
-        # What was declared is judged as that, whatever it looks like.
-        found = {(output.role, output.expression): output for output in reading.outputs}
-        declared = [
-            (role, root.expression) for role, root in zip(settings.outputs, roots, strict=True)
-        ]
-        outputs = tuple(found.get(pair) or Output(*pair) for pair in declared)
-        doubt = (
-            reading.if_passing
-            if reading.if_passing and reading.if_passing.setting != "reading.outputs"
-            else None
+    if named:
+        settled = reading.if_passing and reading.if_passing.setting == "reading.outputs"
+        reading = replace(
+            reading,
+            outputs=as_declared(reading, named),
+            if_passing=None if settled else reading.if_passing,
+            if_unexplained=None,
         )
-        reading = replace(reading, outputs=outputs, if_passing=doubt, if_unexplained=None)
     return Finding(_LABEL, (reading,), outcome)
+
+
+def roots_for(named: Mapping[Role, str]) -> list[Root]:
+    return [Root(text, True, {"": (role.removeprefix("new_"),)}) for role, text in named.items()]
+
+
+def as_declared(reading: Reading, named: Mapping[Role, str]) -> tuple[Output, ...]:
+    """Each is judged as its role, whatever it looks like, under the conventions that were found."""
+    found = {(output.role, output.expression): output for output in reading.outputs}
+    return tuple(found.get(pair) or Output(*pair) for pair in named.items())

@@ -12,6 +12,11 @@ from refpca.reader.source.flow import Flow, body_of, opened
 from refpca.reader.source.program import Program, Statement
 from refpca.reader.source.work import DECOMPOSITIONS, CallGraph, Work
 
+_KEEP_THE_MEANING = {
+    "array", "asarray", "real", "round", "around", "diag", "flip", "fliplr", "tolist", "copy",
+    "astype", "transpose", "DataFrame", "squeeze", "list", "mat", "matrix",
+}  # fmt: skip
+
 
 @dataclass(frozen=True)
 class Parameter:
@@ -234,35 +239,8 @@ def _name_in(expression: ast.expr) -> str:
             return name
         case ast.Subscript(inner) | ast.Attribute(inner, "T" | "real" | "values" | "A"):
             return _name_in(inner)
-        case ast.Call(callee, arguments) if last_name(callee) in (
-            "array",
-            "asarray",
-            "real",
-            "round",
-            "around",
-            "diag",
-            "flip",
-            "fliplr",
-            "tolist",
-            "copy",
-            "astype",
-            "transpose",
-            "DataFrame",
-            "squeeze",
-            "list",
-            "mat",
-            "matrix",
-        ):
-            as_method = isinstance(callee, ast.Attribute) and root_name(callee) not in (
-                "np",
-                "numpy",
-                "pd",
-            )
-            return (
-                _name_in(callee.value)
-                if as_method and isinstance(callee, ast.Attribute)
-                else _name_in(arguments[0])
-                if arguments
-                else ""
-            )
+        case ast.Call(callee, arguments) if last_name(callee) in _KEEP_THE_MEANING:
+            if isinstance(callee, ast.Attribute) and root_name(callee) not in ("np", "numpy", "pd"):
+                return _name_in(callee.value)  # a method, as in `values.round(2)`
+            return _name_in(arguments[0]) if arguments else ""
     return ""

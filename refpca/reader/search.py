@@ -118,13 +118,8 @@ def _best(
                     return outcomes[0] if isinstance(outcomes[0], Trial) else outcome
             elif usable(outcome) and outcome.passes and not _contradicts_names(outcome):
                 return outcome
-            elif (
-                usable(outcome)
-                and outcome.answers_all
-                and not outcome.names("wrong-k")
-                and outcome.understood
-            ):
-                break
+            elif usable(outcome) and outcome.understood and not outcome.names("wrong-k"):
+                break  # its mistakes are named, and the kind of k is not one of them
     first = outcomes[0]
     trials = [each for each in outcomes if isinstance(each, Trial) and usable(each)]
     credible = [trial for trial in trials if trial is first or _earns_place(trial, first)]
@@ -136,12 +131,8 @@ def _earns_place(trial: Trial, first: Trial | Crash) -> bool:
     call = trial.reading.call
     likeliest = first.call if isinstance(first, Crash) else first.reading.call
     assert likeliest
-    if (
-        call.request != likeliest.request
-        and isinstance(first, Trial)
-        and first.answers_all
-        and trial.names("wrong-k")
-    ):
+    first_answers = isinstance(first, Trial) and first.answers_all
+    if call.request != likeliest.request and first_answers and trial.names("wrong-k"):
         return False
     if call.columns == likeliest.columns:
         return True
@@ -165,11 +156,8 @@ def _contradicts_names(trial: Trial) -> bool:
     for role, opposite in (("components", "scores"), ("scores", "components")):
         output = trial.reading.output(role)
         value = trial.interpretation.values.get(output.expression) if output else None
-        if (
-            value
-            and value.meaning == opposite
-            and value.says("score|reduc|projected|transformed|vec")
-        ):
+        named_opposite = value and value.meaning == opposite
+        if value and named_opposite and value.says("score|reduc|projected|transformed|vec"):
             return True
     return False
 

@@ -28,12 +28,7 @@ def estimator_outputs(wrap: Wrap = str) -> dict[Role, str]:
 
 
 def estimator_adapter(
-    name: str,
-    imports: str,
-    make: Make,
-    *,
-    lacks: Collection[str] = (),
-    wrap: Wrap = str,
+    name: str, imports: str, make: Make, *, lacks: Collection[str] = (), wrap: Wrap = str
 ) -> Adapter:
     """With scikit-learn's outputs and features, but for those that it `lacks`."""
     new, X = f"model = {make('')}", wrap("X")

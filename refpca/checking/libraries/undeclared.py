@@ -13,6 +13,7 @@ from refpca.engine.reading import MAIN_ROLES, Call, Output, Reading, renamed
 from refpca.engine.replies import Crash
 from refpca.engine.subject import Subject
 from refpca.reader.behaviour import Root
+from refpca.reader.declared import as_declared, roots_for
 from refpca.reader.entries import Source
 from refpca.reader.finding import Unanswered
 from refpca.reader.functions import read_function
@@ -38,21 +39,16 @@ def read_callable(
 def read_estimator(fit: str, named: Mapping[Role, str], subject: Subject) -> Reading | Crash:
     """What has one of scikit-learn's names is judged as that, whatever it looks like."""
     reader = _reader("pass", subject)
-    roots = [
-        Root(text, True, {"": (role.removeprefix("new_"),)})
-        for role, text in named.items()
-        if role in (*MAIN_ROLES, "new_scores", "variances", "ratios", "mean")
-    ]
+    readable = (*MAIN_ROLES, "new_scores", "variances", "ratios", "mean")
+    roots = roots_for({role: text for role, text in named.items() if role in readable})
     if "components" not in named:
         roots.append(Root("model", False))
     outcome = reader.attempt(Call("", fit, "count"), roots, reader.context("model", ""), named)
     if isinstance(outcome, Crash):
         return outcome
-    found = {(output.role, output.expression): output for output in outcome.reading.outputs}
-    outputs = [_as_named(found.get(pair) or Output(*pair)) for pair in named.items()]
-    outputs += [
-        o for o in found.values() if o.role not in named and o.expression not in named.values()
-    ]
+    found, texts = outcome.reading.outputs, named.values()
+    outputs = [_as_named(output) for output in as_declared(outcome.reading, named)]
+    outputs += [o for o in found if o.role not in named and o.expression not in texts]
     reading = replace(outcome.reading, if_passing=None, if_unexplained=None)
     if reading.standardization.scaling != "none" and "model_covariance" in named:
         # Nothing says whether it is of the data or of the standardized data.

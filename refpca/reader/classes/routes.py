@@ -40,13 +40,8 @@ def second_fit(layout: Layout, main: Reading) -> Iterator[Reading]:
     call = main.call
     creation, _, fitting = call.setup.partition("\n")
     plain = call.form == "array" and call.request in ("count", "own") and not call.given
-    if (
-        plain
-        and layout.fit
-        and is_fit(layout.fit)
-        and fitting
-        and "X" not in variables_in(creation)
-    ):
+    fits_apart = layout.fit and is_fit(layout.fit) and fitting
+    if plain and fits_apart and "X" not in variables_in(creation):
         uses = [o.expression for o in main.outputs if "Y" not in variables_in(o.expression)]
         earlier = renamed("\n".join([fitting, ", ".join(uses)]), X="other")
         setup = f"{creation}\nother = np.cumsum(X, axis=1) + 1\n{earlier}\n{fitting}"
@@ -82,12 +77,8 @@ def _routes(layout: Layout, main: Reading) -> Iterator[tuple[Entry, Call]]:
             call, setup=f"{before}\n{contract.centered_text(line) if call.given else line}"
         )
 
-    if (
-        both
-        and f"{both.callee}(" not in call.setup
-        and both.returns
-        and likeliest_binding(both).certain
-    ):
+    is_unused = both and f"{both.callee}(" not in call.setup
+    if both and is_unused and both.returns and likeliest_binding(both).certain:
         yield both, then(both, call.setup.partition("\n")[0])
     if layout.fit and layout.fit.returns and scores and not scores.expression.startswith("result"):
         yield layout.fit, call

@@ -24,26 +24,9 @@ _PLOT_METHODS = {
 }  # fmt: skip
 # What `from pylab import *` brings besides numpy.
 _PYLAB = {
-    *_PLOT_METHODS,
-    "figure",
-    "subplot",
-    "subplots",
-    "title",
-    "xlabel",
-    "ylabel",
-    "legend",
-    "axis",
-    "grid",
-    "gray",
-    "bar",
-    "xlim",
-    "ylim",
-    "colorbar",
-    "quiver",
-    "arrow",
-    "text",
-    "annotate",
-}
+    *_PLOT_METHODS, "figure", "subplot", "subplots", "title", "xlabel", "ylabel", "legend", "axis",
+    "grid", "gray", "bar", "xlim", "ylim", "colorbar", "quiver", "arrow", "text", "annotate",
+}  # fmt: skip
 _SHOWING = {
     "print", "display", "pprint", "input", "raw_input", "info", "debug", "warn", "warning", "write",
     "save", "savetxt", "savez", "savemat", "to_csv", "to_excel", "imwrite", "imsave", "sleep",
