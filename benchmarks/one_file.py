@@ -17,7 +17,9 @@ RUNS = 21
 def seconds(*arguments: str) -> float:
     start = time.perf_counter()
     done = subprocess.run([sys.executable, *arguments], capture_output=True, check=False)
-    if done.returncode not in (0, 1) or b"Traceback" in done.stderr:
+    # Status 1 with a report is a wrong PCA. With none, Python itself failed.
+    answered = done.returncode == 0 or (done.returncode == 1 and done.stdout)
+    if not answered or b"Traceback" in done.stderr:
         sys.exit(done.stderr.decode())
     return time.perf_counter() - start
 
