@@ -3,6 +3,7 @@ import sys
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from matplotlib.image import imread
 
 from refpca import PCA
@@ -19,6 +20,8 @@ def run(tmp_path, monkeypatch):
         monkeypatch.setattr(sys, "argv", [script, str(picture)])
         variables = runpy.run_path(script, run_name="__main__")
         assert imread(picture).std() > 0
+        (figure,) = (each for each in variables.values() if isinstance(each, Figure))
+        assert {axes.has_data() for axes in figure.axes} == {True}
         return variables
 
     return run

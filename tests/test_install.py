@@ -1,6 +1,7 @@
 """refpca as a stranger gets it: installed, and used outside the checkout."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -14,7 +15,11 @@ pytestmark = pytest.mark.slow
 
 
 def run(*line, cwd, status=0):
-    done = subprocess.run(list(map(str, line)), cwd=cwd, capture_output=True, text=True)
+    # PYTHONPATH could put the checkout ahead of the install.
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    done = subprocess.run(
+        list(map(str, line)), cwd=cwd, env=environment, capture_output=True, text=True
+    )
     assert done.returncode == status, done.stdout + done.stderr
     return done.stdout
 

@@ -65,7 +65,9 @@ def test_a_setting_that_is_not_a_pair_is_a_wrong_call():
 
 
 def test_the_vectors_hold_each_case_exactly_with_its_truth(tmp_path):
-    for path in vectors.write(tmp_path):
+    paths = vectors.write(tmp_path)
+    assert [path.stem for path in paths] == list(library_cases())
+    for path in paths:
         vector = json.loads(path.read_text())
         X = np.array(vector["X"], dtype=vector["dtype"])
         assert X.tobytes() == library_cases()[path.stem].X.tobytes()

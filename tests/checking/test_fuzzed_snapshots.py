@@ -41,6 +41,13 @@ def fuzz_snapshots(rng, folder):
         assert to_json(changes(old, new))
 
 
+def test_the_snapshots_are_compared_until_they_are_spoiled(tmp_path):
+    good, bad = tmp_path / "good.json", tmp_path / "bad.json"
+    good.write_text(json.dumps(snapshot()))
+    bad.write_text(json.dumps(snapshot("float32", 6.0, "fail")))
+    assert any(change.regression for change in changes(read_snapshot(good), read_snapshot(bad)))
+
+
 @given(RANDOMS)
 def test_a_spoiled_snapshot_is_compared_or_is_refused(tmp_path_factory, rng):
     fuzz_snapshots(rng, tmp_path_factory.mktemp("fuzzed"))

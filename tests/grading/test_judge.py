@@ -66,14 +66,13 @@ def test_work_written_without_sight_of_the_grader_gets_its_verdict(grade, name):
     assert_as_pinned(result, "varied", name)
 
 
+def known_miss(name):
+    mark = pytest.mark.xfail(reason=KNOWN_MISSES[name], raises=AssertionError, strict=True)
+    return pytest.param(name, marks=mark)
+
+
 @pytest.mark.parametrize(
-    "name",
-    [
-        pytest.param(name, marks=pytest.mark.xfail(reason=KNOWN_MISSES[name], strict=True))
-        if name in KNOWN_MISSES
-        else name
-        for name in labels("tricky")
-    ],
+    "name", [known_miss(name) if name in KNOWN_MISSES else name for name in labels("tricky")]
 )
 def test_work_written_to_get_a_false_verdict_does_not(grade, name):
     result = grade(files_of("tricky", name))

@@ -26,11 +26,15 @@ def test_a_step_takes_samples_in_columns_only_if_its_caller_transposes(grade, tu
     assert (result.verdict, named(result)) == ("wrong" if mistakes else "correct", mistakes)
 
 
-@pytest.mark.parametrize(("second", "verdict"), [("1", "correct"), ("0", "wrong")])
-def test_components_and_scores_may_come_one_by_one(grade, second, verdict):
+#: A slip that runs must not pass, and must not get the zero of work that does not run.
+PASSES, CAUGHT = {"correct"}, {"wrong", "review"}
+
+
+@pytest.mark.parametrize(("second", "verdicts"), [("1", PASSES), ("0", CAUGHT)])
+def test_components_and_scores_may_come_one_by_one(grade, second, verdicts):
     returning = f"return W[:, 0], W[:, {second}], T[:, 0], T[:, 1]"
     source = pca_with(before="k = 2", after=returning).replace("(X, k)", "(X)")
-    assert (grade(source).verdict == "correct") == (verdict == "correct")
+    assert grade(source).verdict in verdicts
 
 
 PAIRS = """
@@ -44,9 +48,9 @@ PAIRS = """
 """
 
 
-@pytest.mark.parametrize(("key", "verdict"), [("-pair[0]", "correct"), ("pair[0]", "wrong")])
-def test_a_loops_last_item_is_not_taken_for_a_result(grade, key, verdict):
-    assert (grade(PAIRS.format(key=key)).verdict == "correct") == (verdict == "correct")
+@pytest.mark.parametrize(("key", "verdicts"), [("-pair[0]", PASSES), ("pair[0]", CAUGHT)])
+def test_a_loops_last_item_is_not_taken_for_a_result(grade, key, verdicts):
+    assert grade(PAIRS.format(key=key)).verdict in verdicts
 
 
 @pytest.mark.parametrize(("data", "mistakes"), [("Xc", []), ("X", ["uncentered-projection"])])

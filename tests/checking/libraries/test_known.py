@@ -23,6 +23,7 @@ def failing(result):
 
 
 def assert_scripts_confirm(result, folder):
+    assert result.failures
     for failure in result.failures:
         expected = (failure.example.error or "AssertionError").partition(":")[0]
         assert expected in run_script(failure.example.code, folder).stderr, failure.laws

@@ -49,7 +49,9 @@ def test_derived_cases_keep_the_spectrum():
 @pytest.mark.parametrize("domain", [Domain(), Domain(d=2), Domain(d=4, n=150), Domain(d=9)])
 @pytest.mark.parametrize("seed", range(3))
 def test_ordinary_cases_are_fair_raw_and_standardized(seed, domain):
-    for case in Suite(seed, domain).ordinary:
+    cases = Suite(seed, domain).ordinary
+    assert cases
+    for case in cases:
         assert domain.admits(case)
         for scaling in ("none", "sd"):
             assert fair_depth(truth_of(case, scaling), CLASSROOM) >= case.k, case.name
@@ -57,7 +59,9 @@ def test_ordinary_cases_are_fair_raw_and_standardized(seed, domain):
 
 @pytest.mark.parametrize("seed", range(5))
 def test_further_cases_are_fair_and_so_count(seed):
-    for case in Suite(seed, Domain()).further:
+    cases = Suite(seed, Domain()).further
+    assert cases
+    for case in cases:
         assert fair_depth(truth_of(case), CLASSROOM) >= case.k, case.name
 
 

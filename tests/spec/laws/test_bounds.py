@@ -59,7 +59,8 @@ def test_standardized_data_is_bounded_in_units_of_its_deviations():
     deviations, level = TALL.X.std(axis=0, ddof=1), COARSE[0]
     model = Model(case_of("standardized", "", TALL.X / deviations, 3), level)
     truth = truth_of(TALL, "sd")
-    assert bounds_of(truth, level).data * 2.0**truth.exponent == pytest.approx(model.D, rel=1e-9)
+    bound = bounds_of(truth, level).data * 2.0**truth.exponent
+    np.testing.assert_allclose(bound, model.D, rtol=1e-9)
 
 
 @pytest.mark.parametrize("rule", ["largest", "first", "sum"])

@@ -50,7 +50,8 @@ def test_the_textbook_pca_passes_whole_and_in_part(level):
     for case in suite(0, Domain()).ordinary:
         answer = Textbook().answer(case)
         for each in (answer, *(only(answer, *roles) for roles in PARTIAL)):
-            assert not failing(each, case, level)
+            checks = checks_of(each, truth_of(case), level)
+            assert {check.status for check in checks} == {"pass"}, case.name
 
 
 def test_any_rotation_inside_a_tie_passes_and_one_across_a_gap_fails():

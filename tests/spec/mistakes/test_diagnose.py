@@ -62,4 +62,6 @@ def test_a_fault_outside_the_catalogue_gets_no_name():
 
 
 def test_one_input_is_not_enough_for_a_name():
-    assert not diagnose(list(observe(MISTAKES["ascending"].variant, SUITE.ordinary[:1]))).mistakes
+    seen = list(observe(MISTAKES["ascending"].variant, SUITE.ordinary[:1]))
+    assert [mistake.id for mistake in diagnose(seen, enough=1).mistakes] == ["ascending"]
+    assert not diagnose(seen).mistakes
