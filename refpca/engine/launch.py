@@ -1,15 +1,16 @@
 """Where subjects' processes come from: the fork server on Linux, a plain process elsewhere."""
 
 import json
+import signal
 import socket
 import sys
 from collections.abc import Collection
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from subprocess import Popen
 from typing import TYPE_CHECKING
 
+from refpca.engine.clock import cpu_clock
 from refpca.engine.spawn import bare_environment, spawn
 
 if TYPE_CHECKING:
@@ -72,7 +73,9 @@ class Launcher:
         from refpca.engine.process import Process, new_scratch, plain_process
 
         if self._server is None or not self.isolation.memory:
-            return plain_process("refpca.worker.serve", bare_environment(), in_scratch=True)
+            return plain_process(
+                "refpca.worker.serve", bare_environment(), in_scratch=True, by_cpu_time=True
+            )
 
         scratch = new_scratch()
         connection, theirs = socket.socketpair()
@@ -83,7 +86,7 @@ class Launcher:
         with theirs:
             socket.send_fds(self._server[1], [json.dumps(request).encode()], [theirs.fileno()])
         pid = int(self._answer())
-        return Process(connection, scratch, lambda: self._end(pid))
+        return Process(connection, scratch, lambda: self._end(pid), cpu_clock(pid))
 
     def close(self) -> None:
         if self._server:
@@ -99,11 +102,13 @@ class Launcher:
             kind=socket.SOCK_SEQPACKET,
         )
 
-    def _end(self, pid: int) -> None:
+    def _end(self, pid: int) -> bool:
         assert self._server
-        with suppress(OSError):  # a server that has died took its children with it
+        try:
             self._server[1].send(json.dumps({"end": pid}).encode())
-            self._answer()
+            return int(self._answer()) == -signal.SIGKILL
+        except OSError:  # a server that has died took its children with it
+            return True
 
     def _answer(self) -> bytes:
         assert self._server

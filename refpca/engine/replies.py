@@ -1,6 +1,7 @@
 """Replies from a subject's process, checked and turned into plain values."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from math import prod
@@ -61,6 +62,8 @@ class Reply:
     input_changed: bool = False
     calls: frozenset[str] = frozenset()
     text: str = ""
+    #: The call went on after the watching of its calls had stopped.
+    calls_cut_short: bool = False
 
 
 def decode(payload: bytes) -> Reply:
@@ -117,14 +120,17 @@ class _Decoder:
             bool(header.get("changed")),
             frozenset(_text(call) for call in header.get("calls", ())),
             _text(header.get("text", "")),
+            bool(header.get("calls_cut_short")),
         )
 
     def _crash(self, crash: Any) -> Crash | None:
         if crash is None:
             return None
         placed = crash["code"] is not None
+        # A class can be given any text as its name. Only a word can be told from the message.
+        kind = _text(crash["kind"])
         return Crash(
-            _text(crash["kind"]),
+            kind if re.fullmatch(r"\w+", kind) else "Exception",
             _text(crash["message"]),
             _text(crash["code"]) if placed else None,
             _a(int, crash["line"]) if placed else None,

@@ -18,12 +18,32 @@ _SETTINGS = {
     "PYTHONHASHSEED": "0",
     "MPLBACKEND": "Agg",
 }
+_FOR_SUBMISSIONS = {
+    # With one thread MKL has no use for OpenMP, which would want files in /dev/shm.
+    "MKL_THREADING_LAYER": "SEQUENTIAL",
+    # Otherwise glibc reserves 64 MB for each thread, and the memory limit counts that.
+    "MALLOC_ARENA_MAX": "1",
+    # Likewise Arrow, which holds pandas' strings, would reserve a gigabyte.
+    "ARROW_DEFAULT_MEMORY_POOL": "system",
+}
+# It loads this very refpca, even where another copy comes earlier on the path.
+_START = """
+import sys
+sys.path[:] = {path!a}
+from importlib import machinery, util
+spec = machinery.PathFinder.find_spec("refpca", [{home!a}])
+sys.modules["refpca"] = util.module_from_spec(spec)
+spec.loader.exec_module(sys.modules["refpca"])
+from {module} import main
+main()
+"""
 _HARMLESS = ("OPENBLAS_", "MKL_", "LD_LIBRARY_PATH", "PATH", "LANG", "LC_", "SYSTEMROOT")
 
 
 def bare_environment() -> dict[str, str]:
     """Without the instructor's tokens and passwords."""
-    return {name: value for name, value in os.environ.items() if name.startswith(_HARMLESS)}
+    kept = {name: value for name, value in os.environ.items() if name.startswith(_HARMLESS)}
+    return kept | _FOR_SUBMISSIONS
 
 
 def spawn(
@@ -43,7 +63,7 @@ def spawn(
             [
                 sys.executable,
                 "-c",
-                f"import sys; sys.path[:] = {path!a}; from {module} import main; main()",
+                _START.format(path=path, home=str(PACKAGE.parent), module=module),
                 *arguments,
             ],
             stdin=subprocess.PIPE if sys.platform == "win32" else theirs.fileno(),

@@ -1,9 +1,9 @@
 """The PCA under test, in a process of its own that is started again whenever it is lost."""
 
 import re
-import time
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from math import inf
 
 from refpca.engine.convert import inputs_for, k_argument
 from refpca.engine.process import GAVE_UP, LOST, TIME_LIMIT, Process
@@ -12,13 +12,18 @@ from refpca.engine.replies import Crash, Reply, answering
 from refpca.spec.cases.case import Case
 
 TIME_LIMITS_IN_A_ROW = 3
+# Watching stops after this many calls and returns, which take a few hundredths of a second.
+_WATCHED_EVENTS = 50_000
+# Code that is watched to its end may be this many times slower.
+_WATCHING_COST = 20
 
 
 class Subject(ABC):
     """A subclass says how its code is loaded, and when it has had enough time.
 
     Attributes:
-        seconds: The time limit for one call.
+        seconds: The time limit for one call: CPU time for a submission, and wall-clock time for a
+            library, which may do its work in other processes.
         slowest: The longest that a call has taken to answer.
         unloaded: For each name that failed to load, the crash. A star import's name is "*".
     """
@@ -47,10 +52,15 @@ class Subject(ABC):
         look_inside: bool = False,
         watch: tuple[str, ...] | None = None,
         seconds: float | None = None,
+        to_the_end: bool = False,
     ) -> Reply:
         """Make the call, and evaluate each expression. With no case, the call makes its own data.
 
-        With `watch`, the reply lists the subject's own calls, and any call into those packages.
+        The reply's `calls` hold any ready-made PCA that a submission ran. With `watch` they also
+        hold its own first calls, and those into these packages; with `to_the_end`, all of them.
+
+        Raises:
+            Interrupted: The machine may be why a submission did not answer.
         """
         if reason := self.given_up:
             return Reply(Crash(GAVE_UP, reason))
@@ -68,8 +78,10 @@ class Subject(ABC):
             "script": call.script.chunks if call.script else (),
             "look_inside": look_inside,
             "watch": watch,
+            "max_events": inf if to_the_end else _WATCHED_EVENTS,
         }
-        reply = self._request("run", arguments, seconds or self.seconds)
+        limit = (seconds or self.seconds) * (_WATCHING_COST if to_the_end else 1)
+        reply = self._request("run", arguments, limit, timed=not to_the_end)
         self._has_answered |= reply.crash is None
         lost = Reply(Crash(LOST, "its process sent something that is not an answer"))
         return answering(reply, expressions, look_inside=look_inside) or lost
@@ -86,14 +98,13 @@ class Subject(ABC):
         self, method: str, arguments: dict[str, object], seconds: float, *, timed: bool = True
     ) -> Reply:
         assert self._process is not None
-        start = time.monotonic()
         reply = self._process.request(method, arguments, seconds)
-        elapsed = time.monotonic() - start
+        elapsed = self._process.took
         timed_out = reply.crash is not None and reply.crash.kind == TIME_LIMIT
         if timed or timed_out:
             self._spent += elapsed
         if timed_out:
             self._timeouts += 1
-        elif method == "run":
+        elif method == "run" and timed:
             self._timeouts, self.slowest = 0, max(self.slowest, elapsed)
         return reply

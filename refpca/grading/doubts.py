@@ -4,14 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from refpca.engine.decide import Doubt, Tested
 from refpca.grading.examine import Examination
+from refpca.grading.rules import Rules
 from refpca.reader import names
 from refpca.reader.finding import Finding
 
+_NOT_HERE = ("PermissionError", "ModuleNotFoundError")
 _OUT_OF_TIME = Doubt("it used up its time before every case had run", "limits.seconds")
 
 
 def tested(
-    examined: Mapping[Finding, list[Examination]], excused: Sequence[Examination]
+    examined: Mapping[Finding, list[Examination]], excused: Sequence[Examination], rules: Rules
 ) -> Iterator[Tested]:
     """`excused` are those whose only mistakes the assignment allows."""
     for finding, group in examined.items():
@@ -19,7 +21,8 @@ def tested(
             if each.failed and each not in excused:
                 yield Tested(passed=False, doubt=_doubt_of_failure(each, examined))
             else:
-                yield Tested(passed=True, doubt=each.reading.if_passing or _doubt_of_time(each))
+                doubt = each.reading.if_passing or _doubt_of_time(each)
+                yield Tested(passed=True, doubt=doubt or _doubt_of_size(each, rules))
         if not any(each.shows_pca or each in excused for each in group):
             reason = (
                 f"{finding.label} passes its checks, but its outputs are too few or too coarsely "
@@ -33,9 +36,28 @@ def _doubt_of_time(examination: Examination) -> Doubt | None:
     return _OUT_OF_TIME if any((c.law, c.status) == ("runs", "unchecked") for c in checks) else None
 
 
+def _doubt_of_size(examination: Examination, rules: Rules) -> Doubt | None:
+    """Code that is written for another size than the assignment's data has not been run on it."""
+    reading, data = examination.reading, rules.own_cases
+    if not data or rules.reading.features or any(map(reading.call.domain.admits, data)):
+        return None
+    reason = f"{reading.label} is written for data of one size, which {data[0].name} does not have"
+    return Doubt(reason, "reading.features")
+
+
+def _doubt_of_machine(examination: Examination) -> Doubt | None:
+    """It fails only where it asks for what the sandbox refuses, or for a missing package."""
+    crashes = [outcome.crash for outcome in examination.outcomes if outcome.failures]
+    if not all(crash and crash.kind in _NOT_HERE for crash in crashes):
+        return None
+    return Doubt(f"On some inputs it needs something that it cannot have here ({crashes[0]}).")
+
+
 def _doubt_of_failure(
     examination: Examination, examined: Mapping[Finding, list[Examination]]
 ) -> Doubt | None:
+    if doubt := _doubt_of_machine(examination):
+        return doubt
     if examination.reading.if_unexplained and not examination.explained:
         return examination.reading.if_unexplained
     finding = next(finding for finding, group in examined.items() if examination in group)

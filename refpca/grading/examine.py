@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from refpca.core.errors import InputError
 from refpca.engine.convert import asked_of
@@ -10,6 +10,7 @@ from refpca.engine.outcome import Outcome
 from refpca.engine.process import GAVE_UP, TIME_LIMIT
 from refpca.engine.reading import Reading
 from refpca.engine.subject import Subject
+from refpca.grading import own_data
 from refpca.grading.rules import Rules
 from refpca.reader.trial import own_checks
 from refpca.spec.cases.case import Case
@@ -23,13 +24,6 @@ from refpca.spec.mistakes.diagnose import Diagnosis, diagnose
 # A hard case only gives advice, so an iteration that never ends on one is not waited for.
 _HARD_PATIENCE, _HARD_SECONDS = 20, 0.5
 _SPOT_CHECKS = 3
-#: A call into one of these is a ready-made PCA, however it is reached.
-READY_MADE = (
-    "sklearn.decomposition._pca", "sklearn.decomposition._incremental_pca",
-    "sklearn.decomposition._truncated_svd", "sklearn.decomposition._kernel_pca",
-    "statsmodels.multivariate.pca", "mlxtend.feature_extraction", "dask_ml.decomposition",
-    "refpca.solvers",
-)  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,12 +68,13 @@ def examine(subject: Subject, reading: Reading, rules: Rules) -> Examination:
     ordinary = [c for c in cases.ordinary if c.X.dtype.kind == "f" or not reading.call.script]
     if reading.spot_check:
         ordinary, fitting = ordinary[:_SPOT_CHECKS], []
-    # What it calls is watched on a few cases, the wide ones among them, as watching is slow.
+    # Watching a long iteration to its end is slow, so a few cases get that, a wide one among them.
+    watched = [ordinary[0], *(c for c in ordinary if c.name in ("wide-1", "many-rows")), *fitting]
     outcomes = [
         outcome
-        for number, case in enumerate([*ordinary, *fitting])
+        for case in [*ordinary, *fitting]
         for outcome in run_case(
-            subject, reading, case, rules, watch=number == 0 or case.name in ("wide-1", "many-rows")
+            subject, reading, case, rules, watch=bool(rules.banned) and case in watched
         )
     ]
     # A script is written for one data set, and a chain's steps have had their own turn.
@@ -99,7 +94,11 @@ def examine(subject: Subject, reading: Reading, rules: Rules) -> Examination:
 def run_case(
     subject: Subject, reading: Reading, case: Case, rules: Rules, *, watch: bool = False
 ) -> Iterator[Outcome]:
-    """The outcome, unless the case has no PCA by this reading: a constant column, standardized."""
+    """The outcome, unless the case has no PCA by this reading: a constant column, standardized.
+
+    Its `calls` hold any ready-made PCA, and under a ban the first calls of other functions. With
+    `watch` they hold every call.
+    """
     try:
         truth = truth_of(case, reading.standardization.scaling)
     except InputError:
@@ -109,19 +108,27 @@ def run_case(
     counts = depth >= (asked if isinstance(asked, int) else 1) and not (
         lenient and HARD in case.tags
     )
+    is_own = case in rules.own_cases
+    counts |= is_own
     if FURTHER in case.tags and not counts:
         return
     patience = min(subject.seconds, max(_HARD_SECONDS, _HARD_PATIENCE * subject.slowest))
-    reply = subject.run(
+    run = partial(
+        subject.run,
         reading.call,
         case,
         [output.expression for output in reading.outputs],
-        watch=READY_MADE if watch else None,
+        watch=() if watch or rules.banned else None,
         seconds=patience if HARD in case.tags and not counts else None,
     )
+    reply = run()
+    if watch and reply.calls_cut_short:
+        reply = replace(reply, calls=reply.calls | run(to_the_end=True).calls)
     outcome = Outcome.of(reading, truth, reply)
-    answer, crash, checks = outcome.answer, outcome.crash, []
-    if answer:
+    answer, crash, checks = outcome.answer, outcome.crash, list[Check]()
+    if answer and is_own:
+        answer, checks = own_data.judged(reading, answer, truth, rules.level)
+    elif answer:
         if counts:
             answer = answer.leading(depth)
             counts = isinstance(asked, int) or (answer.width or 0) <= depth or not lenient
@@ -136,7 +143,8 @@ def run_case(
         # A share that calls for every component is an ordinary request, where k = d may not be.
         overran = isinstance(asked, Share) and case.k == case.X.shape[1] and not crash.deliberate
         may_fail = case.tags & {FURTHER, HARD} or (MAY_REFUSE in case.tags and not overran)
-        excused = not counts or may_fail or reading.spot_check
+        above_rank = is_own and not own_data.has_direction_for(case.k, truth)
+        excused = not counts or may_fail or above_rank or reading.spot_check
         status: Status = "unchecked" if crash.kind == GAVE_UP else "advice" if excused else "error"
         others = (check for check in checks if check.law != "runs")
         checks = [Check("runs", case.name, status, reason=str(crash)), *others]

@@ -11,12 +11,12 @@ from functools import cache
 import numpy as np
 
 from refpca.core.errors import InputError
-from refpca.engine.decide import Tested, decide
-from refpca.engine.process import Start
+from refpca.engine.decide import Doubt, Tested, decide
+from refpca.engine.process import Interrupted, Start
 from refpca.engine.reading import Reading, readable
 from refpca.engine.records import CheckNote, Problem
 from refpca.engine.subject import Subject
-from refpca.grading import explain
+from refpca.grading import explain, self_test
 from refpca.grading.describe import describe
 from refpca.grading.doubts import tested
 from refpca.grading.examine import Examination, examine
@@ -41,13 +41,31 @@ def judge(name: str, files: Mapping[str, bytes], rules: Rules, start: Start) -> 
     except InputError as error:
         return Result.unchecked(name, Problem(str(error)), rules.points)
     with closing(ProgramSubject(program, start, rules.seconds)) as subject:
-        discovery = discover(Reader(Source(program), subject, rules.reading, rules.seed))
-        if not discovery.findings:
-            return _without_answer(name, discovery, subject, rules)
-        # Two PCAs in one file may share their steps.
-        run = cache(lambda reading: examine(subject, reading, rules))
-        examined = {finding: _examine_all(finding, run) for finding in discovery.findings}
-        return _graded(name, discovery, examined, subject, rules)
+        try:
+            result = _judged(name, subject, rules)
+            if result.verdict == "broken" or any(c.status == "error" for c in result.checks):
+                _rule_out_libraries(subject, start)
+            return result
+        except Interrupted as error:
+            doubt = Doubt(f"It could not be graded: {error}.")
+            return Result.unchecked(name, doubt, rules.points)
+
+
+def _rule_out_libraries(subject: ProgramSubject, start: Start) -> None:
+    """A crash is the submission's own only if right code runs here with the same libraries."""
+    for library in sorted(subject.packages & (self_test.LIBRARIES.keys() - {"numpy"})):
+        if failure := self_test.failure_of_right_pca(library, start):
+            raise Interrupted(f"a right PCA that uses {library} fails on this machine ({failure})")
+
+
+def _judged(name: str, subject: ProgramSubject, rules: Rules) -> Result:
+    discovery = discover(Reader(Source(subject.program), subject, rules.reading, rules.seed))
+    if not discovery.findings:
+        return _without_answer(name, discovery, subject, rules)
+    # Two PCAs in one file may share their steps.
+    run = cache(lambda reading: examine(subject, reading, rules))
+    examined = {finding: _examine_all(finding, run) for finding in discovery.findings}
+    return _graded(name, discovery, examined, subject, rules)
 
 
 def _examine_all(finding: Finding, run: Callable[[Reading], Examination]) -> list[Examination]:
@@ -74,7 +92,7 @@ def _graded(
         if each.explained and all(m.id in rules.allowed for m in each.diagnosis.mistakes)
     ]
     kept_to = Tested(passed=not any(policies.values()))
-    decision = decide([*tested(examined, excused), kept_to], discovery.obstacle)
+    decision = decide([*tested(examined, excused, rules), kept_to], discovery.obstacle)
 
     mistakes = explain.mistake_notes(subject, examinations, rules)
     remarks = [readable(remark) for each in examinations for remark in each.reading.remarks]

@@ -1,17 +1,16 @@
 """What an assignment asks beyond being right: own work, no banned calls, certain outputs."""
 
-import re
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from refpca.grading.examine import READY_MADE, Examination
+from refpca.grading.examine import Examination
 from refpca.grading.rules import Rules
 from refpca.grading.score import PART_OF
 from refpca.spec.laws.law import Check
 from refpca.spec.mistakes.stages import Part
+from refpca.worker.ready_made import is_ready_made
 
 OWN_WORK = "own-work"
-_READY_MADE_FUNCTIONS = (".PCACompute", ".PCACompute2", ".pca_lowrank")
 ALIASES = {"np": "numpy", "pd": "pandas", "sp": "scipy"}
 _DIVISORS = {"n-1": "n − 1", "n": "n", "1": "nothing"}
 
@@ -39,7 +38,7 @@ def check_of(policy: str, reasons: Reasons) -> Check:
 
 def _own_work(examinations: Sequence[Examination], rules: Rules) -> Reasons:
     """The graded call does not run a library's PCA."""
-    library = next(filter(_is_ready_made, _calls_in(examinations)), None)
+    library = next(filter(is_ready_made, _calls_in(examinations)), None)
     if library is None or "ready-made-pca" in rules.allowed:
         return []
     return [("policy", f"It runs the PCA in {_public(library).rpartition('.')[0]}.")]
@@ -88,7 +87,7 @@ def _conventions(examinations: Sequence[Examination], rules: Rules) -> Reasons:
     other = next((output for output in divided if output.divisor != wanted.divisor), None)
     if wanted.divisor and other:
         found, asked = _DIVISORS[other.divisor], _DIVISORS[wanted.divisor]
-        sentence = f"{other.expression} divides by {found}, and the assignment asks for {asked}."
+        sentence = f"It divides the {other.role} by {found}, and the assignment asks for {asked}."
         reasons.append(("variances", sentence))
     return reasons
 
@@ -104,12 +103,6 @@ POLICIES = {
 
 def _calls_in(examinations: Sequence[Examination]) -> list[str]:
     return sorted({call for each in examinations for o in each.outcomes for call in o.calls})
-
-
-def _is_ready_made(call: str) -> bool:
-    """Importing a library's PCA, or only constructing one, is not running it."""
-    runs = re.search(r"fit|compute|pca$", call.rpartition(".")[2])
-    return bool(call.startswith(READY_MADE) and runs) or call.endswith(_READY_MADE_FUNCTIONS)
 
 
 def _public(call: str) -> str:

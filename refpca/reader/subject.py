@@ -1,6 +1,6 @@
 """A submission as a subject: only the statements that a call needs are loaded."""
 
-from refpca.engine.process import Start
+from refpca.engine.process import Interrupted, Start
 from refpca.engine.reading import Call
 from refpca.engine.replies import Crash
 from refpca.engine.subject import TIME_LIMITS_IN_A_ROW, Subject
@@ -25,6 +25,11 @@ class ProgramSubject(Subject):
         slow = self._spent >= _TIME_LIMITS_IN_ALL * self.seconds
         return "the submission had used up its time" if hangs or slow else None
 
+    @property
+    def packages(self) -> set[str]:
+        """Those that its calls have needed so far."""
+        return {name.partition(".")[0] for name in self.program.libraries(self._names)}
+
     def _load(self, call: Call, names: set[str]) -> Crash | None:
         """What earlier calls needed stays loaded."""
         wanted = self._names | (call.script.needs if call.script else names & self.program.defined)
@@ -35,7 +40,10 @@ class ProgramSubject(Subject):
         needed = self.program.needed_for(wanted)
         if needed != self._loaded:
             imports = [statement for statement in needed if statement.is_import]
-            if crash := self._execute(imports, timed=False) or self._execute(needed, timed=True):
+            # No code of the submission's runs while its libraries load.
+            if crash := self._execute(imports, timed=False):
+                raise Interrupted(f"its libraries could not be imported ({crash})")
+            if crash := self._execute(needed, timed=True):
                 return crash
         self._names, self._loaded = wanted, needed
         return None

@@ -5,12 +5,12 @@ import os
 import resource
 import signal
 import stat
-import sys
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
+from refpca.worker.packages import package_paths, target_folders
 from refpca.worker.syscalls import build_filter
 
 MAX_FILE_BYTES = 16 * 2**20
@@ -23,6 +23,8 @@ _SYSTEM_FILES = (
     "/etc/localtime", "/etc/fonts", "/dev/urandom", "/proc/self", "/proc/cpuinfo", "/proc/meminfo",
     "/sys/devices/system/cpu",
 )  # fmt: skip
+# Readable in a checkout too, so that a grade does not depend on how refpca was installed.
+_REFPCA = Path(__file__).parents[1]
 _PR_SET_PDEATHSIG = 1
 _CAPABILITIES_VERSION = 0x20080522
 _libc = ctypes.CDLL(None, use_errno=True)
@@ -32,7 +34,7 @@ class Lockdown:
     """`means` are those of "user", "landlock" and "seccomp" that work here."""
 
     def __init__(self, without: Collection[str]) -> None:
-        self._libraries = _library_folders()
+        self._libraries, self._targets = package_paths(), target_folders()
         self._filter = None
         with suppress(ImportError, RuntimeError, OSError):
             self._filter = build_filter()
@@ -76,9 +78,11 @@ class Lockdown:
         from landlock import FSAccess, Ruleset
 
         rules = Ruleset()
-        for path in filter(os.path.exists, (*self._libraries, *_SYSTEM_FILES)):
-            listing = FSAccess.READ_DIR if Path(path).is_dir() else 0
+        for path in filter(os.path.exists, [*self._libraries, _REFPCA, *map(Path, _SYSTEM_FILES)]):
+            listing = FSAccess.READ_DIR if path.is_dir() else 0
             rules.allow(path, rules=FSAccess.READ_FILE | listing)
+        for folder in self._targets:  # an import lists the folder that it searches
+            rules.allow(folder, rules=FSAccess.READ_DIR)
         rules.allow(os.devnull, rules=FSAccess.READ_FILE | FSAccess.WRITE_FILE)
         if scratch.is_dir():
             rules.allow(scratch)
@@ -96,16 +100,10 @@ class Lockdown:
         _become_another_user(None)
 
 
-def _library_folders() -> list[str]:
-    """Where packages are installed. Not all of `sys.path`, which may hold the class's work."""
-    packages = [path for path in sys.path if path.endswith(("site-packages", "dist-packages"))]
-    interpreter = [str(Path(prefix, sys.platlibdir)) for prefix in (sys.base_prefix, sys.prefix)]
-    return [path for path in dict.fromkeys([*packages, *interpreter]) if Path(path).is_dir()]
-
-
-def _open_to_others(path: str) -> bool:
-    folder = Path(path).resolve()
-    return all(each.stat().st_mode & stat.S_IXOTH for each in (folder, *folder.parents))
+def _open_to_others(path: Path) -> bool:
+    path = path.resolve()
+    folders = [path, *path.parents] if path.is_dir() else path.parents
+    return all(each.stat().st_mode & stat.S_IXOTH for each in folders)
 
 
 def _become_another_user(scratch: Path | None) -> None:

@@ -4,11 +4,13 @@ import os
 import pickle
 import socket
 import sys
+import threading
 import warnings
 
 import numpy as np
 
-from refpca.worker import compat, wire
+from refpca.worker import calls, chance, compat, ready_made, threads, wire
+from refpca.worker.imports import patch_on_import
 from refpca.worker.session import Session
 
 
@@ -23,6 +25,14 @@ def serve(connection: socket.socket, session: Session) -> None:
             connection.sendall(wire.encode_reply(getattr(session, method)(**arguments)))
 
 
+def prepare_for_submissions() -> None:
+    """Once, before any submission's code or libraries are loaded."""
+    patch_on_import({**ready_made.patches(), "multiprocessing.pool": threads.use_thread_locks})
+    chance.replace_system_entropy()
+    calls.follow_new_threads()
+    threading.stack_size(threads.STACK_BYTES)
+
+
 def take_connection() -> socket.socket:
     """The connection arrives on standard input, which the subject must then find empty."""
     if sys.platform == "win32":
@@ -35,4 +45,5 @@ def take_connection() -> socket.socket:
 
 def main() -> None:
     """Serve with no isolation, where there is no fork server."""
+    prepare_for_submissions()
     serve(take_connection(), Session())

@@ -19,7 +19,7 @@ import numpy.random  # noqa: F401 (numpy would load it late, in every child)
 
 from refpca.worker import compat
 from refpca.worker.lockdown import Lockdown
-from refpca.worker.serve import serve, take_connection
+from refpca.worker.serve import prepare_for_submissions, serve, take_connection
 from refpca.worker.session import Session
 
 MAX_MESSAGE = 2**16
@@ -33,6 +33,7 @@ _PRELOADED = (
 def main() -> None:
     control = take_connection()
     lockdown = Lockdown(without=sys.argv[1:])
+    prepare_for_submissions()
     compat.restore_removed_names()
     control.send(json.dumps(lockdown.means).encode())
     children: set[int] = set()
@@ -44,8 +45,7 @@ def main() -> None:
             request = json.loads(message)
             if "end" in request:
                 children.remove(request["end"])
-                _end(request["end"])
-                control.send(b"0")
+                control.send(str(_end(request["end"])).encode())
                 continue
             _preload(request["libraries"])
             if not (child := os.fork()):
@@ -78,8 +78,9 @@ def _run_child(descriptor: int, request: dict[str, Any], lockdown: Lockdown) -> 
         os._exit(0)
 
 
-def _end(child: int) -> None:
+def _end(child: int) -> int:
+    """Its exit code, which is minus the signal if one ended it."""
     for kill in (os.killpg, os.kill):  # it may not have started its own group yet
         with suppress(ProcessLookupError):
             kill(child, signal.SIGKILL)
-    os.waitpid(child, 0)
+    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])

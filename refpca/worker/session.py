@@ -1,23 +1,22 @@
 """Answer the judge's requests about one subject."""
 
-import random
 import re
 import types
 from collections.abc import Sequence
 from contextlib import nullcontext
 from functools import lru_cache
+from math import inf
 from typing import Any
 
 import numpy as np
 
-from refpca.worker import forms
-from refpca.worker.calls import recording
+from refpca.worker import chance, forms, ready_made
+from refpca.worker.calls import Recording
 from refpca.worker.crashes import describe, own_frames
 from refpca.worker.loader import Chunk, Modules, attempt
 from refpca.worker.values import Found, NotNumbers, as_array, explore
 
 Reply = dict[str, Any]
-_unseeded_rng = np.random.default_rng
 
 
 class Session:
@@ -25,6 +24,7 @@ class Session:
         self._modules = Modules((), python2=False)
 
     def load(self, *, modules: Sequence[str], chunks: Sequence[Chunk], python2: bool) -> Reply:
+        chance.reseed()
         self._modules = Modules(modules, python2=python2)
         return {"crashes": self._modules.load(chunks)}
 
@@ -40,9 +40,11 @@ class Session:
         script: Sequence[tuple[bytes, dict[str, str]]],
         look_inside: bool,
         watch: tuple[str, ...] | None,
+        max_events: float = inf,
     ) -> Reply:
         """Run the setup, then evaluate each expression. `data` are the inputs that take `form`."""
-        _seed()
+        chance.reseed()
+        ready_made.ran.clear()
         self._modules.typed = str(inputs.get("k", 2))
         self._modules.printed.clear()
         reply: Reply = {"crash": None, "values": [], "crashes": [], "changed": False}
@@ -51,14 +53,14 @@ class Session:
             module, script, X, k, reply["crashes"], look_inside
         )
         handed: list[tuple[Any, Any]] = []
-        calls: set[str] = set()
+        recording = Recording(watch or (), max_events)
 
         def evaluate(source: str, mode: str) -> Any:
             # Fresh copies each time, so that a call which changes its input spoils no other.
             for name in _names(source) & data.keys():
                 scope[name] = forms.in_form(form, data[name])
                 handed.append((scope[name], data[name]))
-            with nullcontext() if watch is None else recording(calls, watch):
+            with nullcontext() if watch is None else recording.running():
                 return eval(_compiled(source, mode), scope)
 
         try:
@@ -76,7 +78,8 @@ class Session:
             except BaseException as error:
                 reply["values"].append({"arrays": [], "crash": describe(error)})
         reply["changed"] = any(_changed(*pair) for pair in handed)
-        reply["calls"] = sorted(calls)
+        reply["calls"] = sorted(recording.calls | ready_made.ran)
+        reply["calls_cut_short"] = recording.events_left < 0
         return reply
 
     def _scope(self, module: str) -> dict[str, Any]:
@@ -116,15 +119,6 @@ class Session:
                 elif variable in namespace:
                     setattr(kept, name, namespace[variable])
         return kept
-
-
-def _seed() -> None:
-    """Make random starts repeat, whichever generator the subject uses."""
-    random.seed(0)
-    np.random.seed(0)
-    vars(np.random)["default_rng"] = lambda seed=None: _unseeded_rng(
-        random.getrandbits(64) if seed is None else seed
-    )
 
 
 def _with_variables(error: BaseException) -> Reply:

@@ -53,6 +53,7 @@ def build_filter() -> Any:
     for request in _IOCTLS:
         allow("ioctl", (1, seccomp.EQ, getattr(termios, request)))
     allow("sendto", (4, seccomp.EQ, 0))  # with no address: only to the judge
+    allow("sched_setaffinity", (0, seccomp.EQ, 0))  # its own only; OpenMP aborts without it
     allow("prlimit64", (2, seccomp.EQ, 0))  # to read a limit, not to set one
     allow("clone", (0, seccomp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))
     # A filter cannot see clone3's flags. Told that it does not exist, libc uses clone.

@@ -12,8 +12,8 @@ from refpca.engine.spawn import spawn
 from refpca.grading.classroom.grader import Job
 from refpca.grading.rules import Rules
 
-# A subject's own limits add up to less than this, so only refpca itself can be this slow.
-_STALL_LIMITS, _STALL_SECONDS = 20, 300
+# Well above a submission's own limits together, even with only a part of a core.
+_STALL_LIMITS, _STALL_SECONDS = 60, 300
 
 
 class _Member:

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from refpca.core.errors import InputError
@@ -12,6 +13,7 @@ from refpca.engine.launch import Launcher
 from refpca.engine.report import Report, to_json
 from refpca.grading.classroom.grader import Grader, Job
 from refpca.grading.classroom.intake import Submission
+from refpca.grading.readiness import require_confinement, require_right_pca_passes
 from refpca.grading.result import Result
 from refpca.grading.rules import Rules
 
@@ -36,7 +38,16 @@ def grade_all(
     jobs: int | None = None,
     store: "Store | None" = None,
     on_result: Callable[[int, Result], None] = lambda index, result: None,
+    paths: Sequence[Path] = (),
 ) -> Graded:
+    """`paths` are where the submissions came from.
+
+    Raises:
+        InputError: A class cannot be confined here, or a right PCA fails. Nothing has run yet.
+    """
+    if len(submissions) > 1:
+        require_confinement(launcher, paths)
+    require_right_pca_passes(launcher, rules.memory_mb)
     texts, results, names = [""] * len(submissions), dict[int, Result](), dict[int, str]()
     reused = 0
 
@@ -68,7 +79,7 @@ def grade_all(
         min(jobs or _cores(), len(submissions)),
         len(submissions) == 1,
     ):
-        # A review may be for want of a package, which the instructor will then install.
+        # A review may be for want of a package, or of a quiet machine, so it is tried again.
         if store and result.verdict != "review":
             store.save(names[index], text)
         finish(index, text, result)

@@ -1,6 +1,7 @@
 """Which statements of a block feed which: the data flow of straight-line code."""
 
 import ast
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -60,19 +61,24 @@ class Flow:
             written.append(names - {""})
         return written
 
+    @cached_property
+    def _writers(self) -> dict[str, list[int]]:
+        """For each name, the statements that write it, in order."""
+        writers: dict[str, list[int]] = {}
+        for index, names in enumerate(self.writes):
+            for name in names:
+                writers.setdefault(name, []).append(index)
+        return writers
+
     def sources(self, index: int, name: str) -> list[int]:
         """The statements whose values of `name` can reach this one, latest first."""
-        found = []
-        for earlier in reversed(range(index)):
-            if name in self.writes[earlier]:
-                found.append(earlier)
-                if self.overwrites(earlier, name):
-                    break
+        writers, found = self._writers.get(name, []), []
+        for position in reversed(range(bisect_left(writers, index))):
+            found.append(writers[position])
+            if self.overwrites(writers[position], name):
+                break
         # A notebook's cells may have been run in another order than they are written.
-        later = (
-            i for i in range(index + 1, len(self.statements)) if self.statements[i].is_definition
-        )
-        return found or [i for i in later if name in self.writes[i]][:1]
+        return found or [i for i in writers if i > index and self.statements[i].is_definition][:1]
 
     def overwrites(self, index: int, name: str) -> bool:
         statement = self.statements[index]
