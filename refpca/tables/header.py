@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import chain
 
-from refpca.tables.cells import is_number, is_word, rough_value
+from refpca.tables.cells import is_number, is_word
+from refpca.tables.numbered import looks_like_names
 from refpca.tables.table import Grid, quoted
 
 _UNIT = re.compile(
@@ -14,7 +15,6 @@ _UNIT = re.compile(
     re.IGNORECASE,
 )
 _ROWS_COMPARED = 50
-_YEARS = range(1800, 2201)
 
 
 @dataclass(frozen=True)
@@ -125,38 +125,10 @@ def _headless(grid: Grid, start: int, numeric: Sequence[int]) -> Top:
         )  # fmt: skip
     named = [j for j in numeric if j < len(first) and is_number(first[j])]
     rows = grid.rows[start : start + _ROWS_COMPARED]
-    values = [[rough_value(row[j]) for j in named] for row in rows if len(row) >= len(first)]
-    complete = [[x for x in row if x is not None] for row in values if None not in row]
-    whole = all(first[j].isdecimal() for j in named)
-    if len(complete) < 3 or not _look_like_names(complete[0], complete[1:], whole=whole):
+    below = [row for row in rows[1:] if len(row) >= len(first)]
+    if not looks_like_names(first, below, named):
         return Top(None, start)
     if not first[0] and all(row[0] for row in rows[1:]):  # the empty corner above row names
         return Top(start, start + 1)
     sample = ", ".join(first[j] for j in named[:3])
     raise grid.error(line, f"{sample}… could be the columns' names; {choice}")
-
-
-def _look_like_names(first: list[float], rest: list[list[float]], *, whole: bool) -> bool:
-    """Years, wavelengths or column numbers: in order as the data is not, or far from the data."""
-    if len(first) < 2:
-        return False
-    far = len(rest) >= 4 and all(
-        not min(column) - 3 * (spread := max(column) - min(column)) <= x <= max(column) + 3 * spread
-        for x, column in zip(first, zip(*rest, strict=True), strict=True)
-    )
-    if not _in_order(first):
-        return far
-    even = len({f"{b - a:.6g}" for a, b in pairwise(first)}) == 1
-    disordered = sum(not _in_order(row) for row in rest) > len(rest) / 2
-    fractional = sum(not all(x.is_integer() for x in row) for row in rest) > len(rest) / 2
-    years = [whole and min(row) >= _YEARS[0] and max(row) <= _YEARS[-1] for row in (first, *rest)]
-    return (
-        far
-        or (years[0] and (not any(years[1:]) or (even and disordered and len(first) > 2)))
-        or (whole and even and fractional and (len(first) > 2 or first == [0, 1]))
-        or (disordered and len(first) >= (4 if even else 8))
-    )
-
-
-def _in_order(row: list[float]) -> bool:
-    return all(a < b for a, b in pairwise(row)) or all(a > b for a, b in pairwise(row))

@@ -11,6 +11,8 @@ from typing import Any
 
 import openpyxl
 from openpyxl.cell.read_only import EMPTY_CELL
+from openpyxl.reader.excel import ExcelReader
+from openpyxl.xml.functions import fromstring
 
 from refpca.core.errors import InputError
 from refpca.tables.cells import Stored, Unsaved, is_number
@@ -30,9 +32,11 @@ def read_workbook(path: Path, sheet: str | None) -> Grid:
                     f"{path} unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB; save the sheet "
                     "as CSV"
                 )
-        with closing(openpyxl.load_workbook(path, read_only=True, data_only=True)) as book:
-            chosen = _choose(path, book.worksheets, sheet)
-            rows, valueless = _cells(path, chosen)
+        reader = ExcelReader(path, read_only=True, data_only=True)
+        with closing(reader.archive):
+            reader.read()
+            chosen = _choose(path, reader.wb.worksheets, sheet)
+            rows, valueless = _cells(path, chosen, computed=_is_computed(reader))
         if valueless:
             with closing(openpyxl.load_workbook(path, read_only=True)) as book:
                 for line, cells in enumerate(islice(_rows(book[chosen.title]), max(valueless)), 1):
@@ -61,6 +65,14 @@ def _refusing_damage(path: Path) -> Iterator[None]:
         raise InputError(f"{path} is not a readable xlsx workbook: {cause}") from None
 
 
+def _is_computed(reader: Any) -> bool:
+    """Programs that cannot compute formulas save 0 for each, and ask for all to be recomputed."""
+    # Not from openpyxl's `calculation`, which says True where the file says nothing.
+    workbook = fromstring(reader.archive.read(reader.parser.workbook_part_name))
+    settings = workbook.find("{*}calcPr")
+    return settings is None or settings.get("fullCalcOnLoad") not in ("1", "true")
+
+
 def _choose(path: Path, sheets: list[Any], name: str | None) -> Any:
     titles = [each.title for each in sheets]
     if name is not None:
@@ -86,9 +98,12 @@ def _rows(sheet: Any) -> Any:
     return sheet.iter_rows()
 
 
-def _cells(path: Path, sheet: Any) -> tuple[dict[int, list[str]], dict[int, list[int]]]:
+def _cells(
+    path: Path, sheet: Any, *, computed: bool
+) -> tuple[dict[int, list[str]], dict[int, list[int]]]:
     """By row number: the cells, and the positions of those that may be unsaved formulas."""
     rows, valueless, count = {}, {}, 0
+    placeholders = (None,) if computed else (None, 0)
     for line, cells in enumerate(_rows(sheet), 1):
         count += len(cells)
         _check_size(path, count)
@@ -99,7 +114,7 @@ def _cells(path: Path, sheet: Any) -> tuple[dict[int, list[str]], dict[int, list
             if suspects := [
                 j
                 for j, cell in enumerate(cells)
-                if cell.value is None and cell is not EMPTY_CELL and cell.data_type == "n"
+                if cell.value in placeholders and cell is not EMPTY_CELL and cell.data_type == "n"
             ]:
                 valueless[line] = suspects
     return rows, valueless

@@ -1,4 +1,5 @@
 import datetime
+import re
 import zipfile
 from decimal import Decimal
 
@@ -80,3 +81,30 @@ def test_a_damaged_workbook_is_refused(tmp_path):
     (tmp_path / "t.xlsx").write_text("a,b\n1,2\n")
     with pytest.raises(InputError, match="not a readable xlsx"):
         read_table(tmp_path / "t.xlsx")
+
+
+def with_saved_formulas(path, value, settings):
+    """As a program would save it that writes `value` for each formula's result."""
+    with zipfile.ZipFile(path) as archive:
+        parts = {name: archive.read(name).decode() for name in archive.namelist()}
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, text in parts.items():
+            text = re.sub(r"</f><v ?(/>|></v>)", f"</f><v>{value}</v>", text)
+            archive.writestr(name, re.sub("<calcPr[^>]*>", settings, text))
+    return path
+
+
+def test_the_zero_saved_for_a_formula_that_was_never_computed_is_refused(save):
+    path = save(data=[[*ROWS[0], "c"], [5, 0, 0], *([*row, "=A2*0"] for row in ROWS[1:])])
+    with pytest.raises(InputError, match="row 3, c: a formula has no saved value"):
+        read_table(with_saved_formulas(path, 0, '<calcPr fullCalcOnLoad="1"/>'))
+
+
+@pytest.mark.parametrize(
+    ("value", "settings"),
+    [(0, '<calcPr calcId="191029"/>'), (0, ""), (7, '<calcPr fullCalcOnLoad="1"/>')],
+)
+def test_a_formulas_computed_value_is_read_even_if_it_is_zero(save, value, settings):
+    path = save(data=[[*ROWS[0], "c"], *([*row, "=A2*0"] for row in ROWS[1:])])
+    table = read_table(with_saved_formulas(path, value, settings))
+    assert table.values[:, 2].tolist() == [value] * 3
