@@ -8,15 +8,20 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import check_random_state, validation
 
-from refpca.core.arrays import Floats
+from refpca.core.arrays import Floats, Numbers
+from refpca.core.containers import computed, is_dask_array, is_sparse
 from refpca.core.errors import InputError
-from refpca.core.inputs import is_whole, real_matrix, rounded
+from refpca.core.inputs import is_whole, real_matrix, reals, rounded
 from refpca.solvers import SOLVERS, check_solver, decompose, incremental
 from refpca.solvers.choice import Choice, check_k
 from refpca.solvers.moments import Moments, merged
 from refpca.solvers.randomized import Sketch
 from refpca.solvers.result import Decomposition, PCAResult
 from refpca.solvers.whitening import whitening_divisors
+
+
+class _WrongType(InputError, TypeError):
+    """What scikit-learn's estimators refuse with a TypeError."""
 
 
 class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -40,6 +45,8 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
     >>> PCA(1, ddof=0).fit([[4, 0], [-4, 0], [0, 1], [0, -1]]).explained_variance_.round(12)
     array([8.])
     """
+
+    _remainder: Numbers | None = None  # for pickles that lack it
 
     def __init__(
         self,
@@ -80,7 +87,7 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
         The estimator counts as fitted once the rows so far have the PCA that was asked for.
         """
         first = not hasattr(self, "_seen")
-        batch = real_matrix(self._validated(X, reset=first))
+        batch = reals(self._validated(X, reset=first))
         check_solver(self.solver)
         check_k(self.n_components, batch.shape[1], "n_components")
         if not is_whole(self.ddof) or self.ddof < 0:
@@ -130,6 +137,7 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
         self.explained_variance_, self.explained_variance_ratio_ = kept.variances, kept.ratios
         self.loadings_ = kept.components.T * np.sqrt(kept.variances)
         self.mean_, self.scale_, self.residual_ = kept.mean, kept.scale, kept.residual
+        self._remainder = kept._remainder
         self.n_components_, self.n_samples_ = count, found.frame.count
         self.noise_variance_ = found.mean_dropped(count)
         self._divisors = whitening_divisors(found, count, from_covariance=from_covariance)
@@ -147,21 +155,40 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
         validation.check_is_fitted(self)
         return PCAResult(
             self.components_, self.explained_variance_, self.explained_variance_ratio_,
-            self.singular_values_, self.mean_, self.scale_,
+            self.singular_values_, self.mean_, self.scale_, _remainder=self._remainder,
         )  # fmt: skip
 
     def _validated(self, X: Any, *, reset: bool, streamed: bool = False, min_rows: int = 1) -> Any:
-        """X as an array, with its feature names recorded or compared. The solvers check entries."""
-        if np.ma.is_masked(X):  # scikit-learn would drop the mask
-            raise InputError("X has masked entries; fill them in or drop their rows")
+        """X for the solvers, with its feature names recorded or compared.
+
+        scikit-learn never converts it: that would round long numbers and drop masks.
+        """
+        if streamed and (isinstance(X, np.memmap) or is_dask_array(X)):
+            self._check_as_scikit_learn(X, reset=reset, **_UNREAD)
+            return X
+        X, checks = computed(X), {"accept_sparse": True, "ensure_min_samples": min_rows}
+        if is_sparse(X):
+            self._check_as_scikit_learn(X, reset=reset, **checks, **_UNSCANNED)
+            return X
         try:
-            if streamed and (isinstance(X, np.memmap) or hasattr(X, "dask")):
-                return _validate_data(self, X, reset=reset, **_UNREAD)
-            return _validate_data(
-                self, X, reset=reset, accept_sparse=True, ensure_min_samples=min_rows, **_UNSCANNED
-            )
-        except ValueError as error:
-            raise InputError(str(error)) from None
+            data = reals(X)
+        except InputError as error:
+            # Its tools know some refusals by their words, so those are added to ours.
+            self._check_as_scikit_learn(X, f"{error}. ", reset=reset, **checks, **_UNSCANNED)
+            raise
+        is_empty = len(data) < min_rows or not data.shape[1]
+        options = {**checks, **_UNSCANNED} if is_empty else _UNREAD
+        self._check_as_scikit_learn(X, reset=reset, **options)
+        return data
+
+    @np.errstate(all="ignore")
+    def _check_as_scikit_learn(self, X: Any, cause: str = "", /, **options: Any) -> None:
+        try:
+            _validate_data(self, X, **options)
+        except (ValueError, OverflowError, RuntimeError) as error:
+            raise InputError(f"{cause}{error}") from None
+        except TypeError as error:
+            raise _WrongType(f"{cause}{error}") from None
 
     def _seed(self) -> Any:
         state = self.random_state

@@ -111,7 +111,10 @@ def test_whitening_does_not_magnify_a_component_with_no_variance(solver, factor,
 
 @pytest.mark.parametrize(
     ("solver", "given"),
-    [("svd", np.asarray), ("eigh", np.asarray), ("randomized", scipy.sparse.csr_array)],
+    [
+        *((solver, np.asarray) for solver in ("svd", "incremental", "eigh", "randomized")),
+        ("randomized", scipy.sparse.csr_array),
+    ],
 )
 def test_the_rounding_of_long_sums_is_not_whitened_into_a_component(solver, given):
     # Sorted rows with two values round every partial sum the same way.

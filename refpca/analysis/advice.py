@@ -6,7 +6,7 @@ from math import sqrt
 
 import numpy as np
 
-from refpca.core.arrays import Floats
+from refpca.core.arrays import Floats, Numbers
 from refpca.spec.laws.tolerance import RESOLUTION, THRESHOLD, Level
 from refpca.tables.table import listed
 
@@ -16,9 +16,9 @@ SCALES_DIFFER = 10
 NEARLY_TIED = 1e-3
 
 
-def about_scales(features: Sequence[str], deviations: Floats) -> list[str]:
+def about_scales(features: Sequence[str], deviations: Floats, varies: Numbers) -> list[str]:
     said = []
-    if constant := [name for name, sd in zip(features, deviations, strict=True) if not sd]:
+    if constant := [features[j] for j in np.flatnonzero(~varies).tolist()]:
         said.append(f"No variance in {listed(constant)}: every row has the same value.")
     varying = np.flatnonzero(deviations)
     if varying.size:
@@ -37,9 +37,10 @@ def rounding_ties(
 ) -> tuple[int, list[bool]]:
     """The rank, and whether each variance ties with the next, as far as float64 can tell.
 
-    `lengths` are the components' standard deviations and `offset` is the mean's length. The bound
-    is the error model's for a resolved direction. Its offset term has no factor n, because these
-    solvers center in two passes: only the rounding of the data itself is left.
+    `lengths` are the components' standard deviations and `offset` is the mean's length, as it
+    was when the data was rounded. The bound is the error model's for a resolved direction. Its
+    offset term has no factor n, because these solvers center in two passes: only the rounding of
+    the data itself is left.
     """
     if not lengths[0]:
         return 0, [True] * (len(lengths) - 1)

@@ -40,7 +40,7 @@ def compare_solvers(solution: Solution, steps: Steps) -> list[Accuracy]:
             accuracies.append(Accuracy(solver, skipped=limit))
             continue
         steps(f"Solving with {solver}")
-        X = exact_values(table) if solver == "mpmath" else table.values
+        X = exact_values(table) if solver == "mpmath" else table.numbers
         try:
             found = pca(X, len(solution.components), solver=solver, scale=scale)
         except (InputError, ConvergenceError) as error:

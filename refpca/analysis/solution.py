@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
@@ -10,10 +9,13 @@ import numpy as np
 from refpca.analysis import advice
 from refpca.analysis.figures import Figures, Radii, float_figures, fractions, proved_figures
 from refpca.analysis.limits import check_provable, too_large, working_digits
-from refpca.analysis.spread import deviations_of, from_first_row
+from refpca.analysis.spread import Spread, first_row, from_first_row, spread_of
 from refpca.core.arrays import Floats, Numbers
 from refpca.core.blocks import Progress
+from refpca.core.entries import fractions_of
 from refpca.core.errors import InputError
+from refpca.core.inputs import Data
+from refpca.core.reals import TINY
 from refpca.solvers import SOLVERS, decompose
 from refpca.solvers.choice import Choice, count_for
 from refpca.solvers.randomized import Sketch
@@ -93,26 +95,36 @@ def solve_table(
         )
     if digits is not None:
         check_provable(n, d, digits)  # before a pass over the data, which may be long
-    deviations = deviations_of(table, steps("Measuring the columns"))
-    if not np.isfinite(deviations).all():
-        name = table.features[int(np.isfinite(deviations).argmin())]
-        raise InputError(f"{table.source}: the range of {name} is past float64's; rescale it")
-    if scale and not deviations.all():
-        constant = [name for name, sd in zip(table.features, deviations, strict=True) if not sd]
-        raise InputError(
-            f"--scale cannot divide by a standard deviation of 0; --exclude {listed(constant)}"
-        )
+    spread = spread_of(table, steps("Measuring the columns"))
+    _check_spread(table, spread, scale=scale, proved=digits is not None)
     solution = (
-        _by_solver(table, k, steps("Solving"), deviations > 0, solver=solver, scale=scale)
+        _by_solver(table, k, steps("Solving"), spread.varying, solver=solver, scale=scale)
         if digits is None
         else _by_proof(table, k, steps("Certifying"), digits=digits, scale=scale)
     )
-    scales = [] if scale else advice.about_scales(table.features, deviations)
+    scales = [] if scale else advice.about_scales(table.features, spread.deviations, spread.varying)
     return replace(solution, warnings=(*table.warnings, *scales, *solution.warnings))
 
 
-def exact_values(table: Table) -> Numbers:
-    return table.values if table.decimals is None else table.decimals
+def _check_spread(table: Table, spread: Spread, *, scale: bool, proved: bool) -> None:
+    names = table.features
+    for j in np.flatnonzero(~np.isfinite(spread.deviations))[:1]:
+        raise InputError(f"{table.source}: the range of {names[j]} is past float64's; rescale it")
+    if scale and not spread.varying.all():
+        constant = [names[j] for j in np.flatnonzero(~spread.varying)]
+        raise InputError(
+            f"--scale cannot divide by a standard deviation of 0; --exclude {listed(constant)}"
+        )
+    if scale or not proved:
+        for j in np.flatnonzero(spread.varying & (spread.deviations < TINY))[:1]:
+            raise InputError(
+                f"{table.source}: float64 cannot hold the values of {names[j]}, which differ by "
+                f"less than {TINY:.0e}; rescale it, or use --digits" + " without --scale" * scale
+            )
+
+
+def exact_values(table: Table) -> Data:
+    return table.numbers if table.decimals is None else table.decimals
 
 
 def certificate_of(table: Table, progress: Progress, *, digits: int, scale: bool) -> "Certificate":
@@ -127,18 +139,19 @@ def _by_solver(
     table: Table, k: Choice, progress: Progress, varying: Numbers, *, solver: str, scale: bool
 ) -> Solution:
     n, d = table.values.shape
-    X = exact_values(table) if solver == "mpmath" else table.values
+    X = exact_values(table) if solver == "mpmath" else table.numbers
     # One more than is kept, to see whether k cuts through a tie.
     sought = min(k + 1, n, d) if isinstance(k, int) else k
     found = decompose(X, sought, solver, Sketch(), progress, ddof=1, center=True, scale=scale)
     kept, every = found.keep(k), found.keep(None)
     rank, tied = advice.rounding_ties(
         np.sqrt(every.variances),
-        float(np.hypot.reduce(np.abs(kept.mean / kept.scale) * varying)),
+        float(np.hypot.reduce(np.abs(found.frame.mean / kept.scale) * varying)),
         (n, d),
         LEVELS.get(SOLVERS[solver], LEVELS["svd"]),
     )
     ties = advice.about_ties(found.ratios, tied, rank, len(kept.ratios), d, proved=False)
+    mean, remainder = map(fractions_of, found.frame.whole_mean())
     return Solution(
         table=table,
         solver=solver,
@@ -146,7 +159,7 @@ def _by_solver(
         figures=float_figures(kept),
         ratios=found.ratios,
         components=kept.components,
-        center=kept.mean - table.values[0].astype(np.float64),
+        center=(mean + remainder - first_row(table)).astype(np.float64),
         scale=kept.scale,
         warnings=tuple(ties),
         residual=kept.residual,
@@ -160,7 +173,6 @@ def _by_proof(table: Table, k: Choice, progress: Progress, *, digits: int, scale
     figures, radii = proved_figures(proved, count, digits)
     tied = [i != cluster[-1] for cluster in proved.clusters for i in cluster][:-1]
     ties = advice.about_ties(ratios, tied, proved.rank, count, len(table.features), proved=True)
-    first = [Fraction(*x.as_integer_ratio()) for x in exact_values(table)[0].tolist()]
     return Solution(
         table=table,
         solver="certify",
@@ -168,7 +180,7 @@ def _by_proof(table: Table, k: Choice, progress: Progress, *, digits: int, scale
         figures=figures,
         ratios=ratios,
         components=proved.components[:count].astype(np.float64),
-        center=np.array([float(m - x) for m, x in zip(fractions(proved.mean), first, strict=True)]),
+        center=(np.array(fractions(proved.mean)) - first_row(table)).astype(np.float64),
         scale=proved.scale.astype(np.float64),
         warnings=tuple(ties),
         proved=Proved(digits, radii, proved.rank, proved.clusters),

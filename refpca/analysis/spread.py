@@ -6,51 +6,59 @@ import numpy as np
 
 from refpca.core.arrays import Floats, Numbers
 from refpca.core.blocks import Progress, data_blocks
-from refpca.core.inputs import rounded
+from refpca.core.entries import fractions_of
+from refpca.core.inputs import reals
+from refpca.core.reals import Reals, point_and_remainder
 from refpca.tables import Table
 
 
 @dataclass(frozen=True, eq=False)
-class _Spread:
-    """Rows, their mean (d,), and the length (d,) of each centered column."""
+class Spread:
+    """Rows, their mean (d,), each centered column's length (d,), and which columns vary (d,)."""
 
     n: int
     mean: Floats
     length: Floats
+    varying: Numbers
 
-    def merged(self, other: "_Spread") -> "_Spread":
+    @property
+    def deviations(self) -> Floats:
+        """With the divisor n − 1. That of a varying column can be too small for float64."""
+        deviations: Floats = self.length / np.sqrt(self.n - 1)
+        return deviations
+
+    def merged(self, other: "Spread") -> "Spread":
         n, step = self.n + other.n, other.mean - self.mean
         between = step * np.sqrt(self.n * other.n / n)
         length = np.hypot(np.hypot(self.length, other.length), between)
-        return _Spread(n, self.mean + step * (other.n / n), length)
+        return Spread(n, self.mean + step * (other.n / n), length, self.varying | other.varying)
+
+
+def first_row(table: Table) -> Numbers:
+    """(d,), in Fractions."""
+    return fractions_of(reals(table.numbers[:1]).exact()[0])
 
 
 def from_first_row(table: Table, rows: slice | Numbers) -> Floats:
     """Rows less the first one. Where the file has more digits than float64, none cancels."""
-    source = table.values if table.decimals is None else table.decimals
-    if source.dtype.kind in "iu" and source.itemsize == 8:
-        block, first = source[rows], source[0]
-        # Modulo 2**64, the larger less the smaller is exact.
-        gaps = (np.maximum(block, first) - np.minimum(block, first)).astype(np.uint64)
-        return rounded(np.where(block < first, -1.0, 1.0) * gaps)
-    kind = np.result_type(source.dtype, np.float64)
-    return rounded(source[rows].astype(kind, copy=False) - source[0].astype(kind))
+    return reals(table.numbers[rows]).less(*point_and_remainder(first_row(table)))
 
 
 @np.errstate(all="ignore")
-def deviations_of(table: Table, progress: Progress) -> Floats:
-    """(d,), with the divisor n − 1. A constant column's is exactly 0."""
-    done = 0
+def spread_of(table: Table, progress: Progress) -> Spread:
+    first = first_row(table)
+    point, remainder = point_and_remainder(first)
 
-    def measure(block: Numbers) -> _Spread:
-        nonlocal done
-        rows = from_first_row(table, slice(done, done + len(block)))
-        done += len(block)
+    def measure(block: Reals) -> Spread:
+        rows = block.less(point, remainder)
         unit = np.abs(rows).max(axis=0)  # so that no square overflows
+        varying = unit > 0
+        # Differences of zero may only be too small for float64.
+        for j in np.flatnonzero(~varying).tolist():
+            if j in block.long or remainder[j]:
+                varying[j] = (fractions_of(block.long.get(j, block.floats[:, j])) != first[j]).any()
         rows /= np.where(unit, unit, 1)
         mean = rows.mean(axis=0)
-        return _Spread(len(rows), mean * unit, np.linalg.norm(rows - mean, axis=0) * unit)
+        return Spread(len(rows), mean * unit, np.linalg.norm(rows - mean, axis=0) * unit, varying)
 
-    spread = data_blocks(table.values, ddof=1).fold(measure, _Spread.merged, progress)
-    deviations: Floats = spread.length / np.sqrt(spread.n - 1)
-    return deviations
+    return data_blocks(table.numbers, ddof=1).fold(measure, Spread.merged, progress)

@@ -10,10 +10,11 @@ from itertools import accumulate
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from refpca.core.arrays import Numbers
-from refpca.core.inputs import check_form, check_shape, real_matrix
+from refpca.core.containers import is_dask_array
+from refpca.core.inputs import Data, check_form, check_shape, reals
+from refpca.core.reals import Reals
 
 #: Called as progress(done, total), in the caller's thread. `done` rises, and ends at `total`.
 Progress: TypeAlias = Callable[[int, int], object]
@@ -34,16 +35,14 @@ class Blocks:
 
     def fold(
         self,
-        summarize: Callable[[Numbers], Summary],
+        summarize: Callable[[Reals], Summary],
         merge: Callable[[Summary, Summary], Summary],
         progress: Progress | None = None,
     ) -> Summary:
         """Summarize each block of rows, and merge the summaries into one.
 
         Args:
-            summarize: Takes a block of one row or more and all d columns, as `real_matrix`
-                returns it: finite float64, or Fractions where float64 would round. The block
-                may be a view of the caller's data, so it must not be changed.
+            summarize: Takes a block of one row or more and all d columns.
             merge: Takes the summaries of two adjacent runs of rows, the earlier first, and
                 changes neither. The runs may be grouped in any way. For a Dask array both
                 functions run on the workers, so they and the summaries must pickle.
@@ -52,36 +51,37 @@ class Blocks:
         Raises:
             InputError: An entry is not a finite real number. The message names it.
 
-        >>> data_blocks([[1, 2], [3, 4]], ddof=1).fold(lambda block: block.sum(axis=0), np.add)
+        >>> data_blocks([[1, 2], [3, 4]], ddof=1).fold(lambda block: sum(block.exact()), np.add)
         array([4., 6.])
         """
-        fold = _fold_array if isinstance(self.source, np.ndarray) else _fold_dask
+        fold = _fold_dask if is_dask_array(self.source) else _fold_array
         return fold(self.source, summarize, merge, progress or _unwatched)
 
 
-def data_blocks(X: ArrayLike, *, ddof: int) -> Blocks:
+def data_blocks(X: Data, *, ddof: int) -> Blocks:
     """Check that X has the shape for a PCA, without reading an array's entries.
 
-    X is a NumPy array, memory-mapped or not, a Dask array, or anything that `real_matrix` takes.
+    X is a NumPy array, memory-mapped or not, a Dask array, or anything that `reals` takes.
     Dask chunks of unknown size cost a pass to count their rows. Whether a column is constant
     shows only in the summary: pass that to `check_scalable`.
     """
-    dask_array = sys.modules.get("dask.array")
     source: Any = X
-    if dask_array and isinstance(X, dask_array.Array):
+    if is_dask_array(X):
         if np.isnan(source.shape).any():
             source = source.copy().compute_chunk_sizes()
-    elif not isinstance(X, np.ndarray):
-        source = real_matrix(X)
-    check_form(source)
+        check_form(source)
+    elif isinstance(X, np.ndarray):
+        check_form(X)
+    else:
+        source = reals(X)
     n, d = map(int, source.shape)
     check_shape(n, d, ddof=ddof)
     return Blocks(source, n, d)
 
 
 def _fold_array(
-    array: Numbers,
-    summarize: Callable[[Numbers], Summary],
+    array: Numbers | Reals,
+    summarize: Callable[[Reals], Summary],
     merge: Callable[[Summary, Summary], Summary],
     progress: Progress,
     first_row: int = 0,
@@ -89,7 +89,7 @@ def _fold_array(
     def summaries() -> Iterator[Summary]:
         n, rows = len(array), _block_rows(array.shape[1])
         for start in range(0, n, rows):
-            yield summarize(real_matrix(array[start : start + rows], first_row=first_row + start))
+            yield summarize(reals(array[start : start + rows], first_row=first_row + start))
             _release_pages(array)
             progress(min(start + rows, n), n)
 
@@ -98,7 +98,7 @@ def _fold_array(
 
 def _fold_dask(
     array: Any,
-    summarize: Callable[[Numbers], Summary],
+    summarize: Callable[[Reals], Summary],
     merge: Callable[[Summary, Summary], Summary],
     progress: Progress,
 ) -> Summary:
@@ -144,7 +144,7 @@ def _block_rows(d: int) -> int:
 
 def _release_pages(array: Any) -> None:
     """Give back the pages of a mapped file, which would otherwise stay resident once read."""
-    while isinstance(array.base, np.ndarray):
+    while isinstance(getattr(array, "base", None), np.ndarray):
         array = array.base
     # A copy-on-write map holds the caller's changes in those pages and nowhere else.
     shared = isinstance(array, np.memmap) and array.mode != "c"

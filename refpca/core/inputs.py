@@ -1,27 +1,63 @@
-"""What counts as a data matrix, for every solver and for the certificate."""
+"""The one way in for numbers: every entry is taken exactly, or refused by name."""
 
-from decimal import Decimal
-from fractions import Fraction
-from numbers import Complex, Integral, Real
-from typing import Any
+from functools import partial
+from numbers import Integral
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from refpca.core.arrays import Floats, Numbers
+from refpca.core.containers import array_of, columns_of, computed
+from refpca.core.entries import as_floats, exact_column, not_finite
 from refpca.core.errors import InputError
+from refpca.core.reals import Reals, too_large
 
-_EXACT_INTEGERS = 2**53
-# A few characters can stand for a number with more digits than memory holds.
-_MAX_DECIMAL_EXPONENT = 10_000
+#: An array, rows, a table of pandas, polars, Arrow or Dask, or what `reals` made of one.
+Data: TypeAlias = ArrayLike | Reals
 
 
-def data_matrix(X: ArrayLike, *, ddof: int, center: bool, scale: bool) -> Numbers:
-    """Check that X has a PCA with these options, and return it as `real_matrix` does."""
-    matrix = real_matrix(X)
+def reals(X: Data, name: str = "X", *, first_row: int = 0) -> Reals:
+    """X as a matrix of finite numbers, with nothing rounded.
+
+    Errors count the rows from `first_row`, for an X that is a block of a larger matrix.
+
+    >>> reals([[0.5, 2**60 + 1], [1.5, 3]]).long
+    {1: array([Fraction(1152921504606846977, 1), Fraction(3, 1)], dtype=object)}
+    """
+    if isinstance(X, Reals):
+        return X
+
+    def place(column: int, row: int) -> str:
+        return f"{name}[{first_row + row}, {column}]"
+
+    X = computed(X)
+    floats, long = None, {}
+    if (columns := columns_of(X)) is None:
+        matrix = array_of(X, name)
+        check_form(matrix, name)
+        floats = as_floats(matrix)
+        columns = list(matrix.T) if floats is None else []
+    if floats is None:
+        floats = np.zeros((len(columns[0]), len(columns)), order="F")
+        for j, values in enumerate(columns):
+            column = exact_column(values, partial(place, j))
+            if column.dtype == np.float64:
+                floats[:, j] = column
+            else:
+                long[j] = column
+    if not np.isfinite(floats).all():
+        row, j = np.argwhere(~np.isfinite(floats))[0].tolist()
+        raise not_finite(place(j, row), nan=np.isnan(floats[row, j]))
+    return Reals(floats, long)
+
+
+def data_matrix(X: Data, *, ddof: int, center: bool, scale: bool) -> Reals:
+    """Check that X has a PCA with these options, and return it as `reals` does."""
+    matrix = reals(X)
     check_shape(*matrix.shape, ddof=ddof)
     if scale:
-        check_scalable((matrix == (matrix[0] if center else 0)).all(axis=0))
+        check_scalable(matrix.constant(center=center))
     return matrix
 
 
@@ -43,7 +79,7 @@ def check_scalable(constant: Numbers) -> None:
         )
 
 
-def check_form(matrix: Numbers, name: str = "X") -> None:
+def check_form(matrix: Any, name: str = "X") -> None:
     """What an array's shape and dtype tell, with no entry read."""
     if matrix.ndim != 2:
         raise InputError(
@@ -55,30 +91,9 @@ def check_form(matrix: Numbers, name: str = "X") -> None:
         raise InputError(f"{name} must hold real numbers, but it holds {matrix.dtype} values")
 
 
-def real_matrix(X: ArrayLike, name: str = "X", *, first_row: int = 0) -> Numbers:
-    """X as a finite matrix, with nothing rounded: float64 if that holds it, else Fractions.
-
-    Errors count the rows from `first_row`, for an X that is a block of a larger matrix.
-    """
-    if hasattr(X, "toarray"):
-        raise InputError(f"{name} is a sparse matrix; pass {name}.toarray()")
-    if np.ma.is_masked(X):
-        raise InputError(f"{name} has masked entries; fill them in or drop their rows")
-    try:
-        matrix = np.asarray(X)
-    except ValueError:
-        raise InputError(f"{name} is ragged: its rows do not all have the same length") from None
-    check_form(matrix, name)
-    if _fits_float64(matrix, converted=not isinstance(X, np.ndarray)):
-        floats = matrix.astype(np.float64, copy=False)
-        if not np.isfinite(floats).all():
-            row, column = np.argwhere(~np.isfinite(floats))[0]
-            raise _not_finite(floats[row, column], f"{name}[{first_row + row}, {column}]")
-        return floats
-    exact = np.empty(matrix.shape, dtype=object)
-    for (row, column), value in np.ndenumerate(np.asarray(X, dtype=object)):
-        exact[row, column] = _fraction(value, f"{name}[{first_row + row}, {column}]")
-    return exact
+def real_matrix(X: Data, name: str = "X") -> Numbers:
+    """`reals` as one array: float64 if that holds it, else Fractions."""
+    return reals(X, name).exact()
 
 
 def rounded(matrix: Numbers) -> Floats:
@@ -86,37 +101,8 @@ def rounded(matrix: Numbers) -> Floats:
     try:
         return matrix.astype(np.float64, copy=False)
     except OverflowError:
-        raise InputError("the data is too large for float64; refpca.certify can take it") from None
+        raise too_large() from None
 
 
 def is_whole(value: object) -> bool:
     return isinstance(value, Integral) and not isinstance(value, bool)
-
-
-def _fits_float64(matrix: Numbers, *, converted: bool) -> bool:
-    if matrix.dtype.kind == "O" or matrix.dtype.itemsize > 8:
-        return False
-    # A list or table that mixes floats with long integers has been rounded on its way here.
-    if matrix.size and (matrix.dtype.kind in "iu" or converted):
-        return max(float(matrix.max()), -float(matrix.min())) < _EXACT_INTEGERS
-    return True
-
-
-def _fraction(value: Any, place: str) -> Fraction:
-    if isinstance(value, (Integral, np.bool_)):
-        return Fraction(int(value))
-    if isinstance(value, Complex) and not isinstance(value, Real):
-        raise InputError(f"{place} is complex, and PCA here is for real data")
-    if isinstance(value, Decimal) and value and abs(value.adjusted()) > _MAX_DECIMAL_EXPONENT:
-        raise InputError(f"{place} is {value:.3e}, whose exponent is past ±{_MAX_DECIMAL_EXPONENT}")
-    try:
-        return Fraction(*value.as_integer_ratio())
-    except AttributeError:
-        raise InputError(f"{place} is {value!r}, which is not a real number") from None
-    except (ValueError, OverflowError):
-        raise _not_finite(value, place) from None
-
-
-def _not_finite(value: object, place: str) -> InputError:
-    cause = "NaN" if value != value else "infinite"
-    return InputError(f"{place} is {cause}; PCA needs a finite number in every entry")

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from flint import arb, fmpq
 
+from refpca.exact.enclosures import Enclosure, enclosures_of
 from refpca.exact.problem import ExactData
 from refpca.exact.proof import Proof
 
@@ -21,18 +22,14 @@ class Balls:
 
 
 def enclose(data: ExactData, proof: Proof, *, scale: bool) -> Balls:
-    variances = [
-        ball(variance, proof.radius if i < proof.rank else Fraction())
-        for i, variance in enumerate(proof.variances)
+    return Balls(*map(_balls, enclosures_of(data, proof, scale=scale)))
+
+
+def _balls(enclosures: list[Enclosure]) -> list[arb]:
+    return [
+        ball(each.center * Fraction(2) ** each.exponent, each.radius * Fraction(2) ** each.exponent)
+        for each in enclosures
     ]
-    total = Fraction(len(data.mean)) if scale else data.column_variances.sum()
-    return Balls(
-        variances=variances,
-        ratios=[variance / ball(total or Fraction(1)) for variance in variances],
-        singular_values=[(variance * data.divisor).sqrt() for variance in variances],
-        mean=[ball(mean) for mean in data.mean],
-        scale=[ball(variance).sqrt() if scale else arb(1) for variance in data.column_variances],
-    )
 
 
 def ball(center: Fraction, radius: Fraction = Fraction()) -> arb:

@@ -1,21 +1,22 @@
 """`certify`: the true PCA, with proved bounds, in mpmath numbers."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from operator import add
+from typing import Any
 
 import numpy as np
-from flint import ctx
-from numpy.typing import ArrayLike
 
 from refpca.core.arrays import Numbers
 from refpca.core.blocks import Blocks, Progress, data_blocks
-from refpca.core.inputs import check_scalable
-from refpca.exact import limits
-from refpca.exact.balls import ball, enclose
+from refpca.core.inputs import Data, check_scalable
+from refpca.core.reals import Reals
+from refpca.exact import limits, old_pickles
+from refpca.exact.arithmetic import check_arithmetic
+from refpca.exact.enclosures import angles_of, enclosures_of
 from refpca.exact.moments import Moments, moments_of
-from refpca.exact.mpmath_numbers import centers_and_radii, of_integers, of_points
+from refpca.exact.mpmath_numbers import centers_and_radii, of_integers, upper_ends
 from refpca.exact.problem import ExactData
 from refpca.exact.proof import Proof, prove
 
@@ -61,9 +62,21 @@ class Certificate:
         """
         return of_integers(self._proof.components, -self._proof.bits)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), tuple(getattr(self, each.name) for each in fields(self))
+
+    # A pickle of refpca 0.1.0 calls `__new__` with no fields, reads them, and calls `__setstate__`.
+    def __new__(cls, *values: Any, **named: Any) -> "Certificate":
+        if not (values or named):
+            old_pickles.start()
+        return super().__new__(cls)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(old_pickles.finish(state, state["_proof"].bits))
+
 
 def certify(
-    X: ArrayLike,
+    X: Data,
     *,
     digits: int = 50,
     ddof: int = 1,
@@ -80,12 +93,14 @@ def certify(
     `progress` is called as progress(done, total), with a rough measure of the work.
 
     Raises:
-        InputError: X or an option cannot be used, or the proof would be too large.
+        InputError: X or an option cannot be used, the proof would be too large, or this
+            thread's floating-point arithmetic is not IEEE 754's default.
 
     >>> proved = certify([[1, 2], [2, 4], [3, 6]], digits=30)
     >>> proved.rank, float(proved.variances[0])
     (1, 5.0)
     """
+    check_arithmetic()
     limits.check_digits(digits)
     digits, blocks = int(digits), data_blocks(X, ddof=ddof)
     limits.check_size(blocks.n, blocks.d, digits)
@@ -100,34 +115,32 @@ def certify(
     proof = prove(
         data, digits=digits, scale=scale, report=lambda part: advance(share + (1 - share) * part)
     )
-    with ctx.workprec(proof.bits):
-        balls = enclose(data, proof, scale=scale)
-        angles = [
-            ball(sine).asin().upper()
-            for cluster, sine in zip(proof.clusters, proof.sines, strict=True)
-            for _ in cluster
-        ]
-        certificate = Certificate(
-            digits,
-            proof.rank,
-            tuple(tuple(cluster) for cluster in proof.clusters),
-            of_points(angles),
-            *centers_and_radii(balls.variances),
-            *centers_and_radii(balls.ratios),
-            *centers_and_radii(balls.singular_values),
-            *centers_and_radii(balls.mean),
-            *centers_and_radii(balls.scale),
-            proof,
-        )
+    enclosed = enclosures_of(data, proof, scale=scale)
+    certificate = Certificate(
+        digits,
+        proof.rank,
+        tuple(tuple(cluster) for cluster in proof.clusters),
+        upper_ends(angles_of(proof)),
+        *centers_and_radii(enclosed.variances),
+        *centers_and_radii(enclosed.ratios),
+        *centers_and_radii(enclosed.singular_values),
+        *centers_and_radii(enclosed.mean),
+        *centers_and_radii(enclosed.scale),
+        proof,
+    )
     advance(1)
     return certificate
 
 
 def _read(blocks: Blocks, progress: Progress) -> Numbers | Moments:
     if blocks.n >= blocks.d:
-        return blocks.fold(moments_of, Moments.__add__, progress)
+        return blocks.fold(_moments_of_block, Moments.__add__, progress)
     # Wide data is no larger than its components, so it is held whole.
-    return np.vstack(blocks.fold(lambda block: [block], add, progress))
+    return np.vstack(blocks.fold(lambda block: [block.exact()], add, progress))
+
+
+def _moments_of_block(block: Reals) -> Moments:
+    return moments_of(block.exact())
 
 
 def _rising(progress: Progress | None) -> Callable[[float], None]:

@@ -8,6 +8,7 @@ from operator import add
 import numpy as np
 
 from refpca.core.arrays import Floats, Numbers
+from refpca.exact.arithmetic import check_arithmetic
 from refpca.exact.fixed import FLOAT_TERMS, PIECE_BITS, Fixed, Pieces
 
 # The last exponent in float64's range at which the leading piece is full.
@@ -43,6 +44,7 @@ class Moments:
 
 def moments_of(matrix: Numbers) -> Moments:
     """The moments of a matrix of float64s or of Fractions."""
+    check_arithmetic()  # here too, since a Dask worker has a state of its own
     runs = [matrix[start : start + FLOAT_TERMS] for start in range(0, len(matrix), FLOAT_TERMS)]
     if matrix.dtype == object or matrix.size < _FEW_ENTRIES:
         return reduce(add, map(_measured, runs))

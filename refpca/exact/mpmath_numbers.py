@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from itertools import repeat
 from typing import Any
 
-import mpmath
 import numpy as np
-from flint import arb
 from mpmath.libmp import MPZ
 
 from refpca.core.arrays import Numbers
+from refpca.core.precise import unrounded
+from refpca.exact.enclosures import Enclosure
 
 
 def of_integers(mantissas: Numbers, exponent: int) -> Numbers:
@@ -26,21 +26,23 @@ def of_integers(mantissas: Numbers, exponent: int) -> Numbers:
             gc.enable()
 
 
-def of_points(points: Iterable[arb]) -> Numbers:
-    return np.fromiter(_numbers(map(int, point.man_exp()) for point in points), object)
+def centers_and_radii(enclosures: list[Enclosure]) -> tuple[Numbers, Numbers]:
+    centers = ((each.center, each.exponent) for each in enclosures)
+    radii = ((each.radius, each.exponent) for each in enclosures)
+    return np.fromiter(_numbers(centers), object), np.fromiter(_numbers(radii), object)
 
 
-def centers_and_radii(balls: list[arb]) -> tuple[Numbers, Numbers]:
-    return of_points(each.mid() for each in balls), of_points(each.rad() for each in balls)
+def upper_ends(enclosures: Iterable[Enclosure]) -> Numbers:
+    ends = ((each.center + each.radius, each.exponent) for each in enclosures)
+    return np.fromiter(_numbers(ends), object)
 
 
 def _numbers(pairs: Iterable[Iterable[int]]) -> Iterator[Any]:
     """Straight to mpmath's own form, with an odd mantissa. Its constructor is far slower."""
-    make = mpmath.mp.make_mpf
     for mantissa, exponent in pairs:
         size = abs(mantissa)
         if size and not size & 1:
             zeros = (size & -size).bit_length() - 1
             size, exponent = size >> zeros, exponent + zeros
         sign = 1 if mantissa < 0 else 0
-        yield make((sign, MPZ(size), exponent if size else 0, size.bit_length()))
+        yield unrounded((sign, MPZ(size), exponent if size else 0, size.bit_length()))

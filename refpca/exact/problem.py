@@ -10,6 +10,7 @@ import numpy as np
 from flint import fmpz_mat
 
 from refpca.core.arrays import Numbers
+from refpca.exact.arithmetic import check_arithmetic
 from refpca.exact.fixed import PIECE_BITS, Fixed, Pieces, Whole
 from refpca.exact.moments import Moments, as_fixed, moments_of
 
@@ -59,6 +60,7 @@ class ExactData:
     """
 
     def __init__(self, data: Numbers | Moments, *, ddof: int, center: bool) -> None:
+        check_arithmetic()
         if not isinstance(data, Moments) and len(data) >= data.shape[1]:
             data = moments_of(data)
         self._wide = not isinstance(data, Moments)

@@ -2,16 +2,14 @@
 
 from importlib import import_module
 
-from numpy.typing import ArrayLike
-
 from refpca.core.blocks import Progress
+from refpca.core.containers import is_sparse
 from refpca.core.errors import InputError
-from refpca.core.inputs import data_matrix
+from refpca.core.inputs import Data, data_matrix
 from refpca.solvers import incremental, randomized
 from refpca.solvers.choice import Choice, check_k
 from refpca.solvers.randomized import Sketch
 from refpca.solvers.result import Decomposition, PCAResult
-from refpca.solvers.sparse import is_sparse
 
 #: In place of a level, for a solver that meets one only when its sketch reaches the rank.
 APPROXIMATE = "approximate"
@@ -30,7 +28,7 @@ INDEPENDENT = ("eig", "eigh", "svd", "power", "mpmath")
 
 
 def pca(
-    X: ArrayLike,
+    X: Data,
     k: Choice = None,
     *,
     solver: str = "svd",
@@ -45,14 +43,16 @@ def pca(
     """The principal components of X, which has a row for each sample.
 
     Args:
-        X: Real numbers, (n, d), with n ≥ 2. It is never changed. "randomized" also takes
-            scipy.sparse, and "incremental" streams a memory-mapped or Dask array.
+        X: Real numbers, (n, d), with n ≥ 2. It is never changed, and is centered before it is
+            rounded to float64. "randomized" also takes scipy.sparse, and "incremental" streams a
+            memory-mapped or Dask array.
         k: How many components to keep: None for min(n, d), a count, a fraction in (0, 1) for
             the fewest whose ratios add up to it, or "elbow" for those before the scree plot's.
         solver: "svd", "eigh", "eig", "power", "mpmath", "randomized" or "incremental".
         ddof: Variances, and standard deviations for `scale`, divide by n - ddof.
         center: Subtract each column's mean. Without that, this is the truncated SVD.
         scale: Divide each column by its standard deviation: the correlation matrix's PCA.
+            Without `center`, the deviation is taken about zero: √(Σx² / (n - ddof)).
         seed: For "randomized", the seed of its random directions.
         oversampling: For "randomized", how many directions it follows beyond k.
         power_steps: For "randomized", how many more times it multiplies them by the covariance.
@@ -69,7 +69,7 @@ def pca(
 
 
 def decompose(
-    X: ArrayLike,
+    X: Data,
     k: Choice,
     solver: str,
     sketch: Sketch,

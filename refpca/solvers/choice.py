@@ -14,6 +14,8 @@ Choice: TypeAlias = int | float | Literal["elbow"] | None
 
 # Heights this close, as a share of the first, count as equal, so rounding cannot choose.
 _LEVEL = 1e-8
+# What rounding can take from a sum of m ratios is (10 + m) times this.
+_ROUNDING = 30 * 2.0**-52
 
 
 def check_k(k: Choice, most: int, name: str = "k") -> None:
@@ -37,9 +39,10 @@ def count_for(k: Choice, ratios: Floats) -> int:
         return _before_elbow(ratios)
     if is_whole(k):
         return int(k)
-    # The sum can stop short of the fraction, by rounding or with no variance at all.
-    cumulative = np.cumsum(ratios)
-    return int(np.searchsorted(cumulative, min(k, cumulative[-1]))) + 1
+    # A sum that reaches the fraction but for rounding has reached it. With no variance, it is 0.
+    cumulative, fraction = np.cumsum(ratios), float(k)
+    slack = min(_ROUNDING * (10 + len(ratios)), fraction / 2, (1 - fraction) / 2)
+    return int(np.searchsorted(cumulative, min(fraction - slack, cumulative[-1]))) + 1
 
 
 def _before_elbow(ratios: Floats) -> int:

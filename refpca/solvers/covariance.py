@@ -11,7 +11,7 @@ from typing import TypeAlias
 import numpy as np
 
 from refpca.core.arrays import Floats, Numbers
-from refpca.core.inputs import rounded
+from refpca.core.reals import Reals
 from refpca.solvers.moments import exponents_of, magnitudes, two_sum
 from refpca.solvers.result import Decomposition
 from refpca.solvers.units import Columns
@@ -25,11 +25,9 @@ _SAMPLE_ROWS = 256
 _SAFE = 2.0**800
 
 
-def solve_with(
-    method: Method, X: Numbers, *, ddof: int, center: bool, scale: bool
-) -> Decomposition:
+def solve_with(method: Method, X: Reals, *, ddof: int, center: bool, scale: bool) -> Decomposition:
     """Form the covariance of X, or its correlation matrix, and apply the method."""
-    data = rounded(X)
+    data, origin = X.rounded(center=center)
     n, d = data.shape
     exponents: Numbers = np.zeros(d, dtype=np.intc)
     with np.errstate(all="ignore"):
@@ -40,7 +38,7 @@ def solve_with(
         exponents = exponents_of(magnitudes(data))
         mean, remainder, scatter = _scatter(np.ldexp(data, -exponents), center)
 
-    columns = Columns(n, exponents, mean, remainder, scatter.diagonal())
+    columns = Columns(n, exponents, mean, remainder, scatter.diagonal(), origin)
     factors, frame = columns.framed(ddof=ddof, scale=scale)
     covariance = scatter * factors * factors[:, None] / frame.divisor
     return Decomposition.of(frame, *method(covariance, frame.most))

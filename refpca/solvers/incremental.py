@@ -9,19 +9,18 @@ accurate as `svd`'s. It costs O(nd²), in one pass, with memory for one batch an
 from functools import partial
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from refpca.core.arrays import Numbers
 from refpca.core.blocks import Progress, data_blocks
-from refpca.core.inputs import check_scalable, check_shape
+from refpca.core.inputs import Data, check_shape
+from refpca.core.reals import Reals
 from refpca.solvers import svd
 from refpca.solvers.choice import Choice, check_k
-from refpca.solvers.moments import Moments, exponents_of, magnitudes, merged, moments_of
+from refpca.solvers.moments import Moments, merged, moments_of
 from refpca.solvers.result import Decomposition
 
 
 def solve(
-    X: ArrayLike, k: Choice, progress: Progress | None, *, ddof: int, center: bool, scale: bool
+    X: Data, k: Choice, progress: Progress | None, *, ddof: int, center: bool, scale: bool
 ) -> Decomposition:
     blocks = data_blocks(X, ddof=ddof)
     check_k(k, min(blocks.n, blocks.d))  # before the long read, not after
@@ -29,14 +28,12 @@ def solve(
     return decompose(moments, ddof=ddof, scale=scale)
 
 
-def summarize(batch: Numbers, *, center: bool) -> Moments:
+def summarize(batch: Reals, *, center: bool) -> Moments:
     return moments_of(batch, center=center).compressed()
 
 
 def decompose(moments: Moments, *, ddof: int, scale: bool) -> Decomposition:
     check_shape(moments.count, len(moments.mean), ddof=ddof)
-    if scale:
-        check_scalable(~moments.root.any(axis=0))
     return svd.decompose(moments, ddof=ddof, scale=scale)
 
 
@@ -45,6 +42,4 @@ def resumed(found: Decomposition) -> Moments:
     frame = found.frame
     singular_values = np.ldexp(np.sqrt(found.spectrum * frame.divisor), frame.exponent)
     root = singular_values[:, None] * found.components * frame.scale
-    largest = np.maximum(magnitudes(root), np.abs(frame.mean))
-    parts = (frame.mean, frame.remainder, root)
-    return Moments(frame.count, largest, *(np.ldexp(p, -exponents_of(largest)) for p in parts))
+    return Moments.of_data(frame.count, frame.mean, frame.remainder, root, frame.origin)

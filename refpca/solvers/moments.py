@@ -10,7 +10,12 @@ from math import sqrt
 import numpy as np
 
 from refpca.core.arrays import Floats, Numbers
-from refpca.core.inputs import rounded
+from refpca.core.entries import fractions_of
+from refpca.core.reals import TINY, Reals, point_and_remainder, too_large, too_small
+
+# Some BLAS add a column's squares one after another, so a QR's error grows with its rows and not
+# with their root. Runs of this many rows, or of this many for each column, keep it small.
+_QR_ROWS, _QR_ROWS_PER_COLUMN = 256, 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +28,7 @@ class Moments:
         mean: (d,), zeros for data that is not centered.
         remainder: (d,), what rounding took from the mean.
         root: (m, d), any matrix with the scatter of the centered rows, such as those rows.
+        origin: Fractions (d,) that came off before the rows were rounded to float64, or None.
     """
 
     count: int
@@ -30,6 +36,20 @@ class Moments:
     mean: Floats
     remainder: Floats
     root: Floats
+    origin: Numbers | None = None
+
+    @classmethod
+    def of_data(
+        cls, count: int, mean: Floats, remainder: Floats, root: Floats, origin: Numbers | None
+    ) -> "Moments":
+        """From parts in the data's own units."""
+        largest = np.maximum(magnitudes(root), np.abs(mean))
+        if np.isinf(largest).any():
+            raise too_large()
+        mean, remainder, root = (
+            np.ldexp(part, -exponents_of(largest)) for part in (mean, remainder, root)
+        )
+        return cls(count, largest, mean, remainder, root, origin)
 
     @property
     def exponents(self) -> Numbers:
@@ -37,19 +57,36 @@ class Moments:
 
     def compressed(self) -> "Moments":
         """With a root of d rows at most: in root = QR, the factor R has the same scatter."""
-        rows, d = self.root.shape
-        return replace(self, root=np.linalg.qr(self.root, mode="r")) if rows > d else self
+        return replace(self, root=triangular_factor(self.root))
+
+    def about(self, origin: Numbers) -> "Moments":
+        """Measured from another origin."""
+        if self.origin is not None and (self.origin == origin).all():
+            return self
+        with np.errstate(over="ignore"):  # `of_data` refuses that
+            mean, remainder, root = (
+                np.ldexp(part, self.exponents) for part in (self.mean, self.remainder, self.root)
+            )
+        step = -origin if self.origin is None else self.origin - origin
+        exact = step + fractions_of(mean) + fractions_of(remainder)
+        mean, rest = point_and_remainder(exact)
+        moved = Moments.of_data(self.count, mean, rest.astype(np.float64), root, origin)
+        for column in np.flatnonzero((moved.largest < TINY) & (exact != 0) & (step != 0)).tolist():
+            raise too_small(column)
+        return moved
 
     def rescaled(self, largest: Floats) -> "Moments":
         """In the units for other magnitudes."""
         shift = self.exponents - exponents_of(largest)
-        parts = (np.ldexp(part, shift) for part in (self.mean, self.remainder, self.root))
-        return Moments(self.count, largest, *parts)
+        mean, remainder, root = (
+            np.ldexp(part, shift) for part in (self.mean, self.remainder, self.root)
+        )
+        return Moments(self.count, largest, mean, remainder, root, self.origin)
 
 
-def moments_of(X: Numbers, *, center: bool) -> Moments:
+def moments_of(X: Reals, *, center: bool) -> Moments:
     """The moments of one row or more. Their root is the centered data."""
-    data = rounded(X)
+    data, origin = X.rounded(center=center)
     largest = magnitudes(data)
     # Stored by columns, numpy sums them pairwise, and so the mean's error does not grow with n.
     root = np.ldexp(data, -exponents_of(largest), order="F")
@@ -60,11 +97,14 @@ def moments_of(X: Numbers, *, center: bool) -> Moments:
         # The second pass removes the first one's rounding, which a large offset makes large.
         drift = root.mean(axis=0)
         root -= drift
-    return Moments(len(data), largest, *two_sum(mean, drift), root)
+    return Moments(len(data), largest, *two_sum(mean, drift), root, origin)
 
 
 def merged(first: Moments, second: Moments) -> Moments:
     """The moments of both runs of rows: S = S₁ + S₂ + (n₁n₂/n)·δδᵀ, where δ = m₂ − m₁."""
+    if origins := [each.origin for each in (first, second) if each.origin is not None]:
+        origin = np.where(origins[0] != 0, origins[0], origins[-1])
+        first, second = first.about(origin), second.about(origin)
     largest = np.maximum(first.largest, second.largest)
     a, b = first.rescaled(largest), second.rescaled(largest)
     count = a.count + b.count
@@ -72,7 +112,18 @@ def merged(first: Moments, second: Moments) -> Moments:
     step = (b.mean - a.mean) + (b.remainder - a.remainder)
     mean, remainder = two_sum(a.mean, a.remainder + step * (b.count / count))
     root = np.vstack([a.root, b.root, step * sqrt(a.count * b.count / count)])
-    return Moments(count, largest, mean, remainder, root).compressed()
+    return Moments(count, largest, mean, remainder, root, a.origin).compressed()
+
+
+def triangular_factor(rows: Floats) -> Floats:
+    """R in rows = QR, from the factors of short runs of rows. Wide rows are left as they are."""
+    d = rows.shape[1]
+    run = max(_QR_ROWS, _QR_ROWS_PER_COLUMN * d)
+    while len(rows) >= 2 * run:
+        whole = len(rows) // run * run
+        factors = np.linalg.qr(rows[:whole].reshape(-1, run, d), mode="r")
+        rows = np.vstack([factors.reshape(-1, d), rows[whole:]])
+    return np.asarray(np.linalg.qr(rows, mode="r")) if len(rows) > d else rows
 
 
 def magnitudes(data: Floats) -> Floats:

@@ -15,13 +15,14 @@ from typing import Any
 import numpy as np
 
 from refpca.core.arrays import Floats
+from refpca.core.containers import is_sparse
 from refpca.core.errors import InputError
 from refpca.core.inputs import data_matrix, is_whole
 from refpca.solvers.choice import Choice, check_k
 from refpca.solvers.frame import Frame
 from refpca.solvers.moments import moments_of
 from refpca.solvers.result import Decomposition
-from refpca.solvers.sparse import Shifted, is_sparse, sparse_matrix, standardized_sparse
+from refpca.solvers.sparse import Shifted, sparse_matrix, standardized_sparse
 from refpca.solvers.units import standardized
 
 # A share of the variance is sought in this many components, then in twice as many, and so on.

@@ -1,17 +1,19 @@
 """What a solver finds, and what the caller gets."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from refpca.core.arrays import Floats
+from refpca.core.arrays import Floats, Numbers
+from refpca.core.containers import is_sparse
 from refpca.core.errors import InputError
-from refpca.core.inputs import real_matrix, rounded
+from refpca.core.inputs import Data, real_matrix, reals, rounded
+from refpca.core.reals import TINY, Reals, too_large
 from refpca.core.signs import with_sign_rule
 from refpca.solvers.choice import Choice, count_for
 from refpca.solvers.frame import Frame
-from refpca.solvers.sparse import is_sparse, shifted, sparse_matrix
+from refpca.solvers.sparse import shifted, sparse_matrix
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,14 +39,22 @@ class PCAResult:
     mean: Floats
     scale: Floats
     residual: float | None = None
+    # What rounding took from the mean. Far from zero, the scores need it.
+    _remainder: Numbers | None = field(default=None, repr=False)
 
-    def transform(self, X: ArrayLike) -> Floats:
+    def transform(self, X: Data) -> Floats:
         """The scores (m, k) of the rows X (m, d), which may be sparse."""
-        rows = sparse_matrix(X) if is_sparse(X) else rounded(real_matrix(X))
+        rows = sparse_matrix(X) if is_sparse(X) else reals(X)
         _check_columns(rows, "X", self.components.shape[1])
+        remainder = np.zeros(len(self.mean)) if self._remainder is None else self._remainder
         if is_sparse(rows):
-            return shifted(rows, self.mean, self.scale) @ self.components.T
-        return np.asarray((rows - self.mean) / self.scale @ self.components.T)
+            standard = shifted(rows, self.mean, remainder.astype(np.float64), self.scale)
+            return standard @ self.components.T
+        centered = rows.less(self.mean, remainder)
+        if rows.long and np.isinf(centered).any():
+            raise too_large()
+        centered /= self.scale
+        return np.asarray(centered @ self.components.T)
 
     def inverse_transform(self, Z: ArrayLike) -> Floats:
         """The rows (m, d), in the data's units, that the scores Z (m, k) stand for."""
@@ -93,23 +103,25 @@ class Decomposition:
         spectrum = self.spectrum[:count]
         with np.errstate(over="ignore", under="ignore"):
             variances = np.ldexp(spectrum, 2 * frame.exponent)
-        if spectrum[0] and not np.finfo(np.float64).tiny <= variances[0] < np.inf:
+        if spectrum[0] and not TINY <= variances[0] < np.inf:
             magnitude = np.log10(spectrum[0]) + frame.exponent * np.log10(4)
             raise InputError(
                 f"the largest variance, about 1e{magnitude:.0f}, is outside the range of float64; "
                 "rescale the data, or use refpca.certify"
             )
+        mean, remainder = frame.whole_mean()
         return PCAResult(
             components=with_sign_rule(self.components[:count]),
             variances=variances,
             ratios=ratios[:count],
             singular_values=np.ldexp(np.sqrt(spectrum * frame.divisor), frame.exponent),
-            mean=frame.mean,
+            mean=mean,
             scale=frame.scale,
             residual=None if self.residuals is None else float(self.residuals[:count].max()),
+            _remainder=remainder,
         )
 
 
-def _check_columns(matrix: Floats, name: str, columns: int) -> None:
+def _check_columns(matrix: Floats | Reals, name: str, columns: int) -> None:
     if matrix.shape[1] != columns:
         raise InputError(f"{name} must have {columns} columns, but it has {matrix.shape[1]}")

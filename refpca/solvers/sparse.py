@@ -5,13 +5,13 @@ mean is large beside the spread, which a column with a zero in it cannot have: t
 A column with no zero is stored whole, so it is centered in place.
 """
 
-import sys
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from refpca.core.arrays import Floats, Numbers
+from refpca.core.entries import exact_column, fractions_of, not_finite
 from refpca.core.errors import InputError
 from refpca.core.inputs import check_form, check_scalable, check_shape
 from refpca.solvers.frame import Frame
@@ -37,32 +37,36 @@ class Shifted:
     __array_ufunc__ = None  # so that numpy leaves `left @ self` to the method above
 
 
-def is_sparse(X: object) -> bool:
-    sparse = sys.modules.get("scipy.sparse")
-    return sparse is not None and bool(sparse.issparse(X))
-
-
 def sparse_matrix(X: Any) -> Any:
     """A finite float64 copy of X, by columns, with each entry stored once."""
     check_form(X)
     matrix = X.tocsc(copy=True)
     matrix.sum_duplicates()
-    matrix = matrix.astype(np.float64, copy=False)
-    for place in np.flatnonzero(~np.isfinite(matrix.data))[:1]:
+
+    def place(entry: int) -> str:
+        return f"X[{matrix.indices[entry]}, {_columns(matrix)[entry]}]"
+
+    stored = exact_column(matrix.data, place)
+    if stored.dtype != np.float64:
+        with np.errstate(all="ignore"):
+            nearest = np.nan_to_num(stored.astype(np.float64))
+        entry = int((fractions_of(nearest) != fractions_of(stored)).argmax())
         raise InputError(
-            f"X[{matrix.indices[place]}, {_columns(matrix)[place]}] is "
-            f"{'NaN' if np.isnan(matrix.data[place]) else 'infinite'}; "
-            "PCA needs a finite number in every entry"
+            f"{place(entry)} is {stored[entry]!s}, which float64 would round; pass X.toarray(), "
+            "which is centered first, or X.astype(float) to accept the rounding"
         )
+    for entry in np.flatnonzero(~np.isfinite(stored))[:1].tolist():
+        raise not_finite(place(entry), nan=np.isnan(stored[entry]))
+    matrix.data = stored
     return matrix
 
 
-def shifted(matrix: Any, mean: Floats, scale: Floats) -> Shifted:
-    """(X − mean) / scale, for a `sparse_matrix`, which it takes over."""
+def shifted(matrix: Any, mean: Floats, remainder: Floats, scale: Floats) -> Shifted:
+    """(X − mean − remainder) / scale, for a `sparse_matrix`, which it takes over."""
     column = _columns(matrix)
     in_place = np.where(np.diff(matrix.indptr) == matrix.shape[0], mean, 0.0)
     matrix.data = (matrix.data - in_place[column]) / scale[column]
-    return Shifted(matrix, (mean - in_place) / scale)
+    return Shifted(matrix, (mean - in_place + remainder) / scale)
 
 
 def standardized_sparse(

@@ -7,13 +7,13 @@ as small as eps²·λ₁ still shows.
 
 import numpy as np
 
-from refpca.core.arrays import Numbers
+from refpca.core.reals import Reals
 from refpca.solvers.moments import Moments, moments_of
 from refpca.solvers.result import Decomposition
 from refpca.solvers.units import standardized
 
 
-def solve(X: Numbers, *, ddof: int, center: bool, scale: bool) -> Decomposition:
+def solve(X: Reals, *, ddof: int, center: bool, scale: bool) -> Decomposition:
     # Tall data is first cut down to R in Xc = QR, which has the same Σ and V and a small U.
     return decompose(moments_of(X, center=center).compressed(), ddof=ddof, scale=scale)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from refpca.core.arrays import Floats, Numbers
-from refpca.core.errors import InputError
+from refpca.core.inputs import check_scalable
 from refpca.solvers.frame import Frame
 from refpca.solvers.moments import Moments, exponents_of
 
@@ -19,6 +19,7 @@ class Columns:
     mean: Floats
     remainder: Floats
     sums_of_squares: Floats
+    origin: Numbers | None = None
 
     def framed(self, *, ddof: int, scale: bool) -> tuple[Floats, Frame]:
         """The factors (d,) by which to multiply the centered columns, and the frame they give."""
@@ -26,11 +27,7 @@ class Columns:
         deviations = np.sqrt(self.sums_of_squares / divisor)
         varying = deviations > 0
         if scale:
-            if not varying.all():
-                raise InputError(
-                    f"column {varying.argmin()} of X is constant once rounded to float64; "
-                    'solver="mpmath" takes it exactly'
-                )
+            check_scalable(~varying)
             with np.errstate(over="ignore"):  # `Frame` refuses that
                 scales = np.ldexp(deviations, self.exponents)
             factors, exponent = 1 / deviations, 0
@@ -40,13 +37,15 @@ class Columns:
             factors = np.ldexp(varying.astype(np.float64), self.exponents - exponent)
             scales = np.ones(len(factors))
         mean, remainder = np.ldexp([self.mean, self.remainder], self.exponents)
-        return factors, Frame(self.count, divisor, mean, remainder, scales, exponent)
+        return factors, Frame(self.count, divisor, mean, remainder, scales, exponent, self.origin)
 
 
 def standardized(moments: Moments, *, ddof: int, scale: bool) -> tuple[Floats, Frame]:
     """The moments' root, scaled if asked and brought near 1, and the frame that it is in."""
     root = moments.root
     squares = np.einsum("ij,ij->j", root, root)
-    columns = Columns(moments.count, moments.exponents, moments.mean, moments.remainder, squares)
+    columns = Columns(
+        moments.count, moments.exponents, moments.mean, moments.remainder, squares, moments.origin
+    )
     factors, frame = columns.framed(ddof=ddof, scale=scale)
     return root * factors, frame

@@ -7,7 +7,9 @@ from itertools import compress
 import numpy as np
 
 from refpca.core.arrays import Numbers
+from refpca.core.entries import fractions_of
 from refpca.core.errors import InputError
+from refpca.core.reals import TINY
 from refpca.tables import kinds
 from refpca.tables.cells import MISSING
 from refpca.tables.footer import SUMMARY
@@ -18,6 +20,10 @@ from refpca.tables.table import Aside, Choices, Table, counted, listed, quoted
 
 MAX_DECIMAL_PLACES = 1000
 _MOST_LABELS = 20
+# So many times its range away from zero, a column loses a byte of its digits to rounding.
+_FAR = 256
+# A cell of so many characters has no digit that its float does not show.
+_SHORT = 15
 
 
 def table_from(layout: Layout, choices: Choices, *, exact: bool) -> Table:
@@ -47,10 +53,16 @@ def table_from(layout: Layout, choices: Choices, *, exact: bool) -> Table:
         for j, reason in reasons.items()
     }
     lines = list(compress(layout.lines, keep))
+    long = {
+        j: fractions_of(_decimals(column, each, pick))
+        for j, (column, each, pick) in enumerate(zip(columns, parsed, picks, strict=True))
+        if _is_blurred(each, pick)
+    }
     return Table(
         source=grid.source,
         features=tuple(names[j] for j in used),
         values=np.column_stack([p.values[pick] for p, pick in zip(parsed, picks, strict=True)]),
+        long=long,
         row_word=grid.row_word,
         lines=lines,
         decimals=np.column_stack(list(map(_decimals, columns, parsed, picks))) if exact else None,
@@ -104,6 +116,20 @@ def _complete_rows(layout: Layout, present: dict[int, list[bool]], *, drop: bool
         )
     complete[list(layout.short)] = False
     return complete
+
+
+def _is_blurred(parsed: Parsed, pick: Numbers) -> bool:
+    """Whether rounding the cells to float64 takes digits from the differences between them."""
+    values = parsed.values[pick]
+    if not values.size:
+        return False
+    low, high = float(values.min()), float(values.max())
+    largest = max(-low, high)
+    if largest >= TINY and largest / _FAR <= high - low:
+        return False
+    if 1 <= largest < 10**_SHORT and (values % 1 == 0).all():
+        return max(map(len, parsed.texts)) > _SHORT
+    return len(set(parsed.texts)) > 1
 
 
 def _decimals(column: Column, parsed: Parsed, pick: Numbers) -> Numbers:

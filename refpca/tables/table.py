@@ -1,10 +1,11 @@
 """What a reader is asked for, and what it gives."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from refpca.core.arrays import Numbers
 from refpca.core.errors import InputError
+from refpca.core.reals import Reals
 
 _MOST_LISTED = 12
 _LONGEST_QUOTED = 40
@@ -48,6 +49,7 @@ class Table:
     Attributes:
         values: (n, d): float64, or an npy file's own type, mapped from the disk.
         decimals: (n, d), the same as `Decimal`s, if they were asked for and the file has them.
+        long: By index, the columns (n,) whose spread `values` would blur, in Fractions.
         row_word: What the file's rows are called: "line" or "row".
         lines: (n,), where each row is in the file, from 1.
         dropped: The lines of incomplete rows.
@@ -68,6 +70,12 @@ class Table:
     skipped: tuple[tuple[int, str], ...] = ()
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    long: Mapping[int, Numbers] = field(default_factory=dict)
+
+    @property
+    def numbers(self) -> Numbers | Reals:
+        """What a float64 solver is given: `values`, with the long columns as typed."""
+        return Reals(self.values, self.long) if self.long else self.values
 
     def account(self) -> list[str]:
         """What was used and what was not, in sentences."""

@@ -111,7 +111,7 @@ def test_a_solver_past_its_limit_is_skipped_or_refused(solve):
 
 
 def test_a_proof_that_is_too_large_is_refused_before_any_work(solve, monkeypatch):
-    monkeypatch.setattr(solution, "deviations_of", lambda *_: pytest.fail("it read the data"))
+    monkeypatch.setattr(solution, "spread_of", lambda *_: pytest.fail("it read the data"))
     with pytest.raises(InputError, match="too many to certify to 5000 digits"):
         solve(np.eye(1000, dtype=bool), "--digits", 5000)
 
@@ -153,3 +153,19 @@ def test_an_offset_alone_makes_no_tie(solved):
 def test_a_wrong_call_names_its_cause(solve, text, options, message):
     with pytest.raises(InputError, match=message):
         solve(text, *options)
+
+
+@pytest.mark.parametrize("as_npy", [False, True])
+def test_nanosecond_timestamps_keep_their_spread(solved, as_npy):
+    X = np.array([[0, 1], [100, 3], [20, 2], [70, 9]]) + np.array([17 * 10**17, 0])
+    found = solved(X if as_npy else "t,x\n" + "".join(f"{t},{x}\n" for t, x in X))
+    np.testing.assert_allclose(np.array(found["variances"], float), [2095.2047751, 9.37855824])
+    assert [each.split(":")[0] for each in found["warnings"]] == ["The scales differ"]
+
+
+def test_cells_too_small_for_float64_are_not_called_constant(solved):
+    text = "t,x\n1e-400,1\n3e-400,3\n7e-400,2\n"
+    with pytest.raises(InputError, match=r"float64 cannot hold the values of t.*--digits"):
+        solved(text)
+    found = solved(text, "--digits", 3)
+    assert (found["rank"], found["variances"][1], found["warnings"]) == (2, "8.33e-800", [])

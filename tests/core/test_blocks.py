@@ -19,7 +19,7 @@ def _small_blocks(monkeypatch):
 
 
 def read(source, progress=None):
-    return data_blocks(source, ddof=1).fold(lambda block: [block], list.__add__, progress)
+    return data_blocks(source, ddof=1).fold(lambda block: [block.exact()], list.__add__, progress)
 
 
 def mapped(folder, array, mode="r"):

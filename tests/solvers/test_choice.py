@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import refpca
+from refpca.solvers import SOLVERS
 from refpca.spec.cases.build import with_deviations
 from refpca.spec.cases.named import named_cases
 
@@ -28,3 +29,11 @@ def test_the_elbow_of_a_spectrum_worked_by_hand(variances, k):
 
 def test_standardized_wine_has_three_components_before_its_elbow():
     assert len(refpca.pca(named_cases()["wine"].X, "elbow", scale=True).variances) == 3
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+@pytest.mark.parametrize("count", range(1, 10))
+def test_rounding_does_not_decide_whether_a_fraction_is_reached(solver, count):
+    X = np.vstack([np.eye(10), -np.eye(10)])
+    assert len(refpca.pca(X, count / 10, solver=solver).variances) == count
+    assert len(refpca.pca(X, count / 10 + 1e-11, solver=solver).variances) == count + 1

@@ -7,7 +7,8 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from refpca.core.arrays import Floats, Numbers
+from refpca.core.arrays import Floats
+from refpca.core.entries import fractions_of
 from refpca.core.errors import InputError
 from refpca.core.inputs import data_matrix
 from refpca.exact.problem import ExactData
@@ -59,7 +60,7 @@ class Truth:
 @lru_cache(maxsize=1024)
 def truth_of(case: Case, scaling: Scaling = "none", center: bool = True) -> Truth:
     """Raises InputError when the case has no such PCA: a constant column cannot be scaled."""
-    matrix = data_matrix(case.X, ddof=1, center=center, scale=scaling != "none")
+    matrix = data_matrix(case.X, ddof=1, center=center, scale=scaling != "none").exact()
     if matrix.dtype == object:
         raise InputError(f"case {case.name} holds numbers that float64 would round")
     data = ExactData(matrix, ddof=1, center=center)
@@ -71,7 +72,7 @@ def truth_of(case: Case, scaling: Scaling = "none", center: bool = True) -> Trut
         scale = np.array([_root(variance) for variance in data.column_variances])
     elif scaling == "range":
         scale = np.ptp(matrix, axis=0)
-        data = ExactData(_fractions(matrix) / _fractions(scale), ddof=1, center=center)
+        data = ExactData(fractions_of(matrix) / fractions_of(scale), ddof=1, center=center)
     proof = prove(data, digits=_DIGITS, scale=scaling == "sd")
 
     exponent = _half_exponent(proof.variances[0])
@@ -91,7 +92,3 @@ def _half_exponent(value: Fraction) -> int:
 def _root(value: Fraction) -> float:
     exponent = _half_exponent(value)
     return float(np.ldexp(np.sqrt(float(value / Fraction(4) ** exponent)), exponent))
-
-
-def _fractions(values: Floats) -> Numbers:
-    return np.asarray(np.frompyfunc(Fraction, 1, 1)(values))

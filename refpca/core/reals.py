@@ -1,0 +1,149 @@
+"""A matrix of real numbers held exactly, and its way to float64: subtract first, then round."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from math import inf
+
+import numpy as np
+
+from refpca.core.arrays import Floats, Numbers
+from refpca.core.entries import fraction_of, fractions_of
+from refpca.core.errors import InputError
+
+#: Below this, a float64 has fewer than 53 bits.
+TINY = float(np.finfo(np.float64).tiny)
+_HUGE = Fraction(float(np.finfo(np.float64).max))
+
+
+@dataclass(frozen=True, eq=False)
+class Reals:
+    """Finite numbers (n, d), none of them rounded.
+
+    Attributes:
+        floats: (n, d). It may be the caller's own array, so it must not be changed.
+        long: By index, the columns (n,) that float64 would round: 64-bit integers, long doubles
+            or Fractions. What `floats` has in their place means nothing.
+    """
+
+    floats: Floats
+    long: Mapping[int, Numbers] = field(default_factory=dict)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.floats.shape
+
+    def __len__(self) -> int:
+        return len(self.floats)
+
+    def __getitem__(self, rows: slice | Numbers) -> "Reals":
+        return Reals(self.floats[rows], {j: column[rows] for j, column in self.long.items()})
+
+    def exact(self) -> Numbers:
+        """One array: float64 if that holds every entry, else Fractions."""
+        if not self.long:
+            return self.floats
+        exact = np.empty(self.shape, dtype=object)
+        for j in range(self.shape[1]):
+            column = self.long.get(j, self.floats[:, j])
+            exact[:, j] = column if column.dtype == object else fractions_of(column)
+        return exact
+
+    def constant(self, *, center: bool = True) -> Numbers:
+        """(d,), true for each column with one value throughout; without `center`, with zeros."""
+        same: Numbers = (self.floats == (self.floats[0] if center else 0)).all(axis=0)
+        for j, column in self.long.items():
+            same[j] = (column == (column[0] if center else 0)).all()
+        return same
+
+    def less(self, point: Floats, remainder: Numbers) -> Floats:
+        """Each row less (point + remainder), right to a few units in the difference's last place.
+
+        `point` (d,) is that sum's nearest floats, and `remainder` may hold Fractions. A difference
+        past float64's range is infinite.
+        """
+        differences = self.floats - point
+        if remainder.any():
+            differences -= remainder.astype(np.float64)
+        for j, column in self.long.items():
+            differences[:, j] = _less(column, Fraction(point[j]) + Fraction(remainder[j]))
+        return differences
+
+    def rounded(self, *, center: bool) -> tuple[Floats, Numbers | None]:
+        """The matrix less an origin in float64, and that origin: Fractions (d,), or None for zero.
+
+        With `center`, a long column's origin is its first entry. So rounding takes the last
+        digits of its spread, and not of its distance from zero.
+        """
+        if not self.long:
+            return self.floats, None
+        floats, origin = self.floats.copy(), self.origin(center=center)
+        for j, column in self.long.items():
+            start = Fraction() if origin is None else origin[j]
+            floats[:, j] = _less(column, start)
+            largest = np.abs(floats[:, j]).max()
+            if largest == inf:
+                raise too_large()
+            if largest < TINY and (column != (column[0] if center else 0)).any():
+                raise too_small(j)
+        return floats, origin
+
+    def origin(self, *, center: bool) -> Numbers | None:
+        """That of `rounded`."""
+        if not (center and self.long):
+            return None
+        origin = np.full(self.shape[1], Fraction())
+        for j, column in self.long.items():
+            origin[j] = fraction_of(column[0])
+        return origin
+
+
+def point_and_remainder(exact: Numbers) -> tuple[Floats, Numbers]:
+    """Fractions as their nearest floats, and the Fractions that are left."""
+    try:
+        point = exact.astype(np.float64)
+    except OverflowError:
+        raise too_large() from None
+    return point, exact - fractions_of(point)
+
+
+def too_large() -> InputError:
+    return InputError("the data is too large for float64; refpca.certify can take it")
+
+
+def too_small(column: int) -> InputError:
+    return InputError(
+        f"the spread of column {column} is outside the range of float64; "
+        "rescale the data, or use refpca.certify"
+    )
+
+
+def _less(column: Numbers, point: Fraction) -> Floats:
+    if column.dtype == object:
+        a, b = point.as_integer_ratio()
+        ratios = map(Fraction.as_integer_ratio, column)
+        return np.array([_quotient(p * b - a * q, q * b) for p, q in ratios], dtype=np.float64)
+    # From the nearest number of the column's own type, the difference is exact or nearly so.
+    if column.dtype.kind == "f":
+        high = float(max(-_HUGE, min(point, _HUGE)))
+        low = _quotient(*(point - Fraction(high)).as_integer_ratio())
+        if abs(low) == inf:
+            raise too_large()
+        near = column.dtype.type(high) + low
+        with np.errstate(over="ignore", under="ignore"):
+            gaps = (column - near).astype(np.float64)
+    else:
+        limits = np.iinfo(column.dtype)
+        near = column.dtype.type(max(limits.min, min(round(point), limits.max)))
+        # Modulo 2**64, the larger less the smaller is exact.
+        sizes = (np.maximum(column, near) - np.minimum(column, near)).astype(np.uint64)
+        gaps = np.where(column < near, -1.0, 1.0) * sizes
+    differences: Floats = gaps - float(point - fraction_of(near))
+    return differences
+
+
+def _quotient(top: int, bottom: int) -> float:
+    try:
+        return top / bottom
+    except OverflowError:
+        return inf if top > 0 else -inf
