@@ -23,6 +23,8 @@ jobs:
           - { python: "3.13", env: py313-np24 }
           - { python: "3.12", env: py312-np25 }
           - { python: "3.13", env: py313-np26 }
+          - { python: "3.10", env: lowest }
+          - { python: "3.14", env: py314 }
           - { python: "3.12", env: lint }
           - { python: "3.12", env: types }
     steps:
@@ -42,6 +44,17 @@ jobs:
           python-version: "3.10"
       - run: python3 run.py test
       - run: python3 run.py test -m slow
+
+  mkl:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - uses: mamba-org/setup-micromamba@v2
+      - run: python -m pip install tox tox-uv
+      - run: tox run -e mkl
 
   libraries:
     runs-on: ubuntu-24.04

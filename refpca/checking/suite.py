@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from refpca.checking.accuracy import RANKS, best_level, right_digits, signs_of
+from refpca.checking.blas import blas_in_use
 from refpca.checking.checked import CaseNote, Checked, Failure, FamilyNote
 from refpca.checking.examiner import Examiner
 from refpca.checking.failures import failures_of
@@ -131,13 +132,12 @@ def _mistakes(outcomes: Sequence[Outcome], failures: Sequence[Failure]) -> Itera
 
 
 def _versions(target: Target) -> dict[str, str]:
-    blas = np.show_config(mode="dicts").get("Build Dependencies", {}).get("blas", {})
     return {
         "library": target.subject.version,
         "python": platform.python_version(),
         "numpy": np.__version__,
         "scipy": version("scipy"),
-        "blas": f"{blas.get('name', '')} {blas.get('version', '')}".strip(),
+        "blas": blas_in_use(),
         "machine": platform.machine(),
         "refpca": __version__,
     }
