@@ -68,5 +68,5 @@ def test_packages_in_a_target_folder_are_readable_and_nothing_else_in_it(tmp_pat
             return judge("w", {"w.py": source.encode()}, Rules(), launcher.start)
 
         assert graded("X = course.same(X)").verdict == "correct"
-        reads = f"X = X + len(open({str(tmp_path / 'classmate.py')!r}).read())"
+        reads = f"import io; X = X + len(io.FileIO({str(tmp_path / 'classmate.py')!r}).readall())"
         assert "PermissionError" in graded(reads).reason
