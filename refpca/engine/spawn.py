@@ -25,6 +25,7 @@ _FOR_SUBMISSIONS = {
     "MALLOC_ARENA_MAX": "1",
     # Likewise Arrow, which holds pandas' strings, would reserve a gigabyte.
     "ARROW_DEFAULT_MEMORY_POOL": "system",
+    "POLARS_MAX_THREADS": "1",
 }
 # It loads this very refpca, even where another copy comes earlier on the path.
 _START = """

@@ -2,13 +2,19 @@
 
 import ast
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
+from typing import TypeAlias
 
 from refpca.reader.source.facts import Function, Optional, last_name, root_name, walk
+from refpca.reader.source.graph import reached
 from refpca.reader.source.program import Statement
 from refpca.reader.source.quiet import unwrapped
 from refpca.reader.source.work import CallGraph, Work
+
+#: A name, as the statement at an index finds it.
+Use: TypeAlias = tuple[int, str]
 
 _TO_FRAME = {
     "read_csv", "read_excel", "read_table", "read_json", "DataFrame", "concat", "get_dummies",
@@ -70,15 +76,17 @@ class Flow:
                 writers.setdefault(name, []).append(index)
         return writers
 
-    def sources(self, index: int, name: str) -> list[int]:
+    def sources(self, index: int, name: str) -> Iterator[int]:
         """The statements whose values of `name` can reach this one, latest first."""
-        writers, found = self._writers.get(name, []), []
-        for position in reversed(range(bisect_left(writers, index))):
-            found.append(writers[position])
+        writers = self._writers.get(name, [])
+        earlier = bisect_left(writers, index)
+        if not earlier:  # a notebook's cells may have been run in another order
+            later = (i for i in writers if i > index and self.statements[i].is_definition)
+            yield from islice(later, 1)
+        for position in reversed(range(earlier)):
+            yield writers[position]
             if self.overwrites(writers[position], name):
                 break
-        # A notebook's cells may have been run in another order than they are written.
-        return found or [i for i in writers if i > index and self.statements[i].is_definition][:1]
 
     def overwrites(self, index: int, name: str) -> bool:
         statement = self.statements[index]
@@ -87,14 +95,49 @@ class Flow:
 
     def feeding(self, index: int, names: Iterable[str] | None = None) -> set[int]:
         """All the statements that this one depends on, or that these names do at that point."""
-        found: set[int] = set()
-        pending = [(index, name) for name in (self.reads(index) if names is None else names)]
-        while pending:
-            for source in self.sources(*pending.pop()):
-                if source not in found:
-                    found.add(source)
-                    pending += [(source, name) for name in self.reads(source)]
-        return found
+        names = self.reads(index) if names is None else names
+        return self._behind((index, name) for name in names)
+
+    def feeding_any(self, indices: Iterable[int]) -> set[int]:
+        """All the statements that one of these depends on."""
+        return self._behind((index, name) for index in indices for name in self.reads(index))
+
+    def fed_by(self, indices: Iterable[int]) -> set[int]:
+        """All the statements that depend on one of these."""
+        return {index for index, name in self.uses_fed_by(indices) if name in self.reads(index)}
+
+    def uses_fed_by(self, indices: Iterable[int]) -> set[Use]:
+        """Each name, with the statement that reads it, whose value depends on one of these."""
+        sources = set(indices)
+        direct = (use for use, source in self._latest.items() if source in sources)
+        return reached(direct, lambda use: self._dependents.get(use, ()))
+
+    def _behind(self, uses: Iterable[Use]) -> set[int]:
+        sources = (next(self.sources(*use), None) for use in reached(uses, self._needs))
+        return {source for source in sources if source is not None}
+
+    def _needs(self, use: Use) -> list[Use]:
+        """What the name's latest writer reads, and the name itself if it only changes it."""
+        index, name = use
+        source = next(self.sources(index, name), None)
+        if source is None:
+            return []
+        only_changes = self._writers[name][0] < source < index and not self.overwrites(source, name)
+        return [(source, each) for each in (*self.reads(source), *[name] * only_changes)]
+
+    @cached_property
+    def _latest(self) -> dict[Use, int | None]:
+        """The latest writer for every use in the block."""
+        reads = ((i, name) for i in range(len(self.statements)) for name in self.reads(i))
+        return {use: next(self.sources(*use), None) for use in reached(reads, self._needs)}
+
+    @cached_property
+    def _dependents(self) -> dict[Use, list[Use]]:
+        dependents: dict[Use, list[Use]] = {}
+        for use in self._latest:
+            for needed in self._needs(use):
+                dependents.setdefault(needed, []).append(use)
+        return dependents
 
     def value_of(self, index: int, name: str) -> tuple[int, ast.expr] | None:
         """The expression last assigned to a name before this statement, and where."""
@@ -115,28 +158,29 @@ class Flow:
 
     def is_frame(self, index: int, expression: ast.expr) -> bool:
         """Whether an expression there is a pandas table, as far as the source shows."""
+        origins = reached([(index, expression)], lambda origin: self._kind_of(*origin)[1])
+        return any(self._kind_of(*origin)[0] for origin in origins)
+
+    def _kind_of(self, index: int, expression: ast.expr) -> tuple[bool, list[tuple[int, ast.expr]]]:
+        """Whether it is plainly a table, and else the expressions whose kind it keeps."""
         match expression:
             case ast.Name(name):
                 found = self.value_of(index, name)
-                return self.is_frame(*found) if found else name.startswith("df")
+                return (False, [found]) if found else (name.startswith("df"), [])
             case ast.Attribute(_, name) | ast.Call(ast.Attribute(_, name) | ast.Name(name)) if (
                 name in _TO_FRAME | _TO_ARRAY
             ):
-                return name in _TO_FRAME
+                return name in _TO_FRAME, []
             case ast.Attribute(inner) | ast.Subscript(inner) | ast.BinOp(inner):
-                return self.is_frame(index, inner)
+                return False, [(index, inner)]
             case ast.Call(callee, arguments):
                 work = self.graph.work_of(expression)
                 if work.functions and (work.calls | work.attributes) & (_TO_FRAME | _TO_ARRAY):
-                    return not (work.calls | work.attributes) & _TO_ARRAY
-                if isinstance(callee, ast.Attribute) and self.is_frame(index, callee.value):
-                    return True
-                return (
-                    bool(arguments)
-                    and root_name(callee) not in ("np", "numpy")
-                    and self.is_frame(index, arguments[0])
-                )
-        return False
+                    return not (work.calls | work.attributes) & _TO_ARRAY, []
+                owner = [callee.value] if isinstance(callee, ast.Attribute) else []
+                first = [] if root_name(callee) in ("np", "numpy") else arguments[:1]
+                return False, [(index, each) for each in (*owner, *first)]
+        return False, []
 
 
 def body_of(definition: Statement, function: Function) -> list[Statement]:

@@ -274,11 +274,12 @@ def _read_as_data(node: ast.AST) -> set[str]:
 
 def _is_missing(flow: Flow, index: int, name: str) -> bool:
     program = flow.graph.program
-    starred = any("*" in statement.facts.binds for statement in program.statements)
+    starred = bool(program.binders_of("*"))
     may_be_data = re.fullmatch(r"X\w*|df\w*|data\w*", name) or not (
         starred or hasattr(builtins, name) or name.startswith("__")
     )
-    bound = flow.sources(index, name) or program.origin_of(name) or name in program.defined
+    written = next(flow.sources(index, name), None) is not None
+    bound = written or program.origin_of(name) or name in program.defined
     local = any(
         (isinstance(node, ast.arg) and node.arg == name)
         or (isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Store))

@@ -7,6 +7,7 @@ import builtins
 import marshal
 import re
 import warnings
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -140,13 +141,19 @@ class Program:
 
     def origin_of(self, name: str) -> str:
         """The dotted name that an import gives to `name`, or "" when none does."""
-        for statement in reversed(self.binders_of(name)):
-            match statement.node:
-                case ast.Import([ast.alias(module)]):
-                    return module
-                case ast.ImportFrom(module, [ast.alias(member)]):
-                    return f"{module}.{member}"
-        return ""
+        return self._origins.get(name, "")
+
+    @cached_property
+    def _origins(self) -> dict[str, str]:
+        origins = {}
+        for name, binders in self._binders.items():
+            for statement in binders:
+                match statement.node:
+                    case ast.Import([ast.alias(module)]):
+                        origins[name] = module
+                    case ast.ImportFrom(module, [ast.alias(member)]):
+                        origins[name] = f"{module}.{member}"
+        return origins
 
     def place_of(self, code: str | None, line: int | None) -> Place | None:
         """Where a fault happened, from the file name that its code was compiled under."""
@@ -172,6 +179,7 @@ class Program:
         """A definition outranks whatever else takes its name, such as a library's `PCA`."""
         defined = {(s.cell.module, *s.facts.binds) for s in self.definitions}
         imported = {name for s in self.statements if s.is_import for name in s.facts.binds}
+        definitions = set(self.definitions)
         binders: dict[str, list[Statement]] = {}
         for statement in self.statements:
             for name in statement.facts.binds | (statement.facts.changes - imported):
@@ -179,7 +187,7 @@ class Program:
                     statement.cell.module,
                     name,
                 ) in defined and name in statement.facts.binds
-                if statement in self.definitions or not outranked:
+                if statement in definitions or not outranked:
                     binders.setdefault(name, []).append(statement)
         return binders
 
@@ -212,7 +220,7 @@ def _in_running_order(statements: list[Statement]) -> list[Statement]:
         (set().union(*(s.facts.uses for s in cell)) & variables) - own
         for cell, own in zip(working, sets, strict=True)
     ]
-    known, pending, ordered = set(dir(builtins)), list(range(len(cells))), []
+    known, pending, ordered = set(dir(builtins)), deque(range(len(cells))), []
     while pending:
         ready = next((i for i in pending if needs[i] <= known), None)
         if ready is None:

@@ -117,15 +117,15 @@ def cut_script(
 
     essential = flow.feeding(new_site) | {new_site}
     following = _following(program, flow, new_site, essential)
-    chosen = essential | set(following) | set().union(*map(flow.feeding, following))
+    chosen = essential | set(following) | flow.feeding_any(following)
     if own_data:
-        chosen |= fed | set().union(*map(flow.feeding, fed))
+        chosen |= fed | flow.feeding_any(fed)
     # Definitions that come after their first use go first.
+    first_read = {name: i for i in sorted(chosen, reverse=True) for name in flow.reads(i)}
     late = {
         i
         for i in chosen
-        if rewritten[i].is_definition
-        and any(j < i and flow.writes[i] & flow.reads(j) for j in chosen)
+        if rewritten[i].is_definition and any(first_read.get(n, i) < i for n in flow.writes[i])
     }
     order = sorted(chosen, key=lambda i: (i not in late, i))
 
@@ -140,9 +140,14 @@ def cut_script(
     uses = set().union(
         *(flow.reads(i) | rewritten[i].facts.attributes & program.defined for i in chosen)
     )
+    # These read the data by some way other than through the decomposition.
+    direct = flow.uses_fed_by(fed) - flow.uses_fed_by([new_site])
     with_data = [
-        i for i in following if flow.work(i).multiplies and _reads_data(flow, i, new_site, fed)
+        i
+        for i in following
+        if flow.work(i).multiplies and any((i, name) in direct for name in flow.reads(i))
     ]
+    position = {index: place for place, index in enumerate(order)}
     return Script(
         tuple(rewritten[i] for i in order),
         tuple(captures),
@@ -151,8 +156,8 @@ def cut_script(
             for name in uses
             if program.origin_of(name) or (name in program.defined and len(program.modules) > 1)
         ),
-        tuple(order.index(i) for i in sorted(essential)),
-        tuple(order.index(i) for i in with_data),
+        tuple(position[i] for i in sorted(essential)),
+        tuple(position[i] for i in with_data),
         tuple(inlet.text for inlet in inlets),
         anchor.place,
         any("__k__" in rewritten[i].facts.uses for i in chosen),
@@ -206,11 +211,10 @@ def _stand_in_upstream(flow: Flow, statements: list[Statement], inlet: Inlet, na
     """Let the tables that the data was cut from be the data too, for code that asks their size."""
     upstream = flow.feeding(inlet.reader, facts_of(inlet.expression).uses)
     loaded = {i for i in upstream if loads(flow, i)}
+    tables = loaded | flow.fed_by(loaded)
     for i in sorted(upstream):
         match statements[i].node:
-            case ast.Assign([ast.Name(table)], value) if table != name and (
-                i in loaded or flow.feeding(i) & loaded
-            ):
+            case ast.Assign([ast.Name(table)], value) if table != name and i in tables:
                 uses = [
                     node
                     for s in flow.statements[i + 1 :]
@@ -301,6 +305,12 @@ def _following(program: Program, flow: Flow, site: int, essential: set[int]) -> 
     """The statements that go on from the decomposition, short of other analyses of its results."""
     following: list[int] = []
     live = set(flow.writes[site])
+    analyses = {
+        i
+        for i, statement in enumerate(flow.statements)
+        if (flow.work(i).decomposes and not statement.is_definition) or _loads_more(flow, i)
+    } - essential
+    elsewhere = flow.fed_by(analyses)
     for index in range(site + 1, len(flow.statements)):
         work, written = flow.work(index), flow.writes[index]
         if flow.statements[index].is_definition or not written:
@@ -312,29 +322,25 @@ def _following(program: Program, flow: Flow, site: int, essential: set[int]) -> 
             and origin.partition(".")[0] not in program.modules
             for origin in origins
         )
-        if flow.reads(index) & live and not foreign and not work.decomposes:
-            needed = flow.feeding(index) - essential - set(following)
-            if not any(
-                (flow.work(i).decomposes and not flow.statements[i].is_definition)
-                or _loads_more(flow, i)
-                for i in needed
-            ):
-                following.append(index)
-                live |= written
-                continue
+        if flow.reads(index) & live and not (foreign or work.decomposes or index in elsewhere):
+            following.append(index)
+            live |= written
+            if index in analyses:
+                analyses.remove(index)
+                elsewhere = flow.fed_by(analyses)
+            continue
         live -= {name for name in written if flow.overwrites(index, name)}
     return following
 
 
 def _recentering(flow: Flow, site: int, fed: set[int]) -> Place | None:
-    for index in range(site + 1, len(flow.statements)):
-        if not (flow.work(index).multiplies and site in (upstream := flow.feeding(index))):
+    others = {i for i, statement in enumerate(flow.statements) if not statement.is_definition}
+    others -= fed | flow.fed_by(fed)
+    centering = (i for i in others if flow.statements[i].facts.calls & {"mean", "fit_transform"})
+    for index in sorted(flow.fed_by([site]) & flow.fed_by(centering)):
+        if not (index > site and flow.work(index).multiplies):
             continue
-        apart = [
-            i
-            for i in sorted(upstream)
-            if not (flow.statements[i].is_definition or fed & (flow.feeding(i) | {i}))
-        ]
+        apart = sorted(flow.feeding(index) & others)
         for i in apart:
             facts = flow.statements[i].facts
             averaged = flow.reads(i) - {"np", "numpy"} if "mean" in facts.calls else set()
@@ -350,9 +356,10 @@ def _misspelling(
     known = set(dir(builtins)).union(
         *(s.facts.binds for s in (*program.statements, *flow.statements))
     )
+    with_data = flow.fed_by(fed)
     for index, statement in enumerate(flow.statements):
         is_product = index > site and statement.facts.multiplies and not statement.is_definition
-        if is_product and "*" not in known and fed & flow.feeding(index):
+        if is_product and "*" not in known and index in with_data:
             unknown = sorted(name for name in statement.facts.uses - known if name[:2] != "__")
             if unknown:
                 return statement.place, unknown[0]
@@ -362,15 +369,6 @@ def _misspelling(
 def _loads_more(flow: Flow, index: int) -> bool:
     typed_in = not flow.work(index).calls - {"array"}
     return loads(flow, index) and not typed_in
-
-
-def _reads_data(flow: Flow, index: int, site: int, fed: set[int]) -> bool:
-    """Whether a statement reads the data by some way other than through the decomposition."""
-    for name in flow.reads(index):
-        upstream = flow.feeding(index, [name])
-        if upstream & fed and site not in upstream:
-            return True
-    return False
 
 
 def _in_source_order(flow: Flow, index: int) -> list[str]:
