@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from refpca.cli.options import Force
 from refpca.core.errors import InputError
 from refpca.engine.launch import Launcher
 from refpca.reports.text import printable
@@ -47,6 +48,11 @@ def grade(
         str | None,
         typer.Option(metavar="TITLE", help="The gradebook's column for this assignment."),
     ] = None,
+    replace_grades: Annotated[
+        bool,
+        typer.Option("--replace-grades", help="Replace entries that the gradebook already holds."),
+    ] = False,
+    force: Force = False,
     pages: Annotated[bool, typer.Option(help="Write the HTML pages under --out.")] = True,
     jobs: Annotated[
         int | None,
@@ -56,7 +62,7 @@ def grade(
     ] = None,
     timeout: Annotated[
         float | None,
-        typer.Option(metavar="SECONDS", help="The time limit for each call.  [default: 10]"),
+        typer.Option(metavar="SECONDS", help="CPU seconds for each call.  [default: 10]"),
     ] = None,
     seed: Annotated[
         int | None, typer.Option(metavar="N", help="What the cases are made from.  [default: 0]")
@@ -70,30 +76,28 @@ def grade(
 
     The exit status is 0 when all are correct, 1 when one is not, and 2 when the input is unusable.
     """
-    if (gradebook and not out) or (column and not gradebook):
-        raise InputError("--gradebook needs --out" if gradebook else "--column needs --gradebook")
+    if gradebook and not out:
+        raise InputError("--gradebook needs --out")
+    if (column or replace_grades) and not gradebook:
+        raise InputError(f"{'--column' if column else '--replace-grades'} needs --gradebook")
     with closing(Launcher(isolate=isolation)) as launcher:
         from refpca.cli.grade_output import grade_and_show
         from refpca.grading.api import load_rules
-        from refpca.grading.classroom.intake import submissions_in
+        from refpca.grading.classroom.intake import take_in
 
         rules = load_rules(assignment, seed=seed, timeout=timeout)
         for case in rules.own_cases:
             print(printable(case.reason), file=sys.stderr)
         own = [path for path in (assignment, out, gradebook) if path]
-        submissions = submissions_in(paths, single=single, ignoring=own)
-        all_correct = grade_and_show(
-            submissions,
-            rules,
-            launcher,
-            out=out,
-            gradebook=gradebook,
-            column=column,
-            pages=pages,
-            jobs=jobs,
-            json=json,
-        )
-    if len(paths) == 1 < len(submissions) <= _FEW and not (out or all_correct):
+        intake = take_in(paths, single=single, ignoring=own)
+        to = None
+        if out:
+            from refpca.grading.classroom.results_folder import Destination
+
+            inputs = [*paths, *filter(None, [assignment])]
+            to = Destination(out, gradebook, column, replace_grades, pages, force, inputs)
+        all_correct = grade_and_show(intake, rules, launcher, to, jobs=jobs, json=json)
+    if len(paths) == 1 < len(intake.submissions) <= _FEW and not (out or all_correct):
         print(
             "Each entry was taken as one student. For one's folder, add --single.", file=sys.stderr
         )

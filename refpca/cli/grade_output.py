@@ -2,52 +2,52 @@
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING, TextIO
 
 from rich.console import Console
 from rich.text import Text
 
-from refpca.core.errors import InputError
 from refpca.engine.launch import Launcher
-from refpca.grading.classroom.intake import Submission
+from refpca.grading.classroom.adjustments import Adjustments
+from refpca.grading.classroom.intake import Intake
+from refpca.grading.classroom.output_names import FEEDBACK_ZIP, GRADES, INDEX, STORE
 from refpca.grading.classroom.run import Graded, grade_all
-from refpca.grading.feedback.reveal import revealed
+from refpca.grading.feedback.evidence import patterns
+from refpca.grading.feedback.notes import ignored_listings, listings
 from refpca.grading.feedback.terminal import print_result, summary_line
+from refpca.grading.feedback.wording import for_student
 from refpca.grading.result import Result
 from refpca.grading.rules import Rules
+from refpca.reports.terminal import one_line
 from refpca.reports.text import printable
 
-_MOST_NAMED = 20
+if TYPE_CHECKING:
+    from refpca.grading.classroom.results_folder import Destination
+
+_MOST_IGNORED_NAMED = 5
 
 
 def grade_and_show(
-    submissions: Sequence[Submission],
+    intake: Intake,
     rules: Rules,
     launcher: Launcher,
+    to: "Destination | None",
     *,
-    out: Path | None,
-    gradebook: Path | None,
-    column: str | None,
-    pages: bool,
     jobs: int | None,
     json: bool,
 ) -> bool:
     """Whether every submission is correct."""
-    store = folder = sheet = None
-    if out:
-        from refpca.grading.classroom.gradebook import read_gradebook
-        from refpca.grading.classroom.output import OutputFolder
+    submissions, out = intake.submissions, to.out if to else None
+    store = folder = None
+    if to:
+        from refpca.grading.classroom.results_folder import ResultsFolder
         from refpca.grading.classroom.store import Store
 
-        if gradebook and gradebook.resolve() in (
-            (out / name).resolve() for name in ("gradebook.csv", "grades.csv")
-        ):
-            raise InputError(f"{gradebook} would be written over; move it out of {out}")
-        sheet = read_gradebook(gradebook, column, rules) if gradebook else None
-        store = Store(out / ".refpca", rules, isolate=launcher.isolate)
-        folder = OutputFolder(out, submissions, rules, pages=pages)
+        folder = ResultsFolder(to, submissions, rules)
+        store = Store(to.out / STORE, rules, isolate=launcher.isolate)
 
     with _progress(len(submissions), out) as advance:
 
@@ -59,31 +59,51 @@ def grade_and_show(
         graded = grade_all(
             submissions, rules, launcher, jobs=jobs, store=store, on_result=on_result
         )
-    filled = folder.finish(graded, sheet) if folder else None
+    adjustments = folder.adjustments if folder else Adjustments(rules.late_penalty)
+    graded = adjustments.of_class(graded, intake.ignored)
+    is_class = len(submissions) > 1
+    about_class = {
+        "Under [students], with no submission": sorted(
+            rules.students.keys() - {each.source for each in submissions}
+        ),
+        "Nothing says whether they were late, so there is no penalty for": (
+            adjustments.unknown_lateness(graded.results)
+        ),
+    }
+    notes = listings(about_class) if is_class else []
+    lines = folder.finish(graded, notes) if folder else [note.line() for note in notes]
 
     if json:
         print(graded.report.to_json())
     else:
-        _show(graded, rules, out, pages=pages)
-    notes = [graded.report.isolation.warning]
-    if len(submissions) > 1:
-        strangers = sorted(rules.students.keys() - {each.source for each in submissions})
-        notes.append(_listing("Under [students], with no submission", strangers))
-    if filled:
-        notes.append(_listing("No gradebook row matches", filled.unmatched))
-        notes.append(_listing("In the gradebook, with no submission", filled.absent))
-    for note in filter(None, notes):
-        print(printable(note), file=sys.stderr)
+        _show(graded, rules, out)
+    _show_patterns(graded, rules, sys.stderr if json else sys.stdout)
+    if to and folder and not json:
+        page = f"; open {to.out / INDEX} for the class." if to.pages else "."
+        upload = f" Upload {to.out / FEEDBACK_ZIP} as feedback." * folder.has_feedback_zip
+        print(printable(f"Grades are in {to.out / GRADES}{page}{upload}"), flush=True)
+    lines += [note.line(_MOST_IGNORED_NAMED) for note in ignored_listings(intake.ignored)]
+    for line in filter(None, [graded.report.isolation.warning, *lines]):
+        print(one_line(line), file=sys.stderr)
     return all(result.verdict == "correct" for result in graded.results)
 
 
-def _show(graded: Graded, rules: Rules, out: Path | None, *, pages: bool) -> None:
+def _show_patterns(graded: Graded, rules: Rules, stream: TextIO) -> None:
+    for pattern in patterns(graded.results, rules):
+        setting = "".join(f"\n    {line}" for line in (pattern.setting or "").splitlines())
+        print(
+            printable(f"\n! {one_line(pattern.summary)}\n  {pattern.advice}{setting}\n"),
+            file=stream,
+        )
+
+
+def _show(graded: Graded, rules: Rules, out: Path | None) -> None:
     console = Console(highlight=False)
     if len(graded.results) == 1:
-        print_result(console, revealed(graded.results[0], rules.reveal))
+        print_result(console, for_student(graded.results[0], rules))
     else:
         # With a folder of results to open, only what needs a person is listed.
-        lines = [summary_line(r) for r in graded.results if not out or r.verdict == "review"]
+        lines = [summary_line(r) for r in graded.results if not out or r.score is None]
         counts = ", ".join(
             f"{n} {verdict}"
             for verdict, n in sorted(Counter(r.verdict for r in graded.results).items())
@@ -95,11 +115,6 @@ def _show(graded: Graded, rules: Rules, out: Path | None, *, pages: bool) -> Non
             ),
             soft_wrap=True,
         )
-    if out:
-        written = f"Grades are in {out / 'grades.csv'}" + (
-            f"; open {out / 'index.html'} for the class." if pages else "."
-        )
-        console.print(Text(printable(written)), soft_wrap=True)
 
 
 @contextmanager
@@ -120,8 +135,3 @@ def _progress(total: int, out: Path | None) -> Iterator[Callable[[], None]]:
             file=sys.stderr,
         )
         sys.exit(130)
-
-
-def _listing(heading: str, names: Sequence[str]) -> str | None:
-    more = f"; and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-    return f"{heading} ({len(names)}): {'; '.join(names[:_MOST_NAMED])}{more}" if names else None

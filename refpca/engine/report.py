@@ -1,7 +1,8 @@
 """The report that `refpca.grade` and `refpca.check` return, and its JSON."""
 
 import json
-from dataclasses import dataclass, is_dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, is_dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -20,12 +21,21 @@ class Record(dict[str, Any]):
             raise AttributeError(name) from None
 
 
+@dataclass(frozen=True)
+class Ignored:
+    """A file or folder of a class that was not read."""
+
+    path: str
+    reason: str
+
+
 @dataclass(frozen=True, repr=False)
 class Report:
     """`results` holds just what the JSON does: `results[0]["score"]`, or `results[0].score`."""
 
     _results_as_json: tuple[str, ...]
     isolation: Isolation
+    ignored: tuple[Ignored, ...] = ()
 
     @cached_property
     def results(self) -> list[Record]:
@@ -33,8 +43,17 @@ class Report:
 
     def to_json(self) -> str:
         results = ",\n".join(self._results_as_json)
-        head = to_json({"format": FORMAT, "isolation": self.isolation}).removesuffix("}")
-        return f'{head}, "results": [\n{results}]}}'
+        head = to_json({"format": FORMAT, "isolation": self.isolation, "ignored": self.ignored})
+        return f'{head.removesuffix("}")}, "results": [\n{results}]}}'
+
+
+def amended(report: Report, changes: Sequence[Mapping[str, object]]) -> Report:
+    """With new values for some keys of each result."""
+    texts = (
+        to_json({**json.loads(text), **change}) if change else text
+        for text, change in zip(report._results_as_json, changes, strict=True)
+    )
+    return replace(report, _results_as_json=tuple(texts))
 
 
 def to_json(value: object) -> str:

@@ -9,7 +9,8 @@ from refpca.core.errors import InputError
 from refpca.engine.launch import Launcher
 from refpca.engine.process import check_time_limit
 from refpca.engine.report import Report
-from refpca.grading.classroom.intake import submissions_in
+from refpca.grading.classroom.adjustments import Adjustments
+from refpca.grading.classroom.intake import take_in
 from refpca.grading.classroom.run import grade_all
 from refpca.grading.rules import Rules
 
@@ -22,22 +23,25 @@ def grade(
     seed: int | None = None,
     timeout: float | None = None,
     jobs: int | None = None,
+    isolation: bool = True,
 ) -> Report:
     """Grade a file, or a folder or zip in which each top-level entry is one student.
 
     The arguments are the options of the command `refpca grade`.
 
     Raises:
-        InputError: The path or the assignment cannot be read.
+        InputError: The path or the assignment cannot be read, a class's file access cannot be
+            confined, or a known-right PCA fails on this machine.
     """
     own = None if assignment is None else Path(assignment)
-    with closing(Launcher()) as launcher:
+    with closing(Launcher(isolate=isolation)) as launcher:
         try:
             rules = load_rules(own, seed=seed, timeout=timeout)
-            submissions = submissions_in([Path(path)], single=single, ignoring=[own] if own else [])
+            intake = take_in([Path(path)], single=single, ignoring=[own] if own else [])
         except OSError as error:
             raise InputError(f"{error.filename}: {error.strerror}") from error
-        return grade_all(submissions, rules, launcher, jobs=jobs).report
+        graded = grade_all(intake.submissions, rules, launcher, jobs=jobs)
+    return Adjustments(rules.late_penalty).of_class(graded, intake.ignored).report
 
 
 def load_rules(assignment: Path | None, *, seed: int | None, timeout: float | None) -> Rules:

@@ -39,8 +39,18 @@ class Student:
 
     name: str
     id: str
-    platform: Literal["canvas", "moodle"]
+    platform: Literal["canvas", "moodle", "blackboard"]
     late: bool = False
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    """The instructor's change to a score, or with no change their comment alone."""
+
+    cause: Literal["late", "override"]
+    before: float | None
+    after: float | None
+    comment: str
 
 
 @dataclass(frozen=True)
@@ -63,6 +73,9 @@ class Result:
     readings: list[ReadingNote] = field(default_factory=list)
     picture: Picture | None = None
     checks: list[CheckNote] = field(default_factory=list)
+    #: The student's name in the gradebook.
+    name: str | None = None
+    adjustments: list[Adjustment] = field(default_factory=list)
 
     @classmethod
     def of(cls, source: str, decision: Decision, points: float) -> "Result":

@@ -52,3 +52,5 @@ class Rules:
     banned: tuple[str, ...] = ()
     own_cases: tuple[Case, ...] = ()
     reveal: Reveal = "all"
+    #: The points that work loses if the platform marks it late.
+    late_penalty: float = 0

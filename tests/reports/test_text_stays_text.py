@@ -105,5 +105,5 @@ def test_names_and_messages_stay_text_in_the_terminal(graded):
 def test_no_cell_is_a_formula(graded):
     rows = list(csv.reader(io.StringIO((graded[0] / "out/grades.csv").read_text("utf-8-sig"))))
     assert "'=HYPERLINK(1).py" in [row[0] for row in rows]
-    cells = ["+A1", "-1+A1", "@SUM(1)", " =1", "\t=1", "-1.5", "-", "a=b"]
+    cells = ["+A1", "-1+A1", "@SUM(1)", " =1", "\n=1", "-1.5", "-", "a=b"]
     assert next(csv.reader([to_csv([cells])])) == [f"'{cell}" for cell in cells[:5]] + cells[5:]

@@ -1,15 +1,24 @@
 """assignment.toml: its keys, and the rules that it makes."""
 
 import difflib
+import re
 import warnings
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Annotated, Any, Literal, TypeAlias, get_args
+from typing import Annotated, Any, Literal, TypeAlias, cast, get_args
 
 import numpy as np
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainValidator,
+    ValidationError,
+)
 
 from refpca.core.errors import InputError
 from refpca.core.inputs import real_matrix, rounded
@@ -89,6 +98,14 @@ def _existing(banned: str) -> str:
     return banned
 
 
+def _penalty(value: object) -> float | str:
+    is_percent = isinstance(value, str) and re.fullmatch(r"(100|[0-9]{1,2}(\.[0-9]+)?) ?%", value)
+    is_points = type(value) in (int, float) and 0 <= cast(float, value) <= MAX_POINTS
+    if not (is_percent or is_points):
+        raise ValueError(f'{value!r} is neither points, such as 2, nor a share, such as "10%"')
+    return cast(float | str, value)
+
+
 class _Section(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
 
@@ -113,6 +130,7 @@ class _Require(_Section):
 class _Policy(_Section):
     banned: list[Annotated[str, Field(pattern=r"^\w+(\.\w+)*$"), AfterValidator(_existing)]] = []
     allowed: list[Annotated[str, _one_of(MISTAKES)]] = []
+    late_penalty: Annotated[float | str, PlainValidator(_penalty)] = 0
 
 
 class _Limits(_Section):
@@ -192,6 +210,9 @@ def rules_from(path: Path) -> Rules:
     reading = ReadingSettings(
         **dict(assignment.reading), steps=tuple(role for role in required if role in stepwise)
     )
+    penalty = assignment.policy.late_penalty
+    if isinstance(penalty, str):
+        penalty = assignment.points * float(penalty.removesuffix("%")) / 100
     return Rules(
         title=assignment.title,
         level=LEVELS[assignment.accuracy],
@@ -209,6 +230,7 @@ def rules_from(path: Path) -> Rules:
         weights=weights,
         allowed=tuple(assignment.policy.allowed),
         banned=tuple(assignment.policy.banned),
+        late_penalty=penalty,
         own_cases=tuple(_case(path.parent / data.path, data) for data in assignment.data),
         reveal=assignment.feedback.reveal,
     )

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from refpca.core.outputs import write_whole
 from refpca.core.package import PACKAGE
 from refpca.grading.classroom.grader import Job
 from refpca.grading.rules import Rules
@@ -18,11 +19,12 @@ class Store:
 
     def __init__(self, folder: Path, rules: Rules, *, isolate: bool) -> None:
         self._folder = folder
-        folder.mkdir(parents=True, exist_ok=True)
         self._used: set[str] = set()
         self._students = rules.students
         # What is only shown does not change a grade.
-        graded_by = replace(rules, own_cases=(), students={}, title="", reveal="all")
+        graded_by = replace(
+            rules, own_cases=(), students={}, title="", reveal="all", late_penalty=0
+        )
         data = [(case.name, case.k, case.X.tolist()) for case in rules.own_cases]
         self._common = hashlib.sha256(
             repr((graded_by, data, isolate, sys.version, np.__version__)).encode()
@@ -48,13 +50,7 @@ class Store:
         write_whole(self._folder / name, text)
 
     def forget_unused(self) -> None:
+        self._folder.mkdir(parents=True, exist_ok=True)  # it marks the folder as refpca's output
         for path in self._folder.iterdir():
             if path.name not in self._used:
                 path.unlink()
-
-
-def write_whole(path: Path, text: str, encoding: str = "utf-8") -> None:
-    """A kill leaves the old file or the new one, never half of one."""
-    partial = path.with_name(f".{path.name}.part")
-    partial.write_text(text, encoding=encoding, errors="replace", newline="")
-    partial.replace(path)

@@ -5,10 +5,13 @@ from collections.abc import Sequence
 from statistics import median
 from typing import get_args
 
-from refpca.engine.launch import Isolation
 from refpca.engine.records import Verdict
+from refpca.grading.classroom.run import Graded
+from refpca.grading.classroom.submission import Submission
 from refpca.grading.feedback import wording
-from refpca.grading.feedback.reveal import revealed
+from refpca.grading.feedback.evidence import patterns
+from refpca.grading.feedback.notes import Listing
+from refpca.grading.feedback.review import review_of
 from refpca.grading.result import Result
 from refpca.grading.rules import Rules
 from refpca.reports.pages import template
@@ -18,7 +21,7 @@ _BINS = 10
 
 
 def student_page(result: Result, rules: Rules) -> str:
-    shown = revealed(result, rules.reveal)
+    shown = wording.for_student(result, rules)
     failed = Counter(check.law for check in shown.checks if check.status in ("fail", "error"))
     run = Counter(check.law for check in shown.checks)
     laws = [(law, run[law], failed[law]) for law in run]
@@ -28,17 +31,17 @@ def student_page(result: Result, rules: Rules) -> str:
 
 
 def class_page(
-    results: Sequence[Result],
+    graded: Graded,
+    submissions: Sequence[Submission],
     links: Sequence[str],
     rules: Rules,
-    isolation: Isolation,
-    unmatched: Sequence[str],
-    absent: Sequence[str],
+    notes: Sequence[Listing],
 ) -> str:
+    results = graded.results
     students = list(zip(results, links, strict=True))
     scores = sorted(result.score for result in results if result.score is not None)
     # Full marks get a bar of their own.
-    counts = Counter(int(_BINS * score / rules.points) for score in scores)
+    counts = Counter(min(int(_BINS * score / rules.points), _BINS) for score in scores)
     makers: dict[str, list[tuple[Result, str]]] = {}
     for result, link in students:
         for mistake in result.mistakes:
@@ -59,7 +62,14 @@ def class_page(
             for name, who in sorted(makers.items(), key=lambda pair: -len(pair[1]))
         ],
         unnamed=[pair for pair in students if pair[0].problems],
-        warning=isolation.warning,
-        unmatched=unmatched,
-        absent=absent,
+        queue=[
+            (result, link, review_of(result, submission, rules))
+            for result, link, submission in zip(results, links, submissions, strict=True)
+            if result.score is None
+        ],
+        patterns=patterns(results, rules),
+        by_source={result.source: (result, link) for result, link in students},
+        warning=graded.report.isolation.warning,
+        notes=notes,
+        ignored=graded.report.ignored,
     )

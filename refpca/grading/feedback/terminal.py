@@ -9,7 +9,7 @@ from rich.text import Text
 
 from refpca.engine.reading import readable
 from refpca.engine.records import Example
-from refpca.grading.feedback.wording import output_name, score_text
+from refpca.grading.feedback.wording import adjustment_text, output_name, score_text
 from refpca.grading.result import ReadingNote, Result
 from refpca.reports.terminal import STYLES, WIDTH, Code, Line, one_line, print_lines
 from refpca.reports.wording import how_to_decide, numbers, tally
@@ -45,6 +45,8 @@ def _headline(result: Result) -> Text:
 def _lines(result: Result) -> Iterator[Line]:
     gap = 0, "", ""
     several = len(result.readings) > 1
+    for text in filter(None, map(adjustment_text, result.adjustments)):
+        yield from (gap, (1, text, "bold"))
     if result.reason:
         yield gap
         yield (

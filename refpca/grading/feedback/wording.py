@@ -1,6 +1,10 @@
 """Phrases about a grade."""
 
-from refpca.grading.result import Result
+from dataclasses import replace
+
+from refpca.grading.feedback.reveal import revealed
+from refpca.grading.result import Adjustment, Result
+from refpca.grading.rules import Rules
 
 _OUTPUTS = {
     "new_scores": "scores of the new rows",
@@ -19,7 +23,23 @@ def output_name(role: str) -> str:
 
 
 def who(result: Result) -> str:
-    return f"{result.student.name} ({result.student.id})" if result.student else result.source
+    student = result.student
+    name = result.name or (student.name if student else result.source)
+    return f"{name} ({student.id})" if student and student.id not in ("", name) else name
+
+
+def for_student(result: Result, rules: Rules) -> Result:
+    """However little is revealed, a student sees their name and the instructor's changes."""
+    shown = revealed(result, rules.reveal)
+    return replace(shown, name=result.name, adjustments=result.adjustments)
+
+
+def adjustment_text(change: Adjustment) -> str:
+    if change.after == change.before or change.after is None:
+        return f"From your instructor: {change.comment}" if change.comment else ""
+    start = "" if change.before is None else f" from {change.before:g}"
+    cause = "It was late, which changed" if change.cause == "late" else "Your instructor changed"
+    return f"{cause} the score{start} to {change.after:g}. {change.comment}".strip()
 
 
 def brief(result: Result) -> str:
@@ -29,4 +49,5 @@ def brief(result: Result) -> str:
     lines += [problem.summary for problem in result.problems] + (
         [f"{result.reason}{where}"] if result.reason else []
     )
+    lines += filter(None, map(adjustment_text, result.adjustments))
     return " ".join([f"{result.verdict.capitalize()}.", *lines])

@@ -37,16 +37,16 @@ def results(platform):
     ]
 
 
-def fill(tmp_path, text, graded, column=None, title="PCA"):
+def fill(tmp_path, text, graded, column=None, title="PCA", replace=False):
     (tmp_path / "g.csv").write_text(text, encoding="utf-8-sig")
     book = read_gradebook(tmp_path / "g.csv", column, Rules(title=title))
-    filled = book.filled(graded, Rules())
-    return list(csv.reader(io.StringIO(filled.text), delimiter=book.delimiter)), filled
+    filled = book.filled(graded, Rules(), replace=replace)
+    return list(csv.reader(io.StringIO(filled.text[1:]), delimiter=book.sheet.delimiter)), filled
 
 
-def test_canvas_gets_scaled_grades_a_blank_for_review_and_no_other_change(tmp_path):
+def test_canvas_gets_scaled_grades_and_no_other_change(tmp_path):
     rows, filled = fill(tmp_path, CANVAS, results("canvas"))
-    assert [row.pop(5) for row in rows] == ["PCA (12)", "20.00", "12.22", "", "9.00"]
+    assert [row.pop(5) for row in rows] == ["PCA (12)", "20.00", "12.22", "7.00", "9.00"]
     assert rows == [row[:5] + row[6:] for row in csv.reader(io.StringIO(CANVAS))]
     assert (filled.unmatched, filled.absent) == (["stranger"], ["Ng, Al"])
 
@@ -54,7 +54,7 @@ def test_canvas_gets_scaled_grades_a_blank_for_review_and_no_other_change(tmp_pa
 def test_canvas_is_never_given_a_new_assignment_by_a_slip_in_the_title(tmp_path):
     with pytest.raises(InputError, match=r"--column: Quiz \(11\); PCA \(12\)"):
         fill(tmp_path, CANVAS, [], title="HW")
-    assert fill(tmp_path, CANVAS, results("canvas"), "Quiz")[0][2][4] == "3.06"
+    assert fill(tmp_path, CANVAS, results("canvas"), "Quiz", replace=True)[0][2][4] == "3.06"
 
 
 def test_moodle_gets_grades_and_comments_that_stay_text(tmp_path):
@@ -94,7 +94,7 @@ def test_any_other_table_is_refused(tmp_path):
 def test_a_canvas_export_that_a_spreadsheet_saved_again_is_filled_alike(tmp_path):
     resaved = CANVAS.replace("Points Possible", "Points\xa0Possible").replace(",101,", ",101.0,")
     rows, _ = fill(tmp_path, resaved, results("canvas"))
-    assert [row[5] for row in rows] == ["PCA (12)", "20.00", "12.22", "", "9.00"]
+    assert [row[5] for row in rows] == ["PCA (12)", "20.00", "12.22", "7.00", "9.00"]
 
 
 def test_points_possible_that_are_no_number_are_refused(tmp_path):

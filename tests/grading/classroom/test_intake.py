@@ -36,7 +36,7 @@ def test_a_plain_zip_has_a_student_for_each_entry_and_no_litter(tmp_path):
 def test_a_zipped_folder_is_not_one_student(tmp_path):
     files = {"hw3/ana.py": "a", "hw3/bo.py": "b"}
     assert list(read(write_zip(tmp_path / "hw3.zip", files))) == ["ana.py", "bo.py"]
-    assert list(read(write_zip(tmp_path / "class.zip", files))) == ["hw3"]
+    assert list(read(write_zip(tmp_path / "class.zip", files))) == ["ana.py", "bo.py"]
     assert list(read(tmp_path / "hw3.zip", single=True)) == ["hw3.zip"]
 
 

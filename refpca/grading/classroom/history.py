@@ -1,0 +1,85 @@
+"""What an output folder holds from earlier runs: whose results, and of which work."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from refpca.core.errors import InputError
+from refpca.core.outputs import write_whole
+from refpca.grading.classroom.output_names import HISTORY, REPORT
+from refpca.grading.classroom.overrides import Override
+from refpca.grading.classroom.submission import Submission
+from refpca.reports.wording import some_of
+
+_SOURCE = re.compile(r'\{"source": ("(?:[^"\\]|\\.)*")')
+
+
+class _Run(BaseModel):
+    title: str = ""
+    #: The digest of each student's work.
+    work: dict[str, str] = {}
+    #: Each override, with the digest of the work that it was written for.
+    overrides: dict[str, tuple[Override, str]] = {}
+
+
+class History:
+    """Raises InputError if the folder holds another class's results, or another assignment's."""
+
+    def __init__(self, folder: Path, title: str, submissions: Sequence[Submission]) -> None:
+        self._path = folder / HISTORY
+        self._last = last = _last_run(folder)
+        work = {each.source: each.digest() for each in submissions}
+        #: Those who were graded last time and have no submission now.
+        self.gone = _require_same_class(folder, list(last.work), list(work))
+        if last.title not in ("", title) and not set(last.work.values()) & set(work.values()):
+            raise InputError(
+                f"{folder} holds the results of {last.title!r}, and this is other work under "
+                "another title; choose another --out"
+            )
+        self._run = _Run(title=title, work=work)
+
+    def note_overrides(self, overrides: Mapping[str, Override]) -> list[str]:
+        """Returns those whose work has changed since their override was written."""
+        last, work = self._last, self._run.work
+        for source, override in overrides.items():
+            was, digest = last.overrides.get(source, (None, ""))
+            # A new row was written with the last run's page in view.
+            digest = digest if was == override else last.work.get(source) or work[source]
+            self._run.overrides[source] = override, digest
+        return [s for s, (_, digest) in self._run.overrides.items() if digest != work[s]]
+
+    def save(self) -> None:
+        write_whole(self._path, self._run.model_dump_json())
+
+
+def _last_run(folder: Path) -> _Run:
+    try:
+        return _Run.model_validate_json((folder / HISTORY).read_bytes())
+    except (OSError, ValueError):
+        if not (folder / REPORT).is_file():
+            return _Run()
+    # A report has a line for each result, and tells at least whose they are.
+    with (folder / REPORT).open(encoding="utf-8", errors="replace") as report:
+        return _Run(
+            work={json.loads(found[1]): "" for found in map(_SOURCE.match, report) if found}
+        )
+
+
+def _require_same_class(folder: Path, earlier: list[str], now: list[str]) -> list[str]:
+    """A few may have left or joined. Returns those who left."""
+    before, after = set(map(_student, earlier)), set(map(_student, now))
+    gone = [source for source in earlier if _student(source) not in after]
+    if 2 * len(gone) > len(earlier) or (2 * len(gone) == len(earlier) > 0 and after - before):
+        raise InputError(
+            f"{folder} holds {len(earlier)} students' grades, and {len(gone)} of them are other "
+            f"students than these ({some_of(gone)}); grade them all together, or choose another "
+            "--out"
+        )
+    return gone
+
+
+def _student(source: str) -> str:
+    return re.sub(r"\.(py|ipynb|zip)$", "", source)

@@ -1,0 +1,67 @@
+"""overrides.csv: the scores that the instructor sets or adjusts by hand."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+
+from refpca.core.errors import InputError
+from refpca.grading.classroom.sheet import NUMBER, number, read_sheet
+from refpca.reports.spreadsheet import as_cell
+
+COLUMNS = ("source", "score", "comment")
+_SCORE = re.compile(rf"'?(?P<sign>[-+−–]?)\s*(?P<size>{NUMBER.pattern})\s*(?P<percent>%?)")
+
+
+@dataclass(frozen=True)
+class Override:
+    """`points` is the score, or if `relative` a change to it. None leaves only the comment."""
+
+    points: float | None
+    relative: bool
+    comment: str
+
+
+def read_overrides(path: Path, sources: Collection[str], full_marks: float) -> dict[str, Override]:
+    if not path.exists():
+        return {}
+    sheet = read_sheet(path)
+    header = [title.casefold() for title in sheet.header]
+    if header and not set(COLUMNS[:2]) <= set(header):
+        raise InputError(f"{path} must start with the line {','.join(COLUMNS)}")
+    # A source may be copied from grades.csv, which guards it against spreadsheets.
+    known = {as_cell(each).strip(): each for each in sources} | {s.strip(): s for s in sources}
+    overrides = {}
+    for row in sheet.body:
+        where = f"{path}, row {row + 1}"
+        if any(map(str.strip, sheet.rows[row][len(header) :])):
+            raise InputError(f"{where}, has too many cells; put a comment with a comma in quotes")
+        source, score, comment = (
+            sheet.cell(row, header.index(title)) if title in header else "" for title in COLUMNS
+        )
+        if source not in known:
+            nearest = get_close_matches(source, known, n=1, cutoff=0)[0]
+            raise InputError(
+                f"{where}: no submission is called {source!r}; the nearest is {nearest!r}"
+            )
+        if known[source] in overrides:
+            raise InputError(f"{where}: {source} has an earlier row too; keep one")
+        overrides[known[source]] = Override(*_points(score, full_marks, where), comment)
+    return {
+        name: each for name, each in overrides.items() if each.points is not None or each.comment
+    }
+
+
+def _points(score: str, full_marks: float, where: str) -> tuple[float | None, bool]:
+    if not score:
+        return None, False
+    if not (found := _SCORE.fullmatch(score)):
+        raise InputError(f"{where}: {score!r} is not a score such as 17, 85%, +2 or -10%")
+    size = number(found["size"]) * (full_marks / 100 if found["percent"] else 1)
+    if size > full_marks:
+        raise InputError(
+            f"{where}: {score} is more than the assignment's {full_marks:g} points; write a "
+            "percentage as 85%, and a bonus as +2"
+        )
+    return -size if found["sign"] not in ("", "+") else size, bool(found["sign"])
