@@ -84,10 +84,11 @@ def grade(
         from refpca.cli.grade_output import grade_and_show
         from refpca.grading.api import load_rules
         from refpca.grading.classroom.intake import take_in
+        from refpca.grading.own_data import notices
 
         rules = load_rules(assignment, seed=seed, timeout=timeout)
-        for case in rules.own_cases:
-            print(printable(case.reason), file=sys.stderr)
+        for line in (*(case.reason for case in rules.own_cases), *notices(rules)):
+            print(printable(line), file=sys.stderr)
         own = [path for path in (assignment, out, gradebook) if path]
         intake = take_in(paths, single=single, ignoring=own)
         to = None

@@ -49,6 +49,8 @@ def grade_and_show(
         folder = ResultsFolder(to, submissions, rules)
         store = Store(to.out / STORE, rules, isolate=launcher.isolate)
 
+    if warning := launcher.isolation.warning:
+        print(warning, file=sys.stderr)
     with _progress(len(submissions), out) as advance:
 
         def on_result(index: int, result: Result) -> None:
@@ -57,7 +59,13 @@ def grade_and_show(
             advance()
 
         graded = grade_all(
-            submissions, rules, launcher, jobs=jobs, store=store, on_result=on_result
+            submissions,
+            rules,
+            launcher,
+            jobs=jobs,
+            store=store,
+            on_result=on_result,
+            paths=intake.paths,
         )
     adjustments = folder.adjustments if folder else Adjustments(rules.late_penalty)
     graded = adjustments.of_class(graded, intake.ignored)
@@ -83,7 +91,7 @@ def grade_and_show(
         upload = f" Upload {to.out / FEEDBACK_ZIP} as feedback." * folder.has_feedback_zip
         print(printable(f"Grades are in {to.out / GRADES}{page}{upload}"), flush=True)
     lines += [note.line(_MOST_IGNORED_NAMED) for note in ignored_listings(intake.ignored)]
-    for line in filter(None, [graded.report.isolation.warning, *lines]):
+    for line in lines:
         print(one_line(line), file=sys.stderr)
     return all(result.verdict == "correct" for result in graded.results)
 

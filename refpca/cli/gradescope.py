@@ -1,11 +1,13 @@
 """`refpca gradescope`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from refpca.cli.options import Force
+from refpca.reports.text import printable
 
 
 def gradescope(
@@ -19,6 +21,8 @@ def gradescope(
 ) -> None:
     """Build a Gradescope autograder, with refpca inside it."""
     from refpca.grading.classroom.gradescope import build
+    from refpca.grading.own_data import notices
 
-    build(assignment, out, force=force)
+    for line in notices(build(assignment, out, force=force)):
+        print(printable(line), file=sys.stderr)
     print(f"Wrote {out}. Upload it under Configure Autograder.")

@@ -40,7 +40,7 @@ def grade(
             intake = take_in([Path(path)], single=single, ignoring=[own] if own else [])
         except OSError as error:
             raise InputError(f"{error.filename}: {error.strerror}") from error
-        graded = grade_all(intake.submissions, rules, launcher, jobs=jobs)
+        graded = grade_all(intake.submissions, rules, launcher, jobs=jobs, paths=intake.paths)
     return Adjustments(rules.late_penalty).of_class(graded, intake.ignored).report
 
 

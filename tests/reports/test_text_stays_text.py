@@ -5,10 +5,13 @@ import io
 import os
 import shutil
 import subprocess
+import unicodedata
 from html.parser import HTMLParser
 from urllib.parse import unquote
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from refpca.reports.spreadsheet import to_csv
 from tests.support import RIGHT, WRONG, command, pca_with, write_zip
@@ -107,3 +110,9 @@ def test_no_cell_is_a_formula(graded):
     assert "'=HYPERLINK(1).py" in [row[0] for row in rows]
     cells = ["+A1", "-1+A1", "@SUM(1)", " =1", "\n=1", "-1.5", "-", "a=b"]
     assert next(csv.reader([to_csv([cells])])) == [f"'{cell}" for cell in cells[:5]] + cells[5:]
+
+
+@given(st.text())
+def test_no_control_character_but_a_line_break_reaches_a_cell(text):
+    ((cell, _),) = csv.reader(io.StringIO(to_csv([[text, "a"]]), newline=""))
+    assert not [char for char in cell if unicodedata.category(char) == "Cc" and char != "\n"]

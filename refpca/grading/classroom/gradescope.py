@@ -28,11 +28,12 @@ from refpca.grading.rules import Rules
 _MOST_MEMORY_MB = 384
 
 
-def build(assignment: Path, out: Path, *, force: bool = False) -> None:
+def build(assignment: Path, out: Path, *, force: bool = False) -> Rules:
+    """Returns the rules that the autograder will grade by."""
     if out.suffix.lower() != ".zip":
         raise InputError(f"--out must name a .zip file, not {out}")
     outputs = Outputs("gradescope", out.parent, [out.name], force=force, inputs=[assignment])
-    rules_from(assignment)  # a bad assignment is better found here than on Gradescope
+    rules = rules_from(assignment)  # a bad assignment is better found here than on Gradescope
     data = [each.path for each in read_assignment(assignment).data]
     for path in data:
         if PurePosixPath(path).is_absolute() or ".." in PurePosixPath(path).parts:
@@ -61,6 +62,7 @@ def build(assignment: Path, out: Path, *, force: bool = False) -> None:
             ) << 16
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
     outputs.write({out.name: zipped.getvalue()})
+    return rules
 
 
 def results_json(result: Result, rules: Rules) -> dict[str, Any]:

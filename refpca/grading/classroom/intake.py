@@ -22,6 +22,7 @@ _EARLIER = "an earlier attempt"
 
 @dataclass(frozen=True)
 class Intake:
+    paths: Sequence[Path]
     submissions: list[Submission]
     ignored: tuple[Ignored, ...]
 
@@ -85,7 +86,7 @@ def take_in(paths: Sequence[Path], *, single: bool, ignoring: Collection[Path] =
                 (f"The last of {len(earlier) + 1} attempts was graded.",) if earlier else (),
             )
         )
-    return Intake(submissions, tuple(ignored))
+    return Intake(paths, submissions, tuple(ignored))
 
 
 def _is_container(path: Path) -> bool:

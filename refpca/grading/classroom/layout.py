@@ -22,26 +22,25 @@ _WORK_WORDS = re.compile(
 
 def unwrapped(members: list[Member], path: Path) -> list[Member]:
     """Zipping a class's folder puts everything inside one folder, which is not a student."""
+    result = members
     while len(tops := _entries_with_code(members) or names_in(members)) == 1:
         (top,) = tops
         inner = [each.inside() for each in members if each.parts[0] == top and each.parts[1:]]
         beside = [each for each in members if each.parts[0] != top]
+        members = inner + beside
         if not inner or labels_of([tops])[0]:
             break
+        if labels_of([names_in(inner)])[0]:
+            return members
         named_as_a_class = _is_work(top) or (path.is_file() and top == path.stem)
-        if not labels_of([names_in(inner)])[0]:
-            is_alone, is_several = not names_in(beside), len(_entries_with_code(inner)) > 1
-            if not (named_as_a_class or (is_alone and is_several)):
-                break
-            holds = _holds(inner)
-            if holds == "unclear" and path.is_file():
-                raise _unclear(
-                    f"{path}/{top}", inner, "add --single", "unzip it and name the folder"
-                )
-            if holds != "class":
-                break
-        members = inner + beside
-    return members
+        if names_in(beside) and not named_as_a_class:
+            break  # one student handed in code, and the others did not
+        holds, several = _holds(inner), len(_entries_with_code(inner)) > 1
+        if holds == "unclear" and path.is_file():
+            raise _unclear(f"{path}/{top}", inner, "add --single", "unzip it and name that folder")
+        if holds == "class" and (several or named_as_a_class):
+            result = members
+    return result
 
 
 def is_one_students(members: list[Member], path: Path, usual_names: Collection[str]) -> bool:

@@ -81,6 +81,10 @@ class ResultsFolder:
             notes += [
                 Listing(f"The gradebook has no points possible, so grades are out of {points}")
             ]
+        if self._book and self._book.assumed_column:
+            notes += [
+                Listing(f"Grades went in the only assignment's column, {self._book.assumed_column}")
+            ]
         if filled:
             kept = "" if self._to.replace_grades else ", unless you add --replace-grades"
             notes += listings(

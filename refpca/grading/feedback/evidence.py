@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from refpca.engine.process import GAVE_UP, TIME_LIMIT
 from refpca.grading.feedback.settings import setting_lines, settling
 from refpca.grading.result import Result
 from refpca.grading.rules import Rules
@@ -87,7 +88,7 @@ def _remedy(problem: str, rules: Rules) -> tuple[str, str | None]:
         return "If your handout does not ask for that, take it out of [require].", None
     if re.search(r"MemoryError|\bmemory\b", problem):
         return "If the work needs more:", setting_lines("limits.memory_mb", 2 * rules.memory_mb)
-    if re.search(r"\bseconds?\b|time limit", problem):
+    if TIME_LIMIT in problem or GAVE_UP in problem:
         return "If the work needs longer:", setting_lines("limits.seconds", 3 * rules.seconds)
     return (
         "Open one. If it follows your handout, the call is at fault: set reading.call, or make the "

@@ -65,6 +65,8 @@ class Gradebook:
     feedback_column: int | None = None
     added: Mapping[tuple[int, int], str] = field(default_factory=dict)
     by_group: bool = False
+    #: The column's heading, if it was taken only because there is no other.
+    assumed_column: str | None = None
 
     def rows_of(self, works: Sequence[Work]) -> list[list[Row]]:
         """For each, its student's row or its group's rows. A row that two claim goes to neither."""

@@ -49,7 +49,9 @@ def read(sheet: Sheet, column: str | None, rules: Rules) -> Gradebook:
         for i in sheet.body
         if i != possible and (identity := sheet.cell(i, header.index("ID")))
     ]
-    return Gradebook("canvas", sheet, rows, chosen, out_of, added=added)
+    is_named = added or header[chosen].casefold().startswith(wanted.casefold())
+    assumed = None if is_named else header[chosen]
+    return Gradebook("canvas", sheet, rows, chosen, out_of, added=added, assumed_column=assumed)
 
 
 def _column(sheet: Sheet, possible: int | None, wanted: str, *, named: bool) -> int | None:
