@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from refpca.tables.cells import MISSING, is_word, rough_value
+from refpca.tables.cells import MISSING, is_number, is_word, rough_value
 from refpca.tables.table import counted
 
 TEXT, EMPTY = "text", "empty"
@@ -67,7 +67,8 @@ def doubt_about(name: str, cells: Sequence[str], *, at_edge: bool) -> str | None
 
 
 def _words(present: Sequence[str]) -> str | None:
-    if all(map(_DATE.match, present)):
+    # 1.700.000 begins as 1.7.2024 does.
+    if all(map(_DATE.match, present)) and not any(map(is_number, present[:_SAMPLE])):
         return "dates"
     if len(present) > _SAMPLE and not any(map(is_word, present[:: len(present) // _SAMPLE])):
         return None
