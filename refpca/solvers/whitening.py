@@ -5,6 +5,7 @@ from math import sqrt
 import numpy as np
 
 from refpca.core.arrays import Floats
+from refpca.solvers.moments import most_rows_in_qr
 from refpca.solvers.result import Decomposition
 
 _EPS = float(np.finfo(np.float64).eps)
@@ -20,8 +21,11 @@ def whitening_divisors(found: Decomposition, count: int, *, from_covariance: boo
     deviations = np.sqrt(found.spectrum[:count])
     if not deviations[0]:
         return np.ones(count)
-    # The solver's error, which forming the covariance puts on the variance and not on its root.
-    error = (10 + sqrt(frame.count) + len(frame.mean)) * _EPS
+    n, d = frame.count, len(frame.mean)
+    # Where rows repeat, a sum's roundings share a sign: m terms added in turn lose up to m·eps/4.
+    # Each reflection of the QR rests on two such sums, a squared length and an inner product.
+    error = (10 + sqrt(n) + d + min(n, most_rows_in_qr(d)) / 2) * _EPS
+    # Forming the covariance puts that error on the variance, and not on its root.
     floor = (sqrt(error) if from_covariance else error) * deviations[0]
     # The entries' own rounding, seen along each component: it shows on data far from zero.
     offsets = np.abs(found.components[:count]) @ np.abs(frame.mean / frame.scale)
