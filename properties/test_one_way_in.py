@@ -5,7 +5,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 import scipy.sparse
-from hypothesis import assume, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 import refpca
@@ -95,6 +95,8 @@ def test_a_sparse_matrix_is_taken_exactly_or_refused(numbers, data):
 
 
 @given(numbers=columns(), solver=st.sampled_from(list(SOLVERS)), digits=st.sampled_from([None, 20]))
+@example(numbers=[[10**25 + Fraction(1, 10)] * 3, [1, 2, 4]], solver="svd", digits=20)
+@example(numbers=[[10**90 + Fraction(x, 10) for x in (1, 2, 4)]], solver="svd", digits=20)
 def test_a_file_gives_the_pca_of_its_cells_as_typed(tmp_path_factory, numbers, solver, digits):
     numbers = [[Fraction(round(x * 1000), 1000) for x in column] for column in numbers]
     cells = [[f"{EXACTLY.divide(*x.as_integer_ratio()):f}" for x in r] for r in rows_of(numbers)]

@@ -123,6 +123,15 @@ def test_the_rounding_of_long_sums_is_not_whitened_into_a_component(solver, give
     assert np.abs(scores[:, 1:]).max() < 1e-9
 
 
+@pytest.mark.parametrize("solver", ["svd", "eigh"])
+@pytest.mark.parametrize("shape", [(511, 3), (511, 10), (1900, 60), (2000, 60), (2000, 3)])
+def test_the_rounding_within_one_run_of_repeated_rows_is_not_whitened_either(solver, shape):
+    (n, d), rng = shape, np.random.default_rng(0)
+    for share in (0.1, 0.375, 0.7):
+        X = np.outer(np.arange(n) < share * n, rng.uniform(0.1, 1, d))
+        assert np.abs(PCA(solver=solver, whiten=True).fit_transform(X)[:, 1:]).max() < 1e-9
+
+
 def test_one_column_far_from_zero_does_not_stop_the_others_being_whitened():
     X = np.column_stack([PLAIN, np.full(len(PLAIN), 1e20)])
     np.testing.assert_allclose(PCA(5, whiten=True).fit_transform(X).var(axis=0, ddof=1), 1)
@@ -167,6 +176,13 @@ def test_it_says_why_the_batches_so_far_are_not_enough(options, rows, cause):
     with pytest.raises(NotFittedError, match=cause):
         estimator.transform(X)
     assert estimator.partial_fit(X[rows:]).transform(X).shape == (3, 3)
+
+
+def test_a_fit_goes_on_where_a_columns_length_is_past_float64():
+    X = np.tile([[1.0, 1], [-1, 2], [1, 4], [-1, -3]], (9, 1))
+    huge = PCA(scale=True).fit(X * [1e308, 1]).partial_fit(X[:3] * [1e308, 1])
+    plain = PCA(scale=True).fit(np.vstack([X, X[:3]]))
+    np.testing.assert_allclose(huge.explained_variance_, plain.explained_variance_, rtol=1e-13)
 
 
 def test_a_refused_batch_loses_nothing():

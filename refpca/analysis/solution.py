@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 
 from refpca.analysis import advice
-from refpca.analysis.figures import Figures, Radii, float_figures, fractions, proved_figures
+from refpca.analysis.figures import Figures, Radii, float_figures, proved_figures
 from refpca.analysis.limits import check_provable, too_large, working_digits
-from refpca.analysis.spread import Spread, first_row, from_first_row, spread_of
+from refpca.analysis.spread import Spread, from_first_row, spread_of
 from refpca.core.arrays import Floats, Numbers
 from refpca.core.blocks import Progress
-from refpca.core.entries import fractions_of
 from refpca.core.errors import InputError
 from refpca.core.inputs import Data
 from refpca.core.reals import TINY
@@ -98,9 +97,9 @@ def solve_table(
     spread = spread_of(table, steps("Measuring the columns"))
     _check_spread(table, spread, scale=scale, proved=digits is not None)
     solution = (
-        _by_solver(table, k, steps("Solving"), spread.varying, solver=solver, scale=scale)
+        _by_solver(table, k, steps("Solving"), spread, solver=solver, scale=scale)
         if digits is None
-        else _by_proof(table, k, steps("Certifying"), digits=digits, scale=scale)
+        else _by_proof(table, k, steps("Certifying"), spread, digits=digits, scale=scale)
     )
     scales = [] if scale else advice.about_scales(table.features, spread.deviations, spread.varying)
     return replace(solution, warnings=(*table.warnings, *scales, *solution.warnings))
@@ -136,7 +135,7 @@ def certificate_of(table: Table, progress: Progress, *, digits: int, scale: bool
 
 
 def _by_solver(
-    table: Table, k: Choice, progress: Progress, varying: Numbers, *, solver: str, scale: bool
+    table: Table, k: Choice, progress: Progress, spread: Spread, *, solver: str, scale: bool
 ) -> Solution:
     n, d = table.values.shape
     X = exact_values(table) if solver == "mpmath" else table.numbers
@@ -146,12 +145,11 @@ def _by_solver(
     kept, every = found.keep(k), found.keep(None)
     rank, tied = advice.rounding_ties(
         np.sqrt(every.variances),
-        float(np.hypot.reduce(np.abs(found.frame.mean / kept.scale) * varying)),
+        float(np.hypot.reduce(np.abs(found.frame.mean / kept.scale) * spread.varying)),
         (n, d),
         LEVELS.get(SOLVERS[solver], LEVELS["svd"]),
     )
     ties = advice.about_ties(found.ratios, tied, rank, len(kept.ratios), d, proved=False)
-    mean, remainder = map(fractions_of, found.frame.whole_mean())
     return Solution(
         table=table,
         solver=solver,
@@ -159,14 +157,16 @@ def _by_solver(
         figures=float_figures(kept),
         ratios=found.ratios,
         components=kept.components,
-        center=(mean + remainder - first_row(table)).astype(np.float64),
+        center=spread.mean,
         scale=kept.scale,
         warnings=tuple(ties),
         residual=kept.residual,
     )
 
 
-def _by_proof(table: Table, k: Choice, progress: Progress, *, digits: int, scale: bool) -> Solution:
+def _by_proof(
+    table: Table, k: Choice, progress: Progress, spread: Spread, *, digits: int, scale: bool
+) -> Solution:
     proved = certificate_of(table, progress, digits=digits, scale=scale)
     ratios = proved.ratios.astype(np.float64)
     count = count_for(k, ratios)
@@ -180,7 +180,7 @@ def _by_proof(table: Table, k: Choice, progress: Progress, *, digits: int, scale
         figures=figures,
         ratios=ratios,
         components=proved.components[:count].astype(np.float64),
-        center=(np.array(fractions(proved.mean)) - first_row(table)).astype(np.float64),
+        center=spread.mean,
         scale=proved.scale.astype(np.float64),
         warnings=tuple(ties),
         proved=Proved(digits, radii, proved.rank, proved.clusters),

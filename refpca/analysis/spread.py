@@ -14,7 +14,8 @@ from refpca.tables import Table
 
 @dataclass(frozen=True, eq=False)
 class Spread:
-    """Rows, their mean (d,), each centered column's length (d,), and which columns vary (d,)."""
+    """Of n rows, each (d,): the mean less the table's first row, the length of each centered
+    column, and whether it varies."""
 
     n: int
     mean: Floats
@@ -34,19 +35,19 @@ class Spread:
         return Spread(n, self.mean + step * (other.n / n), length, self.varying | other.varying)
 
 
-def first_row(table: Table) -> Numbers:
+def _first_row(table: Table) -> Numbers:
     """(d,), in Fractions."""
     return fractions_of(reals(table.numbers[:1]).exact()[0])
 
 
 def from_first_row(table: Table, rows: slice | Numbers) -> Floats:
     """Rows less the first one. Where the file has more digits than float64, none cancels."""
-    return reals(table.numbers[rows]).less(*point_and_remainder(first_row(table)))
+    return reals(table.numbers[rows]).less(*point_and_remainder(_first_row(table)))
 
 
 @np.errstate(all="ignore")
 def spread_of(table: Table, progress: Progress) -> Spread:
-    first = first_row(table)
+    first = _first_row(table)
     point, remainder = point_and_remainder(first)
 
     def measure(block: Reals) -> Spread:
@@ -59,6 +60,8 @@ def spread_of(table: Table, progress: Progress) -> Spread:
                 varying[j] = (fractions_of(block.long.get(j, block.floats[:, j])) != first[j]).any()
         rows /= np.where(unit, unit, 1)
         mean = rows.mean(axis=0)
-        return Spread(len(rows), mean * unit, np.linalg.norm(rows - mean, axis=0) * unit, varying)
+        rows -= mean
+        mean += rows.mean(axis=0)  # what the first sum's rounding lost
+        return Spread(len(rows), mean * unit, np.linalg.norm(rows, axis=0) * unit, varying)
 
     return data_blocks(table.numbers, ddof=1).fold(measure, Spread.merged, progress)

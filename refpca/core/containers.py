@@ -4,6 +4,7 @@
 missing value into a number. So a table is taken a column at a time, each in its own type.
 """
 
+import re
 import sys
 from collections.abc import Sequence
 from typing import Any
@@ -13,6 +14,9 @@ import numpy as np
 from refpca.core.arrays import Numbers
 from refpca.core.entries import EXACT_INTEGERS
 from refpca.core.errors import InputError
+
+# The types of polars that NumPy has too.
+_POLARS_PLAIN = re.compile("Boolean|(U?Int|Float)(8|16|32|64)")
 
 
 def is_sparse(X: object) -> bool:
@@ -57,10 +61,20 @@ def array_of(X: Any, name: str) -> Numbers:
     except (TypeError, RuntimeError) as error:
         raise InputError(f"{name} cannot be read as an array: {error}") from None
     array = np.asarray(_unmasked(array, name))
-    # In rows that mix floats with long integers, NumPy has just rounded the integers.
-    if is_rows and array.dtype.kind == "f" and (np.abs(array) >= np.float64(EXACT_INTEGERS)).any():
-        return np.asarray(X, dtype=object)
+    # Where floats stand beside long integers, the integers have just been rounded.
+    is_other_table = hasattr(type(X), "columns") and not _is_a(X, "pandas", "DataFrame")
+    if (is_rows or is_other_table) and _has_long_floats(array):
+        if is_rows:
+            return np.asarray(X, dtype=object)
+        raise InputError(
+            f"{name} is a {type(X).__name__} with numbers past 2**53, which its conversion to an "
+            "array may round; pass a pandas, polars or Arrow table, or an array"
+        )
     return array
+
+
+def _has_long_floats(array: Numbers) -> bool:
+    return array.dtype.kind == "f" and bool((np.abs(array) >= np.float64(EXACT_INTEGERS)).any())
 
 
 def _unmasked(X: Any, name: str) -> Any:
@@ -82,9 +96,7 @@ def _pandas_column(column: Any) -> Numbers:
 
 
 def _polars_column(column: Any) -> Numbers:
-    dtype = column.dtype
-    has_numpy_type = dtype.to_python() in (bool, int, float) and "128" not in str(dtype)
-    if has_numpy_type and not column.null_count():
+    if _POLARS_PLAIN.fullmatch(str(column.dtype)) and not column.null_count():
         return np.asarray(column.to_numpy())
     return _objects(column.to_list())
 

@@ -40,6 +40,8 @@ def decompose(moments: Moments, *, ddof: int, scale: bool) -> Decomposition:
 def resumed(found: Decomposition) -> Moments:
     """The moments behind any solver's complete decomposition, whose root is ΣVᵀ."""
     frame = found.frame
-    singular_values = np.ldexp(np.sqrt(found.spectrum * frame.divisor), frame.exponent)
-    root = singular_values[:, None] * found.components * frame.scale
-    return Moments.of_data(frame.count, frame.mean, frame.remainder, root, frame.origin)
+    scale, units = np.frexp(frame.scale)
+    root = np.sqrt(found.spectrum * frame.divisor)[:, None] * found.components * scale
+    return Moments.of_parts(
+        frame.count, frame.mean, frame.remainder, root, units + frame.exponent, frame.origin
+    )

@@ -11,7 +11,7 @@ import numpy as np
 
 from refpca.core.arrays import Floats, Numbers
 from refpca.core.entries import fractions_of
-from refpca.core.reals import TINY, Reals, point_and_remainder, too_large, too_small
+from refpca.core.reals import TINY, Reals, point_and_remainder, too_small
 
 # Some BLAS add a column's squares one after another, so a QR's error grows with its rows and not
 # with their root. Runs of this many rows, or of this many for each column, keep it small.
@@ -39,17 +39,22 @@ class Moments:
     origin: Numbers | None = None
 
     @classmethod
-    def of_data(
-        cls, count: int, mean: Floats, remainder: Floats, root: Floats, origin: Numbers | None
+    def of_parts(
+        cls,
+        count: int,
+        mean: Floats,
+        remainder: Floats,
+        root: Floats,
+        units: Numbers,
+        origin: Numbers | None,
     ) -> "Moments":
-        """From parts in the data's own units."""
-        largest = np.maximum(magnitudes(root), np.abs(mean))
-        if np.isinf(largest).any():
-            raise too_large()
-        mean, remainder, root = (
-            np.ldexp(part, -exponents_of(largest)) for part in (mean, remainder, root)
-        )
-        return cls(count, largest, mean, remainder, root, origin)
+        """From a mean in the data's own units, and a root in units of 2**`units`."""
+        with np.errstate(over="ignore"):  # a column's length can be past float64's range
+            lengths = np.minimum(np.ldexp(magnitudes(root), units), np.finfo(np.float64).max)
+        largest = np.maximum(lengths, np.abs(mean))
+        exponents = exponents_of(largest)
+        mean, remainder = np.ldexp([mean, remainder], -exponents)
+        return cls(count, largest, mean, remainder, np.ldexp(root, units - exponents), origin)
 
     @property
     def exponents(self) -> Numbers:
@@ -63,14 +68,12 @@ class Moments:
         """Measured from another origin."""
         if self.origin is not None and (self.origin == origin).all():
             return self
-        with np.errstate(over="ignore"):  # `of_data` refuses that
-            mean, remainder, root = (
-                np.ldexp(part, self.exponents) for part in (self.mean, self.remainder, self.root)
-            )
+        mean, remainder = np.ldexp([self.mean, self.remainder], self.exponents)
         step = -origin if self.origin is None else self.origin - origin
         exact = step + fractions_of(mean) + fractions_of(remainder)
         mean, rest = point_and_remainder(exact)
-        moved = Moments.of_data(self.count, mean, rest.astype(np.float64), root, origin)
+        remainder = rest.astype(np.float64)
+        moved = Moments.of_parts(self.count, mean, remainder, self.root, self.exponents, origin)
         for column in np.flatnonzero((moved.largest < TINY) & (exact != 0) & (step != 0)).tolist():
             raise too_small(column)
         return moved
@@ -118,12 +121,16 @@ def merged(first: Moments, second: Moments) -> Moments:
 def triangular_factor(rows: Floats) -> Floats:
     """R in rows = QR, from the factors of short runs of rows. Wide rows are left as they are."""
     d = rows.shape[1]
-    run = max(_QR_ROWS, _QR_ROWS_PER_COLUMN * d)
-    while len(rows) >= 2 * run:
+    run = most_rows_in_qr(d) // 2
+    while len(rows) > 2 * run:
         whole = len(rows) // run * run
         factors = np.linalg.qr(rows[:whole].reshape(-1, run, d), mode="r")
         rows = np.vstack([factors.reshape(-1, d), rows[whole:]])
     return np.asarray(np.linalg.qr(rows, mode="r")) if len(rows) > d else rows
+
+
+def most_rows_in_qr(d: int) -> int:
+    return 2 * max(_QR_ROWS, _QR_ROWS_PER_COLUMN * d)
 
 
 def magnitudes(data: Floats) -> Floats:

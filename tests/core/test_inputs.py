@@ -34,10 +34,19 @@ def arrow_beside_integers(column):
     return pytest.importorskip("pyarrow").table({"a": [1, 5, 2], "b": column})
 
 
+class OtherTable:
+    columns = ("a", "b")
+
+    def __array__(self, dtype=None, copy=None):
+        return np.array([[2**60 + 1, 0.5], [2**60 + 2, 1.5]])
+
+
+@pytest.mark.filterwarnings("ignore:pandas.DataFrame with sparse columns")
 @pytest.mark.parametrize("way", WAYS_IN)
 @pytest.mark.parametrize(
     ("make", "cause"),
     [
+        (OtherTable, "OtherTable with numbers past 2"),
         (lambda: list(MASKED), "masked"),
         (lambda: da.from_array(MASKED, chunks=2), "masked"),
         (lambda: list(da.from_array(MASKED, chunks=2)), "masked"),
