@@ -100,7 +100,7 @@ def _show_patterns(graded: Graded, rules: Rules, stream: TextIO) -> None:
     for pattern in patterns(graded.results, rules):
         setting = "".join(f"\n    {line}" for line in (pattern.setting or "").splitlines())
         print(
-            printable(f"\n! {one_line(pattern.summary)}\n  {pattern.advice}{setting}\n"),
+            printable(f"\n! {one_line(pattern.summary)}\n  {pattern.advice}{setting}"),
             file=stream,
         )
 

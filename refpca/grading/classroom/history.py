@@ -34,7 +34,8 @@ class History:
         work = {each.source: each.digest() for each in submissions}
         #: Those who were graded last time and have no submission now.
         self.gone = _require_same_class(folder, list(last.work), list(work))
-        if last.title not in ("", title) and not set(last.work.values()) & set(work.values()):
+        all_is_new = len(work) > 1 and not set(last.work.values()) & set(work.values())
+        if last.title not in ("", title) and all_is_new:
             raise InputError(
                 f"{folder} holds the results of {last.title!r}, and this is other work under "
                 "another title; choose another --out"

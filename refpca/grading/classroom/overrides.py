@@ -1,6 +1,7 @@
 """overrides.csv: the scores that the instructor sets or adjusts by hand."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -40,7 +41,9 @@ def read_overrides(path: Path, sources: Collection[str], full_marks: float) -> d
         source, score, comment = (
             sheet.cell(row, header.index(title)) if title in header else "" for title in COLUMNS
         )
-        if source not in known:
+        if [source, score] == list(COLUMNS[:2]):  # the class page gives this line with every row
+            continue
+        if (source := unicodedata.normalize("NFC", source)) not in known:
             nearest = get_close_matches(source, known, n=1, cutoff=0)[0]
             raise InputError(
                 f"{where}: no submission is called {source!r}; the nearest is {nearest!r}"

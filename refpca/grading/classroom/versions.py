@@ -6,6 +6,7 @@ Names and dates decide, and never the grade, which would reward handing in sever
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import PurePosixPath
 
 from refpca.grading.classroom.archives import Member
 
@@ -19,6 +20,7 @@ _OLD_WORDS = r"(old|backup|bak|draft|checkpoint) ?\d?"
 _OLD = re.compile(rf"[ _.-]{_OLD_WORDS}{_EXTENSION}|(^|(?<=/)){_OLD_WORDS}[/_]", re.I)
 _OTHER = re.compile(rf"([ _-]+(copy|new|final|fixed|v\d) ?\d?)+{_EXTENSION}|^copy of ", re.I)
 _DEFINED = re.compile(rb"\b(?:def|class) +(?!main\b)(\w+)")
+_IMPORTED = re.compile(rb"\b(?:import|from) +\.?(\w+)")
 # Copying or unpacking a folder gives its files dates this close, which say nothing.
 _SAME_TIME = 60
 
@@ -41,9 +43,13 @@ def latest(members: Sequence[Member], *, renamed: bool) -> Latest:
         groups.setdefault(_OTHER.sub("", _OLD.sub("", name)) if is_work else name, []).append(
             member
         )
+    # Nearly always there is one of each file, and nothing need be read.
+    to_read = members if len(groups) < len(members) else ()
+    code = {each: each.read() for each in to_read if each.is_code and each.read}
+    imported = {name.decode() for text in code.values() for name in _IMPORTED.findall(text)}
     found = Latest()
     for name, group in groups.items():
-        versions = _versions(name, group, members) if len(group) > 1 else []
+        versions = _versions(name, group, code, imported) if len(group) > 1 else []
         if renamed and len(group) == 1:
             group = [_called(group[0], _as_saved(group[0]))]
         found.members += [each for each in group if each not in versions]
@@ -67,24 +73,21 @@ def _called(member: Member, name: str) -> Member:
     return replace(member, parts=tuple(name.split("/")))
 
 
-def _versions(name: str, group: list[Member], members: Sequence[Member]) -> list[Member]:
+def _versions(
+    name: str, group: list[Member], code: dict[Member, bytes], imported: set[str]
+) -> list[Member]:
     """Those that are tries at one file. hw3-1.py and hw3-2.py may be two parts of the work."""
     if not (group[0].is_code or group[0].is_zip):
         return []
-    code = {each: each.read() for each in members if each.is_code and each.read}
-    group = [each for each in group if each.name == name or not _is_imported(each, code)]
+    group = [
+        each for each in group if each.name == name or PurePosixPath(each.name).stem not in imported
+    ]
     defined = [set(_DEFINED.findall(code.get(each, b""))) for each in group]
     shared = set.intersection(*filter(None, defined)) if any(defined) else set()
     if len(group) < 2 or (any(defined) and not shared):
         return []
     only_numbered = all(_AGAIN.search(each.name) for each in group)
     return [] if only_numbered and 2 * len(shared) <= len(set().union(*defined)) else group
-
-
-def _is_imported(member: Member, code: dict[Member, bytes]) -> bool:
-    module = re.escape(member.parts[-1].rpartition(".")[0].encode())
-    statement = re.compile(rb"\b(import|from) +\.?" + module + rb"\b")
-    return any(statement.search(text) for each, text in code.items() if each is not member)
 
 
 def _last(versions: list[Member]) -> Member | None:

@@ -124,7 +124,9 @@ def _shared_losses(results: Sequence[Result]) -> Iterator[Pattern]:
 
 
 def _odd_readings(results: Sequence[Result]) -> Iterator[Pattern]:
-    read = [(result, _traits(result)) for result in results if result.readings]
+    read = [
+        (result, _traits(result)) for result in results if result.readings and not result.setting
+    ]
     for setting, said in _TRAITS.items():
         counts = Counter(traits[setting] for _, traits in read)
         for usual, count in counts.most_common(1):

@@ -17,7 +17,9 @@ def setting_lines(setting: str, value: object, source: str | None = None) -> str
     table, _, key = setting.rpartition(".")
     if source is not None and table == "reading":
         table = f"students.{toml_value(source)}"
-    return f"[{table}]\n{key} = {toml_value(value)}"
+    # TOML refuses a second heading of the same name, and `refpca init` writes most of them.
+    remark = "" if table.startswith("students.") else "  # if the file has this heading, use that"
+    return f"[{table}]{remark}\n{key} = {toml_value(value)}"
 
 
 def settling(result: Result, rules: Rules, *, for_all: bool = False) -> str | None:

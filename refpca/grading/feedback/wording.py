@@ -31,6 +31,8 @@ def who(result: Result) -> str:
 def for_student(result: Result, rules: Rules) -> Result:
     """However little is revealed, a student sees their name and the instructor's changes."""
     shown = revealed(result, rules.reveal)
+    if result.verdict == "review" and result.score is not None:  # a person has looked
+        shown = replace(shown, reason=None, setting=None)
     return replace(shown, name=result.name, adjustments=result.adjustments)
 
 

@@ -104,6 +104,11 @@ def test_points_possible_that_are_no_number_are_refused(tmp_path):
         fill(tmp_path, CANVAS.replace("20.00", "20 pts"), results("canvas"))
 
 
+def test_a_maximum_grade_that_is_no_number_is_refused(tmp_path):
+    with pytest.raises(InputError, match="'n/a' as the maximum grade"):
+        fill(tmp_path, MOODLE.replace("20.00", "n/a", 1), results("moodle"))
+
+
 def test_a_grade_is_rounded_once(tmp_path):
     parts = [PartScore("components", 16.6667, 20)]
     result = Result("a", "wrong", 16.67, 20, Student("x", "101", "canvas"), parts=parts)

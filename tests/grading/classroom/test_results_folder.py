@@ -55,7 +55,7 @@ def run(tmp_path, monkeypatch, capsys, launcher):
         Path("hw.toml").write_text(toml)
         if overrides is not None:
             Path("out").mkdir(exist_ok=True)
-            Path("out/overrides.csv").write_text(f"source,score,comment\n{overrides}")
+            Path("out/overrides.csv").write_text(f"source,score,comment\n{overrides}", "utf-8")
         line = ["grade", "class.zip", "--assignment", "hw.toml", "--out", "out", *options]
         typer.main.get_command(app).main(line, standalone_mode=False)
         return "".join(capsys.readouterr())
@@ -174,6 +174,11 @@ def test_a_slip_in_the_overrides_stops_the_run_before_it_starts(run, rows, messa
     assert list(everything()) == [Path("out/overrides.csv")]
 
 
+def test_an_override_finds_a_name_however_its_accents_are_stored(run):
+    run(work={"José.py": "10", "bo.py": "20"}, overrides="Jose\u0301.py,70,")
+    assert column("grades.csv", "score") == ["70", "20"]
+
+
 def test_lateness_costs_nothing_unless_the_assignment_says_so(run):
     run()
     assert column("grades.csv", "score")[:2] == ["100", "60"]
@@ -219,9 +224,10 @@ def test_the_review_queue_has_the_code_and_a_setting_and_a_row_that_work(run):
     blocks = re.findall(r"(?s)<pre[^>]*>(.*?)</pre>", page("index.html"))
     code, setting, override = map(html.unescape, blocks)
     assert (code, "<b>" in blocks[0]) == (CLASS["cy_3_13_pca.py"], False)
-    run(toml=setting, overrides=override.partition("\n")[2])
+    run(toml=setting, overrides=override)
     assert rules_from(Path("hw.toml")).students["cy_3"].input_centered
     assert column("grades.csv", "score")[2] == "100"
+    assert "Unclear" not in page("feedback/cy_3.html")
     assert "Every submission has a score" in page("index.html")
 
 

@@ -25,12 +25,14 @@ def read(sheet: Sheet, column: str | None, rules: Rules) -> Gradebook:
         raise InputError(
             f"{sheet.path} takes grades in its column {header[grade]!r}, and not in {column!r}"
         )
-    out_of = sheet.column(grade + 1)[0] if _is_maximum(sheet, grade + 1) else ""
-    if "Group" in header:
-        groups = [header.index("Group")]
-    else:  # in another language, it may be any column between the status and the grade
-        groups = [] if "Status" in header and "Grade" in header else list(range(2, grade))
-    status = header.index("Status") if "Status" in header and "Grade" in header else None
+    at = header.index("Maximum Grade") if "Maximum Grade" in header else grade + 1
+    out_of = sheet.column(at)[0] if _is_maximum(sheet, at) else ""
+    if "Maximum Grade" in header and not out_of:
+        found = ", ".join(map(repr, sorted(set(sheet.column(at)))[:3]))
+        raise InputError(f"{sheet.path} gives {found} as the maximum grade; write one plain number")
+    status = header.index("Status") if {"Status", "Grade"} <= set(header) else None
+    # In another language, the group may be in any column between the status and the grade.
+    groups = [j for j in range(2, grade) if header[j] == "Group" or status is None]
     rows = []
     for i in sheet.body:
         before = {header[j]: sheet.cell(i, j) for j in range(1, grade)}
@@ -55,8 +57,8 @@ def _grade_column(sheet: Sheet) -> int:
     for j in columns:
         (first, *others) = set(sheet.column(j))
         # A scale is its steps, one on a line, in every row.
-        is_steps = not others and "\n" in first and "Maximum Grade" not in header[:j]
-        if header[j] == "Scale" or (is_steps and not any(each < j for each in maxima[-1:])):
+        is_steps = not others and "\n" in first and not any(each < j for each in maxima)
+        if header[j] == "Scale" or is_steps:
             raise InputError(
                 f"{sheet.path} is graded on the scale {', '.join(first.splitlines())}, which "
                 "points cannot fill. Have Moodle grade by points, or leave --gradebook out"
