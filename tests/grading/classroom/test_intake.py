@@ -224,6 +224,7 @@ def test_each_file_is_its_own_students_or_is_listed_as_ignored(
     [
         ["alice_2026_12_01.py", "bob_2026_12_01.py", "dan_2025_11_30.py", "gina.py"],
         ["ann_12_11_2026_pca.py", "bo_13_11_2026_pca.py"],
+        ["hw_2026_12_01_ann.py", "hw_2026_12_02_bo.py"],
         ["ann_540_3_pca.py", "bo_540_3_pca.py"],
     ],
 )

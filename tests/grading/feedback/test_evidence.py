@@ -71,7 +71,7 @@ def test_different_failures_of_one_function_are_one_pattern():
     ids=["columns", "entry", "standardized", "whitened"],
 )
 def test_one_that_is_read_unlike_the_rest_is_named_with_a_setting(grade, source, setting):
-    usual, odd = grade(RIGHT), grade(source)
+    usual, odd = grade(RIGHT), grade(source, {"whitened": True} if "whitened" in setting else {})
     (pattern,) = found(*[usual] * 3, odd)
     assert (pattern.sources, pattern.setting[-len(setting) :]) == (["s3"], setting)
     assert not found(*[usual] * 3, *[odd] * 2)
