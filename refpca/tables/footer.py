@@ -1,9 +1,10 @@
-"""The bottom of a table: notes, and rows of totals."""
+"""Rows that are no samples: notes below a table, and totals in it or below it."""
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
-from refpca.tables.cells import Unsaved, is_number, number_in
+from refpca.tables.cells import Unsaved, is_number, number_in, rough_value
 from refpca.tables.header import is_comment
 from refpca.tables.table import Grid, quoted
 
@@ -50,6 +51,26 @@ def find_end(grid: Grid, start: int, numeric: Sequence[int]) -> tuple[int, list[
         f"{doubt}; leave it out with --last-line {grid.lines[stop - 1]}, or keep it with "
         f"--last-line {grid.lines[end - 1]}",
     )
+
+
+def find_subtotals(grid: Grid, start: int, width: int, numeric: Sequence[int]) -> list[int]:
+    """The indices of the rows that say Total, and are the sums of the rows since the last such."""
+    rows, marked = grid.rows, set()
+    for j in set(range(width)) - set(numeric):
+        labels = {row[j] for row in rows if j < len(row)}
+        if words := {word for word in filter(SUMMARY.fullmatch, labels) if "total" in word.lower()}:
+            marked |= {i for i in range(start, len(rows)) if words & set(rows[i][j : j + 1])}
+    found = []
+    for before, i in pairwise([start - 1, *sorted(marked)]):
+        row, group = rows[i], rows[before + 1 : i]
+        filled = [j for j in numeric if j < len(row) and rough_value(row[j])][-_COLUMNS_SUMMED:]
+        if (
+            filled
+            and len(group) >= _FEWEST_ROWS
+            and all(_adds_up(row, group, j, 1) for j in filled)
+        ):
+            found.append(i)
+    return found
 
 
 def _is_marked(rows: list[list[str]], i: int) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from refpca.core.errors import InputError
 from refpca.tables.cells import is_number, is_word
-from refpca.tables.footer import find_end
+from refpca.tables.footer import find_end, find_subtotals
 from refpca.tables.header import find_top, is_comment
 from refpca.tables.selection import unnamed
 from refpca.tables.table import Choices, Grid, counted
@@ -37,6 +37,9 @@ def lay_out(whole: Grid, choices: Choices) -> Layout:
     grid = replace(whole, lines=whole.lines[first:count], rows=whole.rows[first:count])
     width, numeric = _shape(grid, choices.header or 0)
     top = find_top(grid, width, numeric, choices.header)
+    sums = (grid.lines[i] for i in find_subtotals(grid, top.start, width, numeric))
+    totals = [line for line in sums if line != choices.last_line]  # which the user says is data
+    grid = _without(grid, set(totals))
     end, below = (len(grid.rows), []) if choices.last_line else find_end(grid, top.start, numeric)
 
     body = [i for i in range(top.start, end) if not is_comment(grid.rows[i])]
@@ -60,6 +63,7 @@ def lay_out(whole: Grid, choices: Choices) -> Layout:
         *((grid.lines[i], "above the table") for i in above),
         *((grid.lines[i], "units") for i in range(len(above) + 1, top.start)),
         *((grid.lines[i], "comment") for i in sorted(set(range(top.start, end)) - set(body))),
+        *((line, "totals") for line in totals),
         *below,
         *((line, "after --last-line") for line in whole.lines[count:]),
     ]
@@ -67,6 +71,13 @@ def lay_out(whole: Grid, choices: Choices) -> Layout:
     if not columns:
         raise InputError(f"{grid.source} has no rows of numbers")
     return Layout(grid, titles, _unique(titles or [""] * width), lines, columns, short, (*skipped,))
+
+
+def _without(grid: Grid, lines: set[int]) -> Grid:
+    if not lines:
+        return grid
+    kept = [i for i, line in enumerate(grid.lines) if line not in lines]
+    return replace(grid, lines=[grid.lines[i] for i in kept], rows=[grid.rows[i] for i in kept])
 
 
 def _shape(grid: Grid, after: int) -> tuple[int, list[int]]:

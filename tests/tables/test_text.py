@@ -163,9 +163,17 @@ def test_a_first_row_that_is_written_like_the_rest_is_data_though_it_counts_up(r
 
 
 def test_total_as_the_label_of_many_rows_is_used_with_a_warning(read):
-    table = read("sex,a,b\nF,1,2\nM,2,5\nTotal,3,7\nTotal,4,1\n")
+    table = read("sex,a,b\nF,1,2\nM,2,5\nTotal,3,8\nTotal,4,1\n")
     assert len(table.values) == 4
     assert table.warnings == ("line 4 says 'Total', and was used as a sample; delete such rows.",)
+
+
+@pytest.mark.parametrize("word", ["Total", "Subtotal"])
+@pytest.mark.parametrize("end", ["", "Grand total,12,17\n"])
+def test_subtotals_that_add_up_are_left_out(read, word, end):
+    table = read(f"k,a,b\nx,1,2\ny,2,5\n{word},3,7\nx,4,1\ny,5,9\n{word},9,10\n{end}")
+    assert (table.values.tolist(), table.warnings) == ([[1, 2], [2, 5], [4, 1], [5, 9]], ())
+    assert table.skipped == tuple((line, "totals") for line in (4, 7, 8)[: 2 + bool(end)])
 
 
 def test_options_settle_the_header_and_the_last_line(read):
