@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import pca_with
 
-TOP = "import os, random, secrets, time\n"
+TOP = "import os, random, secrets\n"
 GENERATORS = [
     "np.random",
     "np.random.RandomState()",
@@ -12,7 +12,6 @@ GENERATORS = [
     "np.random.Generator(np.random.PCG64())",
     "np.random.Generator(np.random.MT19937(np.random.SeedSequence()))",
     "np.random.seed() or np.random",
-    "np.random.RandomState(int(time.time()))",
     "random.Random()",
     "random.seed() or random",
     "random.SystemRandom()",
@@ -38,3 +37,8 @@ def test_two_generators_still_differ_from_each_other(grade):
         assert random.Random(5).random() == 0.6229016948897019
     """
     assert grade(pca_with(before=before)).verdict == "correct"
+
+
+def test_a_seed_taken_from_the_date_is_the_same_on_any_day(grade):
+    source = pca_with(before="import time; raise NotImplementedError(time.gmtime(time.time())[:3])")
+    assert grade(source).reason == "NotImplementedError: (2023, 11, 14)"
