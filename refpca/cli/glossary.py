@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from refpca.checking.ways import WAYS
+from refpca.grading.course.compare import STATEMENTS
 from refpca.grading.policy import POLICIES
 from refpca.spec.cases.case import Case
 from refpca.spec.cases.classroom import FURTHER, HARD, MAY_REFUSE, Domain, suite
@@ -39,6 +40,7 @@ def entries() -> list[Entry]:
         ),
         *(Entry("law", name, way.statement, ()) for name, way in WAYS.items() if name not in LAWS),
         *(Entry("law", name, str(policy.__doc__), ()) for name, policy in POLICIES.items()),
+        *(Entry("law", name, statement, ()) for name, statement in STATEMENTS.items()),
         *(Entry("case", name, case.reason, _about(case)) for name, case in cases.items()),
     ]
 

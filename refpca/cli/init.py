@@ -1,23 +1,82 @@
 """`refpca init`."""
 
+import os
+from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from refpca.cli.options import Force
+from refpca.core.errors import InputError
 from refpca.core.outputs import Outputs
 from refpca.core.package import PACKAGE
+from refpca.engine.launch import Launcher
+from refpca.reports.text import printable
 
 _TEMPLATES = PACKAGE / "grading/classroom/templates"
 
 
 def init(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", show_default=False)], force: Force = False
+    folder: Annotated[Path, typer.Argument(metavar="DIR", show_default=False)],
+    solution: Annotated[
+        Path | None,
+        typer.Option(
+            "--from",
+            metavar="SOLUTION",
+            help="Your model solution: a .py file, a notebook or a folder. It is run.",
+        ),
+    ] = None,
+    starter: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="The code that you hand out. Without it, one is written."
+        ),
+    ] = None,
+    force: Force = False,
 ) -> None:
-    """Write a commented assignment.toml, and a starter file for students."""
-    templates = {"assignment.toml": "assignment.toml", "pca.py": "pca.py.txt"}
-    outputs = Outputs("init", folder, templates, force=force)
-    outputs.write({name: (_TEMPLATES / each).read_bytes() for name, each in templates.items()})
-    for name in templates:
-        print(f"Wrote {folder / name}")
+    """Write an assignment.toml, and a starter file for students.
+
+    With --from, every student is held to the calls that the model solution makes. The exit status
+    is then 1 if the solution itself is wrong.
+    """
+    if starter and not solution:
+        raise InputError("--starter needs --from")
+    names = ["assignment.toml", *([] if starter else ["pca.py"])]
+    inputs = [path for path in (solution, starter) if path]
+    inputs += [inner for path in inputs if path.is_dir() for inner in path.iterdir()]
+    outputs = Outputs("init", folder, names, force=force, inputs=inputs)
+    if solution:
+        texts, is_sound = _from_solution(folder, solution, starter)
+    else:
+        templates = ("assignment.toml", "pca.py.txt")
+        texts, is_sound = [(_TEMPLATES / each).read_text("utf-8") for each in templates], True
+    outputs.write(dict(zip(names, texts, strict=True)))
+    for name in names:
+        print(printable(f"Wrote {folder / name}"))
+    raise typer.Exit(0 if is_sound else 1)
+
+
+def _from_solution(folder: Path, solution: Path, starter: Path | None) -> tuple[list[str], bool]:
+    """The files' texts, and whether the solution passes its own assignment."""
+    with closing(Launcher()) as launcher:
+        from rich.console import Console
+        from rich.text import Text
+
+        from refpca.grading.feedback.terminal import print_result
+        from refpca.grading.solution.account import lines_about
+        from refpca.grading.solution.draft import draft_from
+        from refpca.grading.solution.writing import assignment_text
+        from refpca.reports.terminal import print_lines
+
+        with Console(stderr=True).status("Running the solution"):
+            draft = draft_from(solution, starter, launcher.start)
+    console = Console(highlight=False)
+    print_result(console, replace(draft.result, readings=[]))
+    print_lines(
+        console, Text("\nEvery student is held to these calls.", "bold"), lines_about(draft)
+    )
+    path = Path(os.path.relpath(solution.resolve(), folder.resolve())).as_posix()
+    text = assignment_text(draft.course, folder.resolve().name, path, draft.allowed, draft.offered)
+    return [text, *filter(None, [draft.starter])], draft.is_sound

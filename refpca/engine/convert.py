@@ -38,6 +38,16 @@ def asked_of(call: Call, case: Case) -> int | Share | None:
     return None
 
 
+def count_asked(call: Call, truth: Truth) -> int | None:
+    """How many components a right PCA keeps, or None when the subject chooses."""
+    asked = asked_of(call, truth.case)
+    if not isinstance(asked, Share):
+        return asked
+    if asked.each:
+        return int(np.sum(truth.ratios > asked.fraction))
+    return int(np.sum(np.cumsum(truth.ratios) < asked.fraction)) + 1
+
+
 def k_argument(call: Call, case: Case) -> int | float:
     asked = asked_of(call, case)
     if not isinstance(asked, Share):
@@ -58,14 +68,21 @@ def inputs_for(call: Call, case: Case) -> tuple[dict[str, Numbers], dict[str, Nu
 
 
 @np.errstate(all="ignore")
-def right_value(output: Output, standardization: Standardization, truth: Truth, k: int) -> Floats:
+def right_value(
+    output: Output,
+    standardization: Standardization,
+    truth: Truth,
+    k: int,
+    *,
+    new_rows: bool = False,
+) -> Floats:
     """What a correct PCA with these conventions returns for this output, up to signs."""
     n, d = truth.centered.shape
     k = d if output.full else k
     length = length_factor(standardization, n)
     spreads = truth.deviations[:k] * length * sqrt(variance_factor(output.divisor, n))
     V = _completed(truth.components, k)
-    is_new = output.role == "new_scores" or output.kind == "new-rows"
+    is_new = new_rows or output.role == "new_scores" or output.kind == "new-rows"
     rows = np.ldexp(truth.new_centered if is_new else truth.centered, truth.exponent) * length
     value: Floats
     match output.role:

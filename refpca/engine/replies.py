@@ -62,6 +62,8 @@ class Reply:
     input_changed: bool = False
     calls: frozenset[str] = frozenset()
     text: str = ""
+    #: JSON, for the one who asked to check.
+    document: str = ""
     #: The call went on after the watching of its calls had stopped.
     calls_cut_short: bool = False
 
@@ -120,6 +122,7 @@ class _Decoder:
             bool(header.get("changed")),
             frozenset(_text(call) for call in header.get("calls", ())),
             _text(header.get("text", "")),
+            _a(str, header.get("document", "")),
             bool(header.get("calls_cut_short")),
         )
 

@@ -17,6 +17,8 @@ from refpca.engine.reading import Reading, readable
 from refpca.engine.records import CheckNote, Problem
 from refpca.engine.subject import Subject
 from refpca.grading import explain, self_test
+from refpca.grading.course.judge import judge_by_calls
+from refpca.grading.course.work import Work
 from refpca.grading.describe import describe
 from refpca.grading.doubts import tested
 from refpca.grading.examine import Examination, examine
@@ -40,20 +42,26 @@ def judge(name: str, files: Mapping[str, bytes], rules: Rules, start: Start) -> 
         program = Program(files)
     except InputError as error:
         return Result.unchecked(name, Problem(str(error)), rules.points)
-    with closing(ProgramSubject(program, start, rules.seconds)) as subject:
+    # A student's own entry or call in the assignment takes the place of its calls.
+    course = None if rules.reading.entry or rules.reading.call else rules.course
+    work = Work(program, course, start, rules.seconds) if course else None
+    with closing(work or ProgramSubject(program, start, rules.seconds)) as subject:
         try:
-            result = _judged(name, subject, rules)
+            if isinstance(subject, Work):
+                result = judge_by_calls(name, subject, rules, start)
+            else:
+                result = _judged(name, subject, rules)
             if result.verdict == "broken" or any(c.status == "error" for c in result.checks):
-                _rule_out_libraries(subject, start)
+                _rule_out_libraries(subject.packages, start)
             return result
         except Interrupted as error:
             doubt = Doubt(f"It could not be graded: {error}.")
             return Result.unchecked(name, doubt, rules.points)
 
 
-def _rule_out_libraries(subject: ProgramSubject, start: Start) -> None:
+def _rule_out_libraries(packages: set[str], start: Start) -> None:
     """A crash is the submission's own only if right code runs here with the same libraries."""
-    for library in sorted(subject.packages & (self_test.LIBRARIES.keys() - {"numpy"})):
+    for library in sorted(packages & (self_test.LIBRARIES.keys() - {"numpy"})):
         if failure := self_test.failure_of_right_pca(library, start):
             raise Interrupted(f"a right PCA that uses {library} fails on this machine ({failure})")
 

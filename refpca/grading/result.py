@@ -69,6 +69,7 @@ class Result:
     problems: list[Problem] = field(default_factory=list)
     advice: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    not_judged: list[str] = field(default_factory=list)
     parts: list[PartScore] = field(default_factory=list)
     readings: list[ReadingNote] = field(default_factory=list)
     picture: Picture | None = None

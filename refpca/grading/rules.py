@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from refpca.engine.reading import Divisor
+from refpca.grading.course.course import Course
 from refpca.reader.settings import ReadingSettings
 from refpca.spec.cases.case import Case
 from refpca.spec.laws.answer import Role
@@ -52,5 +53,7 @@ class Rules:
     banned: tuple[str, ...] = ()
     own_cases: tuple[Case, ...] = ()
     reveal: Reveal = "all"
+    #: The calls that every student is held to. Without them, each one's are guessed.
+    course: Course | None = None
     #: The points that work loses if the platform marks it late.
     late_penalty: float = 0

@@ -1,5 +1,6 @@
 """A reading that an assignment declares. Only the conventions are still found out."""
 
+import ast
 import re
 from collections.abc import Mapping
 from dataclasses import replace
@@ -18,11 +19,7 @@ _LABEL = "the assignment's call"
 def read_declared(reader: Reader) -> Finding | Unanswered:
     settings, program = reader.settings, reader.source.program
     assert settings.call is not None
-    setup = (
-        settings.call
-        if re.match(r"\s*[\w, ()]+=(?!=)", settings.call)
-        else f"result = {settings.call}"
-    )
+    setup = declared_setup(settings.call)
     called = set(re.findall(r"\w+", setup))
     module = next(
         (s.cell.module for s in program.definitions if s.facts.binds & called), program.modules[-1]
@@ -54,6 +51,14 @@ def read_declared(reader: Reader) -> Finding | Unanswered:
             if_unexplained=None,
         )
     return Finding(_LABEL, (reading,), outcome)
+
+
+def declared_setup(call: str) -> str:
+    """A bare expression is given the name `result`."""
+    match ast.parse(call).body:
+        case [ast.Expr()]:
+            return f"result = {call.strip()}"
+    return call
 
 
 def roots_for(named: Mapping[Role, str]) -> list[Root]:

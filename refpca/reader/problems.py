@@ -6,10 +6,11 @@ from refpca.engine.decide import Doubt
 from refpca.engine.process import LOST, TIME_LIMIT
 from refpca.engine.records import Problem
 from refpca.engine.replies import Crash
+from refpca.engine.subject import Subject
 from refpca.reader.finding import Unanswered
 from refpca.reader.functions import TABLE_WORDS
 from refpca.reader.search import MAX_FEATURES, Reader
-from refpca.reader.source.program import Unreadable
+from refpca.reader.source.program import Program, Unreadable
 from refpca.reader.source.script import script_of
 
 _ENVIRONMENT = (
@@ -42,7 +43,9 @@ def obstacle_of(reader: Reader, unanswered: Unanswered) -> Problem | Doubt:
             "reading.outputs",
         )
 
-    crash = _root_cause(reader, unanswered.crash)
+    if doubt := missing_from_machine(reader.subject, program, label, unanswered.crash):
+        return doubt
+    crash = _root_cause(reader.subject, unanswered.crash)
     place = program.place_of(crash.code, crash.line)
     where = f" ({place})" if place else ""
     if missing := _missing_name(crash):
@@ -53,13 +56,10 @@ def obstacle_of(reader: Reader, unanswered: Unanswered) -> Problem | Doubt:
                 re.MULTILINE,
             ):
                 return syntax_error(unreadable)
+        if reader.settings.call and not place and program.defined:
+            reason = f"the assignment's call names {missing}, which it does not define"
+            return Doubt(reason, "reading.call")
         crash = reader.subject.unloaded.get("*", crash)
-    if crash.kind in _ENVIRONMENT:
-        return Doubt(
-            f"{label} needs something that is not here{where}: {crash}. Install it, or grade the "
-            "whole folder",
-            "--single",
-        )
     if crash.kind in (TIME_LIMIT, LOST, "MemoryError"):
         script = unanswered.crash.call and script_of(unanswered.crash.call)
         return Problem(str(crash), place=place or defined_at or (script.place if script else None))
@@ -85,10 +85,25 @@ def obstacle_of(reader: Reader, unanswered: Unanswered) -> Problem | Doubt:
     )
 
 
-def _root_cause(reader: Reader, crash: Crash) -> Crash:
+def missing_from_machine(
+    subject: Subject, program: Program, label: str, crash: Crash
+) -> Doubt | None:
+    """A package or a file that is not here may have been there for its author."""
+    crash = _root_cause(subject, crash)
+    place, missing = program.place_of(crash.code, crash.line), _missing_name(crash)
+    if missing and not any(missing in each.cell.text for each in program.unreadable):
+        crash = subject.unloaded.get("*", crash)
+    if crash.kind not in _ENVIRONMENT:
+        return None
+    where = f" ({place})" if place else ""
+    advice = "Install it, or grade the whole folder"
+    return Doubt(f"{label} needs something that is not here{where}: {crash}. {advice}", "--single")
+
+
+def _root_cause(subject: Subject, crash: Crash) -> Crash:
     """A name is missing because the statement that defines it failed, and that may be why."""
-    for _ in reader.subject.unloaded:
-        crash = reader.subject.unloaded.get(_missing_name(crash) or "", crash)
+    for _ in subject.unloaded:
+        crash = subject.unloaded.get(_missing_name(crash) or "", crash)
     return crash
 
 

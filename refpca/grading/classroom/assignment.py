@@ -1,4 +1,5 @@
 """assignment.toml: its keys, and the rules that it makes."""
+# ruff: noqa: RUF012 (pydantic copies each default)
 
 import difflib
 import re
@@ -12,9 +13,7 @@ from typing import Annotated, Any, Literal, TypeAlias, cast, get_args
 import numpy as np
 from pydantic import (
     AfterValidator,
-    BaseModel,
     BeforeValidator,
-    ConfigDict,
     Field,
     PlainValidator,
     ValidationError,
@@ -23,7 +22,9 @@ from pydantic import (
 from refpca.core.errors import InputError
 from refpca.core.inputs import real_matrix, rounded
 from refpca.engine.reading import Divisor
+from refpca.grading.classroom.sections import MAX_POINTS, Expression, Section, Statements, Weight
 from refpca.grading.classroom.toml import read_toml
+from refpca.grading.course.keys import CourseKeys, course_from
 from refpca.grading.policy import ALIASES
 from refpca.grading.rules import DEFAULT_WEIGHTS, Conventions, Reveal, Rules
 from refpca.reader.search import MAX_FEATURES
@@ -35,7 +36,7 @@ from refpca.spec.mistakes.catalogue import MISTAKES
 from refpca.tables import Choices, read_table
 
 FORMAT = 1
-MAX_DATA_SETS, MAX_DATA_ROWS, MAX_POINTS = 50, 5000, 10**6
+MAX_DATA_SETS, MAX_DATA_ROWS = 50, 5000
 _MAX_ERRORS = 20
 _STEPS: dict[str, tuple[Role, ...]] = {
     "center": ("centered",),
@@ -56,19 +57,6 @@ def _one_of(valid: Iterable[str]) -> AfterValidator:
     return AfterValidator(check)
 
 
-def _python(mode: str, name: str) -> AfterValidator:
-    def check(source: str) -> str:
-        try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                compile(source, "<reading>", mode)
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            raise ValueError(f"{source!r} is not {name}") from None
-        return source
-
-    return AfterValidator(check)
-
-
 def _without_nul(text: str) -> str:
     if "\0" in text:
         raise ValueError("it cannot hold a NUL character")
@@ -76,9 +64,6 @@ def _without_nul(text: str) -> str:
 
 
 _Role: TypeAlias = Annotated[str, _one_of(get_args(CourseRole))]
-_Statements: TypeAlias = Annotated[str, _python("exec", "Python")]
-_Expression: TypeAlias = Annotated[str, _python("eval", "a Python expression")]
-_Weight: TypeAlias = Annotated[float, Field(ge=0, le=MAX_POINTS)]
 _SystemName: TypeAlias = Annotated[str, AfterValidator(_without_nul)]
 _Name: TypeAlias = Annotated[str, BeforeValidator(lambda x: str(x) if type(x) is int else x)]
 
@@ -106,43 +91,39 @@ def _penalty(value: object) -> float | str:
     return cast(float | str, value)
 
 
-class _Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
-
-
-class _Reading(_Section):
+class _Reading(Section):
     entry: str | None = None
-    call: _Statements | None = None
-    outputs: dict[_Role, _Expression] = {}
+    call: Statements | None = None
+    outputs: dict[_Role, Expression] = {}
     samples_in: Literal["rows", "columns"] | None = None
     features: int | None = Field(default=None, ge=2, le=MAX_FEATURES)
     input_centered: bool | None = None
     whitened: bool | None = None
 
 
-class _Require(_Section):
+class _Require(Section):
     outputs: list[_Role] = []
     steps: list[Annotated[str, _one_of(_STEPS)]] = []
     divisor: Divisor | None = None
     standardize: bool | None = None
 
 
-class _Policy(_Section):
+class _Policy(Section):
     banned: list[Annotated[str, Field(pattern=r"^\w+(\.\w+)*$"), AfterValidator(_existing)]] = []
     allowed: list[Annotated[str, _one_of(MISTAKES)]] = []
     late_penalty: Annotated[float | str, PlainValidator(_penalty)] = 0
 
 
-class _Limits(_Section):
+class _Limits(Section):
     seconds: float = Field(default=Rules.seconds, gt=0, le=3600)
     memory_mb: int = Field(default=Rules.memory_mb, ge=64, le=2**20)
 
 
-class _Feedback(_Section):
+class _Feedback(Section):
     reveal: Reveal = Rules.reveal
 
 
-class _Data(_Section):
+class _Data(Section):
     path: _SystemName
     k: int = Field(2, ge=1)
     columns: list[_Name] = []
@@ -157,7 +138,7 @@ class _Data(_Section):
     sheet: _Name | None = None
 
 
-class Assignment(_Section):
+class Assignment(CourseKeys):
     format: Literal[1] = 1
     title: str = Rules.title
     points: float = Field(Rules.points, gt=0, le=MAX_POINTS)
@@ -167,7 +148,7 @@ class Assignment(_Section):
     students: dict[str, _Reading] = {}
     require: _Require = _Require()
     policy: _Policy = _Policy()
-    weights: dict[Annotated[str, _one_of(DEFAULT_WEIGHTS)], _Weight] = {}
+    weights: dict[Annotated[str, _one_of(DEFAULT_WEIGHTS)], Weight] = {}
     limits: _Limits = _Limits()
     feedback: _Feedback = _Feedback()
     data: list[_Data] = Field(default=[], max_length=MAX_DATA_SETS)
@@ -190,6 +171,11 @@ def read_assignment(path: Path) -> Assignment:
     if any(each.outputs and not (each.call or assignment.reading.call) for each in readings):
         raise InputError(
             f"{path}: reading.outputs needs reading.call, the statement that they follow"
+        )
+    if assignment.calls and (assignment.reading.model_fields_set or assignment.weights):
+        raise InputError(
+            f"{path}: with [[calls]], the calls say how work is read and [functions] what it is "
+            "worth; take out [reading] and [weights]"
         )
     if not any(
         (DEFAULT_WEIGHTS | assignment.weights)[part]
@@ -233,6 +219,7 @@ def rules_from(path: Path) -> Rules:
         late_penalty=penalty,
         own_cases=tuple(_case(path.parent / data.path, data) for data in assignment.data),
         reveal=assignment.feedback.reveal,
+        course=course_from(assignment, path),
     )
 
 

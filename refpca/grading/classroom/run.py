@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,7 @@ from refpca.engine.launch import Launcher
 from refpca.engine.report import Report, to_json
 from refpca.grading.classroom.grader import Grader, Job
 from refpca.grading.classroom.intake import Submission
+from refpca.grading.course.checkup import require_calls_run, require_class_fits
 from refpca.grading.readiness import require_confinement, require_right_pca_passes
 from refpca.grading.result import Result
 from refpca.grading.rules import Rules
@@ -43,11 +44,17 @@ def grade_all(
     """`paths` are where the submissions came from.
 
     Raises:
-        InputError: A class cannot be confined here, or a right PCA fails. Nothing has run yet.
+        InputError: A class cannot be confined here, a right PCA fails, or the assignment has an
+            error of its own. No submission has run yet.
     """
     if len(submissions) > 1:
         require_confinement(launcher, paths)
     require_right_pca_passes(launcher, rules.memory_mb)
+    start = partial(launcher.start, memory_mb=rules.memory_mb)
+    require_calls_run(rules, start)
+    if rules.course and len(submissions) > 1:
+        works = (_job_for(submission, rules)[0].files for submission in submissions)
+        require_class_fits(rules, rules.course, works, start)
     texts, results, names = [""] * len(submissions), dict[int, Result](), dict[int, str]()
     reused = 0
 

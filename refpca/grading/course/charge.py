@@ -1,0 +1,99 @@
+"""Which functions lose their points: one slip costs once, in the function where it is."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from refpca.grading.course.course import CourseCall, defined_name
+from refpca.grading.course.quantities import source_of
+from refpca.grading.course.replay import Replay, replay_as_given
+from refpca.grading.course.work import Work
+from refpca.grading.rules import Rules
+from refpca.grading.score import PART_OF
+
+_OF_THE_FIT = {"centering", "components"}
+_STANDING_IN = """\
+def standing_in(own, results, attributes):
+    def call(*arguments, **options):
+        try:
+            value = own(*arguments, **options)
+        except Exception:
+            value = None
+        for name, right in attributes.items():
+            setattr(arguments[0], name, right)
+        return value if results is None else results
+    return call"""
+
+
+def payers(
+    work: Work, replays: Sequence[Replay], rules: Rules, solution: Work | None
+) -> dict[Replay, str]:
+    """Each failed call whose slip is its own, with the function that pays for it.
+
+    The `replays` are those of the course's calls, in their order.
+    """
+    failed = [each for each in replays if each.failed]
+    own = {}
+    for called, each in zip(work.course.calls, replays, strict=True):
+        if each.failed:
+            used = [other for other in failed if _uses(work, called, other.called.function)]
+            if not (used and each.examination and _is_spoiled(work, called, used, rules, solution)):
+                own[each] = _payer(each, replays)
+    return own or {each: each.called.function for each in failed}
+
+
+def _payer(failed: Replay, replays: Sequence[Replay]) -> str:
+    """A `fit` that shows no results of its own pays for wrong components in a later method."""
+    examination, called = failed.examination, failed.called
+    silent = [each.called for each in replays if not each.called.results]
+    fits = [each.function for each in silent if called.calls(each.function)]
+    if fits and examination and examination.explained and not failed.problem:
+        parts = {mistake.part for mistake in examination.diagnosis.mistakes}
+        return fits[-1] if parts <= _OF_THE_FIT else called.function
+    return called.function
+
+
+def _uses(work: Work, called: CourseCall, function: str) -> bool:
+    if function == called.function:
+        return False
+    needed = work.program.needed_for([defined_name(called.function)], variables=False)
+    name = function.rpartition(".")[2]
+    return called.calls(function) or any(name in each.facts.calls for each in needed)
+
+
+def _is_spoiled(
+    work: Work, called: CourseCall, used: Sequence[Replay], rules: Rules, solution: Work | None
+) -> bool:
+    """Whether it only passes on the slips of the failed functions that it uses."""
+    alike = [each.called for each in used if each.called.scaling == called.scaling]
+    patches = {each.function: _stand_in(each, called) for each in alike}
+    code = "\n".join([_STANDING_IN, *patches.values(), called.code])
+    work.restart()
+    mended = replay_as_given(work, replace(called, code=code, after={}), rules, solution)
+    work.restart()  # the stand-ins stay in the process that got them
+    return not mended.failed or _follows_from(replay_as_given(work, called, rules, solution), used)
+
+
+def _stand_in(broken: CourseCall, user: CourseCall) -> str:
+    """A statement that makes the function give its right results, as far as they are known."""
+    sources = {result: source_of(quantity) for result, quantity in broken.results.items()}
+    attributes = (f"{r.partition('.')[2]!r}: {s}" for r, s in sources.items() if "." in r and s)
+    returned = [source for result, source in sources.items() if "." not in result]
+    results = f"({', '.join(map(str, returned))})" if returned and all(returned) else "None"
+    owner, _, name = broken.function.rpartition(".")
+    owner = owner or f"__import__('sys').modules[{defined_name(user.function)}.__module__]"
+    own = f"getattr({owner}, {name!r}, None)"
+    target = f"{owner}.{name}" if "." in broken.function else f"{owner}.{name} = {name}"
+    return f"{target} = standing_in({own}, {results}, {{{', '.join(attributes)}}})"
+
+
+def _follows_from(failed: Replay, used: Sequence[Replay]) -> bool:
+    """By the stages of the diagnosis: given the earlier results, its own stage is sound."""
+    examination = failed.examination
+    if not examination or failed.problem or any(o.errored for o in examination.outcomes):
+        return False
+    diagnosis = examination.diagnosis
+    earlier = [each.examination.diagnosis for each in used if each.examination]
+    if not set(diagnosis.mistakes) <= {mistake for each in earlier for mistake in each.mistakes}:
+        return False
+    own = {PART_OF.get(quantity.role or "") for quantity in failed.called.results.values()}
+    return diagnosis.complete or own <= diagnosis.sound

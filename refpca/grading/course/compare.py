@@ -1,0 +1,161 @@
+"""What the laws leave open about a call's results: their shapes, and values that no law covers."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from math import inf, sqrt
+
+import numpy as np
+
+from refpca.core.arrays import Floats
+from refpca.engine.convert import count_asked, k_argument
+from refpca.engine.outcome import Outcome
+from refpca.engine.reading import Call
+from refpca.engine.records import Example, Problem, plain
+from refpca.engine.replies import Crash
+from refpca.engine.subject import Subject
+from refpca.grading.course.course import CourseCall
+from refpca.grading.course.quantities import LIKE_SOLUTION, Quantity, true_value
+from refpca.grading.examine import Examination
+from refpca.grading.reproduce import lines_to_paste
+from refpca.spec.cases.case import Case
+from refpca.spec.laws.law import Check, holds
+from refpca.spec.laws.tolerance import CLASSROOM, THRESHOLD, fair_depth, mismatch, real_part
+
+HANDOUT_SHAPES, SAME_VALUES = "handout-shapes", "same-values"
+STATEMENTS = {
+    HANDOUT_SHAPES: "Each result has the shape that the assignment gives it.",
+    SAME_VALUES: (
+        "A result that no other law covers has its true value, or else the model solution's, but "
+        "for signs and divisors."
+    ),
+}
+_MOST_CASES = 8
+
+
+@dataclass(frozen=True)
+class Compared:
+    check: Check
+    problem: Problem | None
+
+
+def with_signs_of(got: Floats, expected: Floats, axis: int | None) -> Floats:
+    """`expected` in the shape of `got`, with each vector along `axis` pointing the same way."""
+    if got.squeeze().shape != expected.squeeze().shape:
+        return expected
+    if axis is not None and expected.ndim > axis:
+        agreement = np.sum(got.reshape(expected.shape) * expected, axis, keepdims=True)
+        expected = np.where(agreement < 0, -expected, expected)
+    return expected.reshape(got.shape)
+
+
+def fetch(subject: Subject, call: Call, case: Case, expression: str) -> Floats | Crash:
+    reply = subject.run(call, case, [expression])
+    crash = reply.crash or reply.values[0].crash
+    return crash or real_part(reply.values[0].arrays[expression], CLASSROOM)
+
+
+def comparisons(
+    subject: Subject,
+    called: CourseCall,
+    examination: Examination,
+    solution: tuple[Subject, Call] | None,
+) -> Iterator[Compared]:
+    """On well-separated tall cases, where each result has one right value up to signs."""
+    call, by_laws = examination.reading.call, called.judged_by_laws()
+    for outcome in islice(_clear_outcomes(called, examination), _MOST_CASES):
+        assert outcome.truth
+        case, width = outcome.case, outcome.answer and outcome.answer.width
+        k = count_asked(call, outcome.truth) or 0
+        k = width if width and call.request != "count" else k
+        for result, quantity in called.all_results().items():
+            expression = called.expression(result)
+            if result in by_laws:
+                got: Floats | Crash = real_part(outcome.arrays[expression], CLASSROOM)
+            elif quantity.name != LIKE_SOLUTION or solution:
+                got = fetch(subject, call, case, expression)
+            else:
+                continue
+            if quantity.name != LIKE_SOLUTION:
+                right = true_value(
+                    quantity, called.scaling, outcome.truth, k, called.is_new(result)
+                )
+                rights = [right]
+            elif solution and not isinstance(own := fetch(*solution, case, expression), Crash):
+                rights = _with_other_divisors(own, len(case.X))
+            else:
+                continue
+            if not (result in by_laws and called.is_wide and quantity.full):
+                yield _compared(called, call, case, result, got, rights, by_laws=result in by_laws)
+
+
+def _clear_outcomes(called: CourseCall, examination: Examination) -> Iterator[Outcome]:
+    quantities = called.results.values()
+    listed = max((axis + 1 for quantity in quantities for axis in quantity.axes), default=1)
+    for outcome in examination.outcomes:
+        truth, (n, d) = outcome.truth, outcome.case.X.shape
+        if truth and outcome.counts and not outcome.crashes and n > d + 1:
+            needed = d if any(each.full or not each.role for each in quantities) else 1
+            count = count_asked(examination.reading.call, truth)
+            if count != 0 and fair_depth(truth, CLASSROOM) >= max(
+                listed, min(needed, 4), count or 1
+            ):
+                yield outcome
+
+
+def _with_other_divisors(value: Floats, n: int) -> list[Floats]:
+    if np.array_equal(value, np.rint(value)):
+        return [value]
+    return [value * sqrt(n / (n - 1)) ** power for power in (0, 1, -1, 2, -2)]
+
+
+def _compared(
+    called: CourseCall,
+    call: Call,
+    case: Case,
+    result: str,
+    got: Floats | Crash,
+    rights: list[Floats],
+    *,
+    by_laws: bool,
+) -> Compared:
+    quantity, expression = called.all_results()[result], called.expression(result)
+    name = f"{result} ({quantity})" if quantity.name != LIKE_SOLUTION else result
+    if isinstance(got, Crash):
+        law, ratio, right, summary = SAME_VALUES, inf, rights[0], f"Reading {name} stops with {got}"
+    elif got.squeeze().shape != rights[0].squeeze().shape:
+        law, ratio, right = HANDOUT_SHAPES, holds(False), rights[0]
+        summary = f"{name} has the wrong shape. Here it should have the shape {right.shape}."
+    elif by_laws:
+        return Compared(Check(HANDOUT_SHAPES, case.name, "pass", holds(True)), None)
+    else:
+        right = min(_sign_choices(quantity, got, rights), key=lambda each: mismatch(got, each))
+        law, ratio = SAME_VALUES, mismatch(got, right) / CLASSROOM.tau
+        summary = f"{name} does not have the right values."
+    if ratio <= THRESHOLD:
+        return Compared(Check(law, case.name, "pass", ratio), None)
+    example = Example(
+        case.X.tolist(),
+        None if call.request == "own" else k_argument(call, case),
+        case.new_rows.tolist() if called.is_new(result) else None,
+        quantity.name if quantity.name != LIKE_SOLUTION else "result",
+        result,
+        None if isinstance(got, Crash) else plain(got),
+        plain(right),
+        str(got) if isinstance(got, Crash) else None,
+        lines_to_paste(call, case, expression),
+    )
+    problem = Problem(summary, called.function, None, example)
+    return Compared(Check(law, case.name, "fail", ratio), problem)
+
+
+def _sign_choices(quantity: Quantity, got: Floats, rights: list[Floats]) -> Iterator[Floats]:
+    for right in rights:
+        if quantity.name != LIKE_SOLUTION:
+            yield with_signs_of(got, right, quantity.sign_axis)
+        elif right.size == 1 or (right >= 0).all():  # a number, or sizes: no sign is free
+            yield right.reshape(got.shape)
+        else:
+            matrix = right.reshape(-1, right.shape[-1])
+            flat = got.reshape(matrix.shape)
+            yield from (with_signs_of(flat, matrix, axis).reshape(got.shape) for axis in (0, 1))

@@ -1,0 +1,184 @@
+"""A submission's result under an assignment's calls."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import replace
+
+from refpca.engine.decide import Doubt, Tested, decide
+from refpca.engine.process import Start
+from refpca.engine.records import CheckNote, Problem
+from refpca.grading import explain
+from refpca.grading.course.charge import payers
+from refpca.grading.course.course import Course, CourseCall
+from refpca.grading.course.quantities import LIKE_SOLUTION
+from refpca.grading.course.replay import Replay, replay
+from refpca.grading.course.work import Work
+from refpca.grading.describe import describe
+from refpca.grading.examine import Examination
+from refpca.grading.feedback.wording import output_name
+from refpca.grading.policy import OWN_WORK, Reasons, check_of, policies_on
+from refpca.grading.result import PartScore, ReadingNote, Result
+from refpca.grading.rules import Rules
+from refpca.grading.score import total_score
+from refpca.reader.source.program import Program, Statement
+from refpca.spec.laws.law import as_advice
+
+
+def judge_by_calls(name: str, work: Work, rules: Rules, start: Start) -> Result:
+    """The solution runs in a process of its own, and only if some result needs it."""
+    course = work.course
+    if course.solution and any(called.needs_solution for called in course.calls):
+        with closing(Work(Program(course.solution), course, start, rules.seconds)) as solution:
+            # At home the solution's path may lead to some other file.
+            if all(isinstance(solution.definition(each), Statement) for each in course.points):
+                return _judged(name, work, rules, solution)
+    return _judged(name, work, rules, None)
+
+
+def _judged(name: str, work: Work, rules: Rules, solution: Work | None) -> Result:
+    replays: list[Replay] = []
+    for called in work.course.calls:
+        # It need not agree with an earlier result that is wrong.
+        spoiled = any(each.failed and called.calls(each.called.function) for each in replays)
+        replays.append(
+            replay(work, replace(called, after={}) if spoiled else called, rules, solution)
+        )
+    examinations = [each.examination for each in replays if each.examination]
+    policies = policies_on(examinations, rules)
+    charged = payers(work, replays, rules, solution)
+
+    tested = [Tested(not each.failed, _doubt_of(each)) for each in replays]
+    kept_to = Tested(passed=not any(policies.values()))
+    decision = decide([*tested, kept_to], _why_nothing_runs(work, replays))
+    shown = [
+        each.examination
+        for each in replays
+        if each.examination and (each in charged or each.excused)
+    ]
+    sound = [each.examination for each in replays if each.examination and not each.failed]
+    mistakes = explain.mistake_notes(work.subject, list(dict.fromkeys([*shown, *sound])), rules)
+    result = replace(
+        Result.of(name, decision, rules.points),
+        mistakes=mistakes,
+        advice=explain.advice(sound, mistakes) if decision.verdict == "correct" else [],
+        remarks=list(_remarks(replays, charged)),
+        readings=[_note(each.called, each.examination) for each in replays if each.examination],
+        picture=explain.picture(examinations),
+        checks=[*_check_notes(replays), *(CheckNote.of(check_of(*p)) for p in policies.items())],
+        not_judged=[] if solution else _only_with_the_solution(work.course),
+    )
+    if decision.verdict == "review":
+        return result
+    lost = set(charged.values()) | _against_policy(replays, policies, rules)
+    if decision.verdict == "broken":
+        lost = set(work.course.points)
+    result = replace(result, parts=_parts(work.course.points, lost, rules))
+    if decision.verdict != "wrong":
+        return result
+    if policies[OWN_WORK]:
+        mistakes = [*mistakes, explain.ready_made_note(examinations[0].reading)]
+    problems = [*_problems(work, charged, rules)]
+    problems += [Problem(text) for n in policies if n != OWN_WORK for _, text in policies[n]]
+    score = total_score(result.parts, rules)
+    return replace(result, score=score, mistakes=mistakes, problems=problems)
+
+
+def _doubt_of(each: Replay) -> Doubt | None:
+    return each.obstacle if isinstance(each.obstacle, Doubt) else None
+
+
+def _why_nothing_runs(work: Work, replays: Sequence[Replay]) -> Problem | Doubt | None:
+    """A function that may be right but cannot be checked leaves the whole score open."""
+    if doubt := next(filter(None, map(_doubt_of, replays)), None):
+        return doubt
+    if any(each.answers for each in replays):
+        return None
+    first = replays[0]
+    if first.problem:
+        return first.problem
+    assert first.examination
+    crash = next(outcome.crash for outcome in first.examination.outcomes if outcome.crash)
+    place = work.program.place_of(crash.code, crash.line)
+    return Problem(f"{first.called.function} stops with {crash}", place=place)
+
+
+def _against_policy(
+    replays: Sequence[Replay], policies: Mapping[str, Reasons], rules: Rules
+) -> set[str]:
+    """A banned call or a library's PCA costs everything, and a convention its own function."""
+    if any(part == "policy" for reasons in policies.values() for part, _ in reasons):
+        return {each.called.function for each in replays}
+    by_divisor = replace(rules, conventions=replace(rules.conventions, standardize=None))
+    return {
+        each.called.function
+        for each in replays
+        if each.examination and policies_on([each.examination], by_divisor).get("conventions")
+    }
+
+
+def _parts(points: Mapping[str, float], lost: set[str], rules: Rules) -> list[PartScore]:
+    shares = {
+        name: round(rules.points * each / sum(points.values()), 4) for name, each in points.items()
+    }
+    return [
+        PartScore(name, 0.0 if name in lost else share, share) for name, share in shares.items()
+    ]
+
+
+def _problems(work: Work, charged: Mapping[Replay, str], rules: Rules) -> Iterator[Problem]:
+    """One for each function at most, where no mistake explains it."""
+    told: set[str] = set()
+    for each in charged:
+        if each.called.function not in told and (problem := _problem_of(work, each, rules)):
+            told.add(each.called.function)
+            yield problem
+
+
+def _problem_of(work: Work, each: Replay, rules: Rules) -> Problem | None:
+    examination, function = each.examination, each.called.function
+    if not (examination and each.breaks_laws):
+        return each.problem
+    outcome = min((o for o in examination.outcomes if o.failures), key=lambda o: o.case.X.size)
+    output, crash = outcome.crashes[0] if outcome.crashes else (None, None)
+    if crash and crash.kind == "NotNumbers" and output:
+        wanted = output_name(output.role)
+        found = "is None" if crash.message == "it is None" else "holds no array of numbers"
+        return Problem(f"{output.expression} should be the {wanted}, but it {found}.", function)
+    if crash and not examination.reading.outputs:
+        example = explain.call_example(examination.reading.call, outcome.case, str(crash))
+        place = work.program.place_of(crash.code, crash.line)
+        return Problem(f"It stops with {crash}", function, place, example)
+    return next(explain.unnamed_problems(work.subject, [examination], rules), None)
+
+
+def _remarks(replays: Sequence[Replay], charged: Mapping[Replay, str]) -> Iterator[str]:
+    failed = {each.called.function: None for each in replays if each.failed}
+    for function in (each for each in failed if each not in charged.values()):
+        yield f"{function} fails only because of a function that it uses, and keeps its points."
+
+
+def _note(called: CourseCall, examination: Examination) -> ReadingNote:
+    results = {result: str(quantity) for result, quantity in called.results.items()}
+    note = describe(examination.reading)
+    conventions = [each for each in note.conventions[1:] if " is the right " not in each]
+    return replace(note, call=called.code, outputs=results, conventions=conventions)
+
+
+def _check_notes(replays: Sequence[Replay]) -> Iterator[CheckNote]:
+    examined = [(each, each.examination) for each in replays if each.examination]
+    for number, (each, examination) in enumerate(examined):
+        checks = [check for outcome in examination.outcomes for check in outcome.checks]
+        checks = as_advice(checks) if each.excused else checks
+        checks += [compared.check for compared in each.compared]
+        yield from (CheckNote.of(check, number) for check in checks)
+
+
+def _only_with_the_solution(course: Course) -> list[str]:
+    return list(
+        dict.fromkeys(
+            f"{result} of {called.function}, which only the model solution can check"
+            for called in course.calls
+            for result, quantity in called.results.items()
+            if quantity.name == LIKE_SOLUTION
+        )
+    )

@@ -1,0 +1,204 @@
+"""Make one of an assignment's calls on a submission, on every case."""
+
+import ast
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from math import isqrt
+
+import numpy as np
+
+from refpca.core.arrays import Floats
+from refpca.engine.decide import Doubt
+from refpca.engine.process import GAVE_UP
+from refpca.engine.reading import Call, Divisor, Standardization, variables_in
+from refpca.engine.records import Problem
+from refpca.engine.subject import Subject
+from refpca.grading.course.compare import Compared, comparisons
+from refpca.grading.course.course import CourseCall
+from refpca.grading.course.quantities import DIVIDED, GIVEN, Quantity, true_value
+from refpca.grading.course.work import Work, is_unfinished
+from refpca.grading.examine import Examination, examine, run_case
+from refpca.grading.rules import Rules
+from refpca.reader.problems import missing_from_machine
+from refpca.reader.source.program import Statement
+from refpca.spec.cases.classroom import Domain, suite
+from refpca.spec.laws.tolerance import CLASSROOM, negligible, real_part
+from refpca.spec.laws.truth import truth_of
+
+# A call on 1,024 features takes as long as a hundred on the usual few.
+_WIDE_CASES = ("random", "first-only", "more-components", "out-of-order-3")
+
+
+@dataclass(frozen=True, eq=False)
+class Replay:
+    """With an `obstacle` and no `examination`, the function could not be called."""
+
+    called: CourseCall
+    examination: Examination | None = None
+    compared: list[Compared] = field(default_factory=list)
+    obstacle: Problem | Doubt | None = None
+    #: Its only mistakes are ones that the assignment allows.
+    excused: bool = False
+
+    @cached_property
+    def problem(self) -> Problem | None:
+        """What is wrong with it apart from the laws."""
+        own = self.obstacle if isinstance(self.obstacle, Problem) else None
+        problem = own or next((each.problem for each in self.compared if each.problem), None)
+        return problem and replace(problem, where=self.called.function)
+
+    @property
+    def breaks_laws(self) -> bool:
+        return bool(self.examination and self.examination.failed and not self.excused)
+
+    @property
+    def failed(self) -> bool:
+        return self.breaks_laws or self.problem is not None
+
+    @property
+    def answers(self) -> bool:
+        outcomes = self.examination.outcomes if self.examination else []
+        return any(outcome.arrays or not outcome.crashes for outcome in outcomes)
+
+
+def replay(work: Work, called: CourseCall, rules: Rules, solution: Work | None) -> Replay:
+    """If it fails, and the size of the course's data is written into it, again at that size."""
+    plain = replay_as_given(work, called, rules, solution)
+    for domain in _sizes_written_in(work, called) if plain.failed else ():
+        sized = replay_as_given(work, replace(called, domain=domain), rules, solution)
+        if sized.answers and not (sized.failed and plain.answers):
+            if sized.failed or work.course.size_is_fixed:
+                return sized
+            reason = f"{called.function} is right only on data of the size that is written into it"
+            return replace(sized, obstacle=Doubt(reason, "size_is_fixed"))
+    return plain
+
+
+def replay_as_given(work: Work, called: CourseCall, rules: Rules, solution: Work | None) -> Replay:
+    statement, node = work.definition(called.function), work.node_of(called.function)
+    if not isinstance(statement, Statement):
+        return Replay(called, obstacle=statement)
+    if node and is_unfinished(node):
+        place = statement.replaced_by(node).place
+        return Replay(
+            called, obstacle=Problem(f"{called.function} is not written yet.", place=place)
+        )
+    subject, module, imports = work.subject, statement.cell.module, work.course.imports
+    called = _with_own_divisors(subject, called, called.reading(module, imports).call, rules)
+    reading = called.reading(module, imports)
+    if called.is_wide or (called.domain.n or 0) > 200:
+        cases = [
+            c for c in suite(rules.seed, reading.call.domain).ordinary if c.name in _WIDE_CASES
+        ]
+        outcomes = [o for case in cases for o in run_case(subject, reading, case, rules)]
+    else:
+        outcomes = examine(subject, reading, rules).outcomes
+    examination = Examination(reading, [o for o in outcomes if o.case.name not in called.skip])
+    allowed = examination.explained and all(
+        mistake.id in rules.allowed for mistake in examination.diagnosis.mistakes
+    )
+    found = Replay(called, examination, excused=examination.failed and allowed)
+    if not found.breaks_laws:
+        # An allowed mistake may change what the new rows give.
+        plain = replace(called, new_rows=called.new_rows and not found.excused)
+        model = _solutions_call(solution, called) if solution else None
+        found = replace(found, compared=list(comparisons(subject, plain, examination, model)))
+    return replace(found, obstacle=_doubt(work, examination))
+
+
+def _solutions_call(solution: Work, called: CourseCall) -> tuple[Subject, Call] | None:
+    statement = solution.definition(called.function)
+    if not (called.needs_solution and isinstance(statement, Statement)):
+        return None
+    return solution.subject, called.reading(statement.cell.module, solution.course.imports).call
+
+
+def _doubt(work: Work, examination: Examination) -> Doubt | None:
+    counted = [outcome for outcome in examination.outcomes if outcome.counts]
+    failed = [outcome for outcome in counted if outcome.failures]
+    label, subject = examination.reading.label, work.subject
+    doubts = [
+        o.crash and missing_from_machine(subject, work.program, label, o.crash) for o in failed
+    ]
+    if doubts and all(doubts):
+        return doubts[0] or None
+    if not failed and any(o.crash and o.crash.kind == GAVE_UP for o in counted):
+        return Doubt("it used up its time before every case had run", "limits.seconds")
+    return None if counted else Doubt(f"No case was fair to {label}, so it was not checked.")
+
+
+def _with_own_divisors(
+    subject: Subject, called: CourseCall, call: Call, rules: Rules
+) -> CourseCall:
+    """n and n − 1 are both right, in a variance and in a standard deviation that scales."""
+    results = {**called.results, **called.after}
+    is_given = bool(variables_in(called.code) & GIVEN.keys())
+    scales = called.scaling.scaling == "sd" and not is_given
+    if not (scales or any(quantity.name in DIVIDED for quantity in results.values())):
+        return called
+    case = suite(rules.seed, call.domain).probes.first
+    reply = subject.run(call, case, list(map(called.expression, results)))
+    values = {
+        result: real_part(array, CLASSROOM)
+        for result, value in zip(results, reply.values, strict=False)
+        for array in value.arrays.values()
+    }
+
+    def fitting(quantity: Quantity, got: Floats, scaling: Standardization) -> Quantity | None:
+        divisors = [quantity.divisor, *(_DIVISORS if quantity.name in DIVIDED else ())]
+        for each in (replace(quantity, divisor=divisor) for divisor in divisors):
+            whole = replace(each, full=True)
+            if _among(got, true_value(whole, scaling, truth_of(case, scaling.scaling), case.k)):
+                return each
+        return None
+
+    def under(scaling: Standardization) -> Mapping[str, Quantity]:
+        fits = {
+            r: fitting(results[r], got, scaling)
+            for r, got in values.items()
+            if _is_true(results[r])
+        }
+        return {result: quantity for result, quantity in fits.items() if quantity}
+
+    scalings = [called.scaling, *(Standardization("sd", each) for each in _DIVISORS if scales)]
+    scaling = max(scalings, key=lambda each: len(under(each)))
+    found = under(scaling)
+    return replace(
+        called,
+        scaling=scaling,
+        results={result: found.get(result, each) for result, each in called.results.items()},
+        after={result: found.get(result, each) for result, each in called.after.items()},
+    )
+
+
+_DIVISORS: tuple[Divisor, ...] = ("n-1", "n")
+
+
+def _is_true(quantity: Quantity) -> bool:
+    return bool(quantity.role) or quantity.name == "scale"
+
+
+def _among(got: Floats, right: Floats) -> bool:
+    """Whether each entry is one of the right ones, so that another order hides no divisor."""
+    if not 0 < got.size <= right.size or not np.isfinite(got).all():
+        return False
+    sizes = np.sort(np.abs(right).ravel())
+    above = np.searchsorted(sizes, np.abs(got).ravel()).clip(1, len(sizes) - 1)
+    gaps = np.abs(np.abs(got).ravel() - [sizes[above - 1], sizes[above]]).min(axis=0)
+    return negligible(gaps, right)
+
+
+def _sizes_written_in(work: Work, called: CourseCall) -> list[Domain]:
+    if not work.course.size:
+        return []
+    (n, d), program = work.course.size, work.program
+    names = variables_in(called.code) & program.defined
+    nodes = (node for each in program.needed_for(names) for node in ast.walk(each.node))
+    written = {node.value for node in nodes if isinstance(node, ast.Constant)}
+    rows = n if n > 9 and written & {n, n - 1} else None
+    side = isqrt(d) if isqrt(d) ** 2 == d > 64 else d
+    features = d if d > 2 and written & {d, d - 1, side} else None
+    own = called.domain
+    sizes = [(own.n, features or own.d), (rows or own.n, own.d), (rows or own.n, features or own.d)]
+    return [Domain(*size) for size in dict.fromkeys(sizes) if Domain(*size) != own]

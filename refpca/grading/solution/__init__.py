@@ -1,0 +1,1 @@
+"""Make an assignment from a model solution: record its calls, and recognize what they give."""

@@ -1,0 +1,187 @@
+"""`refpca init --from`: an assignment from a model solution, and what to tell its instructor."""
+
+from collections.abc import Mapping
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+
+from refpca.core.errors import InputError
+from refpca.engine.process import Start
+from refpca.engine.reading import Reading, variables_in
+from refpca.grading.course.course import Course, CourseCall, defined_name
+from refpca.grading.course.files import code_files
+from refpca.grading.course.work import Work
+from refpca.grading.judge import judge
+from refpca.grading.result import Result
+from refpca.grading.rules import Rules
+from refpca.grading.solution import functions
+from refpca.grading.solution.plan import IMPORTS, Planner, imports_for, size_of
+from refpca.grading.solution.reach import unreached
+from refpca.grading.solution.record import record
+from refpca.grading.solution.settle import Settler
+from refpca.grading.solution.starter import starter_for
+from refpca.reader.discover import discover
+from refpca.reader.entries import Source
+from refpca.reader.search import Reader
+from refpca.reader.settings import ReadingSettings
+from refpca.reader.source.program import Program
+
+#: Mistakes that a handout may well ask for. Where the solution makes one, it costs nothing.
+_BY_HANDOUT = ("recenters-new-data", "mutates-input")
+_STEPS = ("centered", "covariance", "components", "variances", "count", "scores", "reconstruction")
+_DEFAULT_FILE = "pca.py"
+
+
+@dataclass(frozen=True)
+class Draft:
+    """Attributes:
+    result: The solution's own, under the course with nothing allowed.
+    supplied: The functions that are right in the starter already, and so earn nothing.
+    starter: The text of a starter, where none was given.
+    """
+
+    course: Course
+    result: Result
+    allowed: list[str]
+    offered: list[str]
+    is_sound: bool
+    proposed: bool
+    stops: list[str]
+    supplied: list[str]
+    unreached: list[str]
+    starter: str | None
+
+
+def draft_from(solution: Path, starter: Path | None, start: Start) -> Draft:
+    files, starter_files = code_files(solution), code_files(starter) if starter else {}
+    program = _program(files)
+    handed_out = _program(starter_files) if starter else None
+    defined = functions.functions_in(program)
+    asked = functions.functions_in(handed_out) if handed_out else None
+    if not defined:
+        raise InputError(
+            f"{solution} defines no function or class for students to write; to grade scripts, "
+            "leave out --from"
+        )
+    blank = Course((), dict.fromkeys(defined, 1.0), _imports_to_try(program))
+    with closing(Work(program, blank, start, Rules.seconds)) as work:
+        proposals, source = _proposals(work), Source(program)
+        recording = record(program, solution if solution.is_dir() else solution.parent, proposals)
+        shown = functions.attributes_read_outside_classes(program)
+        if not recording.own:
+            shown |= {
+                o.expression.removeprefix("fitted.") for each in proposals for o in each.outputs
+            }
+        sorted_later = [entry.name for entry in source.functions if source.sorts_outside(entry)]
+        settler = Settler(work, shown, functions.attributes_set_in(asked or {}), sorted_later)
+        planner = Planner(recording, settler, defined, asked)
+        calls = planner.calls()
+        _require_a_pca(solution, calls, recording.stops, starter)
+        texts = [cell.text for each in (program, handed_out) if each for cell in each.cells]
+        size, size_is_fixed = size_of(recording, texts)
+        course = replace(_course_of(calls), size=size, size_is_fixed=size_is_fixed, solution=files)
+
+        supplied = _right_in(starter_files, course, start) if starter else []
+        calls = [each for each in calls if each.function not in supplied]
+        _require_a_pca(solution, calls, recording.stops, starter)
+        course = replace(
+            course,
+            calls=tuple(calls),
+            points=_course_of(calls).points,
+            helpers=tuple(name for name in planner.helpers if name in course.points),
+            supplied=_also_used(calls, program),
+            files=_file_names(handed_out, course),
+        )
+        work.course = course
+        missed = list(
+            unreached(work, lambda name: planner.is_asked_for(name) and name not in supplied)
+        )
+
+    rules = Rules(course=course, allowed=("ready-made-pca",))
+    result = judge(solution.name, files, rules, start)
+    made = [mistake.id for mistake in result.mistakes if mistake.counts]
+    allowed = [each for each in made if each in _BY_HANDOUT]
+    lenient = (
+        judge(solution.name, files, replace(rules, allowed=(*rules.allowed, *allowed)), start)
+        if allowed
+        else result
+    )
+    return Draft(
+        course,
+        result,
+        allowed,
+        [each for each in made if each not in allowed],
+        lenient.verdict == "correct",
+        not recording.own,
+        recording.stops,
+        [
+            name
+            for name in asked or ()
+            if name in defined and (name in supplied or not planner.is_asked_for(name))
+        ],
+        missed,
+        None if starter else starter_for(course, defined, _DEFAULT_FILE),
+    )
+
+
+def _program(files: Mapping[str, bytes]) -> Program:
+    program = Program(files)
+    # A starter may have blanks that are not Python yet, but then its functions cannot be found.
+    for each in program.unreadable[:1] if not program.definitions else ():
+        raise InputError(f"{each.place}: SyntaxError: {each.message}")
+    return program
+
+
+def _imports_to_try(program: Program) -> str:
+    text = "\n".join(cell.text for cell in program.cells)
+    return "\n".join(
+        line
+        for line in IMPORTS.values()
+        if line.split()[1] in text or ("read_csv" in text and "pandas" in line)
+    )
+
+
+def _proposals(work: Work) -> list[Reading]:
+    """How the reader would call it, for the functions that its own code does not call."""
+    reader = Reader(Source(work.program), work.subject, ReadingSettings(steps=_STEPS), Rules.seed)
+    readings = (each for finding in discover(reader).findings for each in finding.readings)
+    return [each for each in readings if not (each.call.script or each.spot_check)]
+
+
+def _course_of(calls: list[CourseCall]) -> Course:
+    return Course(
+        tuple(calls), dict.fromkeys((each.function for each in calls), 1.0), imports_for(calls)
+    )
+
+
+def _also_used(calls: list[CourseCall], program: Program) -> tuple[str, ...]:
+    used = {name for each in calls for name in variables_in(each.code)} & program.defined
+    return tuple(sorted(used - {defined_name(each.function) for each in calls}))
+
+
+def _require_a_pca(
+    solution: Path, calls: list[CourseCall], stops: list[str], starter: Path | None
+) -> None:
+    if any(quantity.role or quantity.axes for each in calls for quantity in each.results.values()):
+        return
+    left = f" that {starter} leaves to write" if starter else ""
+    why = f" Its own code stops at {stops[0]}" if stops else ""
+    raise InputError(
+        f"no function of {solution}{left} gave any part of a PCA, so nothing was written. Add a "
+        f"few lines at its end that call each function as the handout does.{why}"
+    )
+
+
+def _right_in(starter: Mapping[str, bytes], course: Course, start: Start) -> list[str]:
+    parts = judge("starter", starter, Rules(course=course), start).parts
+    return [part.part for part in parts if part.score]
+
+
+def _file_names(starter: Program | None, course: Course) -> tuple[str, ...]:
+    """The starter's, unless it is only called that."""
+    required = set(map(defined_name, course.points))
+    files = (
+        [s.cell.file for s in starter.definitions if s.facts.binds & required] if starter else []
+    )
+    named = [each for each in dict.fromkeys(files) if PurePosixPath(each).stem.lower() != "starter"]
+    return tuple(named) or (_DEFAULT_FILE,)

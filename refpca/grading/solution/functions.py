@@ -1,0 +1,44 @@
+"""The functions that a solution or a starter defines, and the attributes that it shows."""
+
+import ast
+from typing import TypeAlias
+
+from refpca.reader.recording import as_written
+from refpca.reader.source.facts import Function
+from refpca.reader.source.program import Program
+
+#: By name, or by "Class.method".
+Functions: TypeAlias = dict[str, Function]
+
+
+def functions_in(program: Program) -> Functions:
+    found: Functions = {}
+    for node in (statement.node for statement in as_written(program)):
+        if isinstance(node, Function):
+            found[node.name] = node
+        elif isinstance(node, ast.ClassDef):
+            bases = [base.id for base in node.bases if isinstance(base, ast.Name)]
+            inherited = [m for name, m in found.items() if name.rpartition(".")[0] in bases]
+            methods = [*inherited, *(each for each in node.body if isinstance(each, Function))]
+            found |= {f"{node.name}.{method.name}": method for method in methods}
+    return found
+
+
+def same_code(one: Function, other: Function) -> bool:
+    """But for docstrings and comments."""
+
+    def code(node: Function) -> list[str]:
+        return [ast.dump(each) for each in node.body[ast.get_docstring(node) is not None :]]
+
+    return code(one) == code(other)
+
+
+def attributes_read_outside_classes(program: Program) -> set[str]:
+    outside = (s.node for s in as_written(program) if not isinstance(s.node, ast.ClassDef))
+    return {n.attr for node in outside for n in ast.walk(node) if isinstance(n, ast.Attribute)}
+
+
+def attributes_set_in(functions: Functions) -> set[str]:
+    nodes = (each for node in functions.values() for each in ast.walk(node))
+    stored = (n for n in nodes if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store))
+    return {node.attr for node in stored}

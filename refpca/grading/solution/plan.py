@@ -1,0 +1,199 @@
+"""Which of a solution's functions students are held to, and by which calls."""
+
+import ast
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from math import isqrt, prod
+
+from refpca.engine.reading import MAIN_ROLES, variables_in
+from refpca.grading.course.course import CourseCall
+from refpca.grading.course.wide import MAX_NARROW
+from refpca.grading.solution.chain import Chain
+from refpca.grading.solution.functions import Functions, same_code
+from refpca.grading.solution.record import Recording
+from refpca.grading.solution.settle import Settler
+from refpca.grading.solution.spelling import is_data
+from refpca.reader.recording import Argument, RecordedCall
+
+_MOST_EACH = 4
+_SHUFFLED_AXES = "[2, 0]"
+
+
+class Planner:
+    def __init__(
+        self, recording: Recording, settler: Settler, solution: Functions, starter: Functions | None
+    ) -> None:
+        self._recording, self._settler = recording, settler
+        self._solution, self._starter = solution, starter
+        self._calls = [self._with_known_defaults(call) for call in recording.calls]
+        #: The functions that only other graded functions call, and that no starter asks for.
+        self.helpers: list[str] = []
+
+    def is_asked_for(self, function: str) -> bool:
+        """By the starter, which has it and leaves it to do; with no starter, by a public name."""
+        if self._starter is None:
+            return not re.search(r"(^|\.)_(?!_)", function)
+        own, given = self._solution.get(function), self._starter.get(function)
+        return bool(given and not (own and same_code(own, given)))
+
+    def calls(self) -> list[CourseCall]:
+        """Each function is called as the solution's top level calls it, or else as its other
+        functions do, or else as the reader proposes."""
+        planned: dict[str, list[CourseCall]] = {}
+        own, ended = self._recording.own, [n for n, call in enumerate(self._calls) if call.end]
+        for group in (
+            [n for n in ended if n < own and not self._is_inside_a_step(n)],
+            [n for n in ended if n < own and self._is_inside_a_step(n)],
+            [n for n in ended if n >= own],
+        ):
+            done, tried = (
+                {name for name, found in planned.items() if found},
+                set[tuple[object, ...]](),
+            )
+            for number in group:
+                function = self._calls[number].function
+                found = planned.setdefault(function, [])
+                for chain in self._chains(number) if function not in done else ():
+                    if len(found) < _MOST_EACH and (key := _key(chain)) not in tried:
+                        tried.add(key)
+                        found += [
+                            each for each in self._settled(chain, number) if each not in found
+                        ]
+                if (
+                    found
+                    and function not in done
+                    and self._starter is None
+                    and self._is_inside_a_step(number)
+                ):
+                    self.helpers += [function] * (function not in self.helpers)
+        calls = [each for found in planned.values() for each in found]
+        # A method that gives nothing matters only if another needs it.
+        calls = [
+            c for c in calls if c.results or any(o.results and o.calls(c.function) for o in calls)
+        ]
+        order = list(self._solution)
+        calls.sort(
+            key=lambda each: (
+                each.code.count("\n"),
+                order.index(each.function) if each.function in order else 0,
+            )
+        )
+        return calls
+
+    def _with_known_defaults(self, call: RecordedCall) -> RecordedCall:
+        """A setting that the solution's calls leave out is passed only if the starter has it."""
+        node = self._starter and self._starter.get(call.function)
+        names = (
+            {each.arg for each in ast.walk(node.args) if isinstance(each, ast.arg)}
+            if node
+            else set()
+        )
+        return replace(
+            call, defaults=tuple(each for each in call.defaults if each.keyword in names)
+        )
+
+    def _is_inside_a_step(self, number: int) -> bool:
+        """`main()` takes no data, and so is top-level code like any other."""
+        caller = self._calls[number].caller
+        return caller is not None and (
+            _takes_data(self._calls[caller]) or self._is_inside_a_step(caller)
+        )
+
+    def _chains(self, number: int) -> Iterator[Chain]:
+        """The call as it was made; then with a flag the other way, or with axes out of order."""
+        call = self._calls[number]
+        is_getter = (
+            call.owner and not call.arguments and self._starter and call.function in self._starter
+        )
+        if not (_takes_data(call) and (self.is_asked_for(call.function) or is_getter)):
+            return
+        yield (chain := Chain(self._calls, number))
+        for setting in chain.settings:
+            other = _other_value(setting)
+            if other and not self._is_ever_passed(setting, other):
+                yield chain.with_setting(setting, other)
+
+    def _is_ever_passed(self, setting: Argument, other: str) -> bool:
+        """Whether the solution's own code passes its function that other value too."""
+        function = next(c.function for c in self._calls if any(a is setting for a in c.settings))
+        alike = (call for call in self._calls if call.function == function)
+        passed = [each for call in alike for each in call.settings]
+        same = [each for each in passed if each.keyword == setting.keyword]
+        return any(each.literal == other for each in same)
+
+    def _settled(self, chain: Chain, number: int) -> list[CourseCall]:
+        called = self._settler.settled(chain)
+        if called is None:
+            return []
+        roles = {quantity.role for quantity in called.results.values()}
+        if chain.calls is not self._calls and not (
+            roles - {None} or any(q.axes for q in called.results.values())
+        ):
+            return []  # a setting of our own choosing is kept only where its meaning is plain
+        if called.function.endswith(".__init__") and not roles & {*MAIN_ROLES, "variances"}:
+            return []
+        if self.is_asked_for(called.function):
+            return [called]
+        # A getter that the starter supplies shows the work of the method that last set the object.
+        setters = [
+            chain.calls[n].function
+            for n in chain.numbers[:-1]
+            if self.is_asked_for(chain.calls[n].function)
+        ]
+        return [replace(called, function=setters[-1])] if setters and called.results else []
+
+
+def _other_value(setting: Argument) -> str | None:
+    value = setting.value
+    if isinstance(value, bool):
+        return repr(not value)
+    if value and isinstance(value, list) and value == list(range(len(value))):
+        return str(setting.literal).replace(str(value), _SHUFFLED_AXES)
+    return None
+
+
+def _takes_data(call: RecordedCall) -> bool:
+    return bool(
+        call.owner or any(each.shape or each.object or each.origin for each in call.arguments)
+    )
+
+
+def _key(chain: Chain) -> tuple[object, ...]:
+    """Calls that differ only in their data, or in a count, come to the same."""
+    return tuple(
+        (
+            call.function,
+            *(_setting_key(each.value) if each.literal else each.traits for each in call.arguments),
+        )
+        for call in (chain.calls[number] for number in chain.numbers)
+    )
+
+
+def _setting_key(value: object) -> str:
+    is_count = type(value) is int and value > 0
+    return (
+        "count" if is_count else "share" if type(value) is float and 0 < value < 1 else repr(value)
+    )
+
+
+def imports_for(calls: Sequence[CourseCall]) -> str:
+    used = {name for each in calls for name in variables_in(each.code)}
+    return "\n".join(line for name, line in IMPORTS.items() if name in used)
+
+
+IMPORTS = {"pd": "import pandas as pd", "torch": "import torch"}
+
+
+def size_of(recording: Recording, texts: Collection[str]) -> tuple[tuple[int, int] | None, bool]:
+    """That of the solution's own data, and whether the solution or the starter spells it out."""
+    data = (a for call in recording.calls[: recording.own] for a in call.arguments if is_data(a))
+    if not (first := next(data, None)):
+        return None, False
+    n, d = first.shape[0], prod(first.shape[1:])
+    written = {
+        int(number)
+        for text in texts
+        for number in re.findall(r"(?<![\d.])\d{1,6}(?![\d.]\d)", text)
+    }
+    return (n, d), d > MAX_NARROW and bool(written & {d, isqrt(d) if isqrt(d) ** 2 == d else d})

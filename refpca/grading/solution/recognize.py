@@ -1,0 +1,161 @@
+"""What a solution's results are, by their values alone. It is right, so no name is needed."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
+
+from refpca.core.arrays import Floats
+from refpca.engine.convert import count_asked
+from refpca.engine.reading import Call, Divisor
+from refpca.engine.subject import Subject
+from refpca.grading.course.compare import with_signs_of
+from refpca.grading.course.course import CourseCall
+from refpca.grading.course.quantities import DIVIDED, Quantity, true_value
+from refpca.spec.cases.classroom import suite
+from refpca.spec.laws.tolerance import CLASSROOM, real_part, resembles
+from refpca.spec.laws.truth import Truth, truth_of
+
+_MOST_FIXED_K = 5
+_EITHER = (False, True)
+
+
+def _quantities() -> Iterator[Quantity]:
+    """Everything that a PCA is known to yield, in each layout, the plainest first."""
+    for name in ("mean", "scale", "count"):
+        yield Quantity(name)
+    yield from (Quantity("share retained", percent=percent) for percent in _EITHER)
+    for full, cumulative, percent in product(_EITHER, repeat=3):
+        yield Quantity("ratios", full, cumulative=cumulative, percent=percent)
+    for name in ("data", "centered data", "reconstruction", "centered reconstruction"):
+        yield from (Quantity(name, transposed=turned) for turned in _EITHER)
+    yield from (Quantity("covariance"), Quantity("projector"))
+    for name, full in product(("variances", "singular values", "standard deviations"), _EITHER):
+        yield from (Quantity(name, full, diagonal=diagonal) for diagonal in _EITHER)
+    for name, full in product(("components", "scores", "loadings", "whitened scores"), _EITHER):
+        yield from (Quantity(name, full, transposed=turned) for turned in _EITHER)
+
+
+_OTHER_DIVISORS: tuple[Divisor, ...] = ("n", "1")
+QUANTITIES = [
+    *_quantities(),
+    *(
+        replace(q, divisor=each)
+        for each in _OTHER_DIVISORS
+        for q in _quantities()
+        if q.name in DIVIDED
+    ),
+]
+
+
+@dataclass(frozen=True)
+class Probed:
+    """What each expression gave on two probes, whose n, d and k all differ.
+
+    `follows_k` says whether another k gives results of another shape.
+    """
+
+    call: Call
+    truths: tuple[Truth, ...]
+    values: dict[str, tuple[Floats, ...]]
+    follows_k: bool
+
+
+def probed(
+    subject: Subject, called: CourseCall, call: Call, results: Sequence[str]
+) -> Probed | None:
+    """None if the call fails. Results that are not numbers are left out."""
+    probes, found = suite(0, call.domain).probes, []
+    for case in (probes.first, probes.second, probes.other_k)[: 2 + (call.request != "own")]:
+        reply = subject.run(call, case, list(map(called.expression, results)))
+        if reply.crash:
+            return None
+        pairs = zip(results, reply.values, strict=True)
+        found.append(
+            {r: real_part(a, CLASSROOM) for r, value in pairs for a in value.arrays.values()}
+        )
+    first, second, other_k = found[0], found[1], found[-1 if found[2:] else 0]
+    return Probed(
+        call,
+        tuple(truth_of(case, called.scaling.scaling) for case in (probes.first, probes.second)),
+        {r: (first[r], second[r]) for r in first if r in second and np.isfinite(first[r]).all()},
+        any(first[r].shape != other_k[r].shape for r in first.keys() & other_k.keys()),
+    )
+
+
+def recognized(called: CourseCall, seen: Probed, lists: Sequence[tuple[int, ...]]) -> CourseCall:
+    """With the results that have a known meaning. `lists` are the settings that may list axes."""
+    axes = (each for each in lists if max(each) < min(len(t.mean) for t in seen.truths))
+    quantities = [
+        *QUANTITIES,
+        *(Quantity("scores", transposed=t, axes=a) for a in axes for t in _EITHER),
+    ]
+    most = min(_MOST_FIXED_K, *(len(truth.mean) - 1 for truth in seen.truths))
+    counts = [None] if called.request != "own" else range(1, most + 1)
+    found = {k: _meanings(called, seen, quantities, k) for k in counts}
+    k = max(found, key=lambda each: len(found[each]))
+    is_sized = any(quantity.follows_k for quantity in found[k].values())
+    return replace(called, results=found[k], fixed_k=k if is_sized else None)
+
+
+def _meanings(
+    called: CourseCall, seen: Probed, quantities: Sequence[Quantity], k: int | None
+) -> dict[str, Quantity]:
+    fits = {
+        result: next((q for q in quantities if is_quantity(called, seen, result, q, k)), None)
+        for result in seen.values
+    }
+    return {result: quantity for result, quantity in fits.items() if quantity}
+
+
+def is_quantity(
+    called: CourseCall,
+    seen: Probed,
+    result: str,
+    quantity: Quantity,
+    k: int | None,
+    *,
+    new_rows: bool = False,
+) -> bool:
+    for got, truth in zip(seen.values[result], seen.truths, strict=True):
+        count = min(k or count_asked(seen.call, truth) or 1, len(truth.mean))
+        right = true_value(quantity, called.scaling, truth, count, new_rows)
+        if not resembles(got, with_signs_of(got, right, quantity.sign_axis)):
+            return False
+    return True
+
+
+def lookalikes(called: CourseCall, seen: Probed, result: str) -> list[Quantity]:
+    """What an unrecognized result could be meant to be, by its shape, whatever its k."""
+    names = (
+        "scores",
+        "components",
+        "variances",
+        "ratios",
+        "reconstruction",
+        "centered data",
+        "covariance",
+        "mean",
+    )
+    return [
+        quantity
+        for quantity in _quantities()
+        if quantity.name in names
+        and not (quantity.cumulative or quantity.percent)
+        and all(
+            any(
+                got.squeeze().shape
+                == true_value(quantity, called.scaling, truth, k).squeeze().shape
+                for k in range(1, len(truth.mean))
+            )
+            for got, truth in zip(seen.values[result], seen.truths, strict=True)
+        )
+    ]
+
+
+def is_repeatable(first: Probed, again: Probed | None, result: str) -> bool:
+    """Whether it is the same under other random numbers, but for signs."""
+    values: Mapping[str, tuple[Floats, ...]] = again.values if again else {}
+    pairs = zip(first.values[result], values.get(result, ()), strict=False)
+    return result in values and all(resembles(np.abs(a), np.abs(b)) for a, b in pairs)
