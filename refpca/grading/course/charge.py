@@ -55,9 +55,13 @@ def _payer(failed: Replay, replays: Sequence[Replay]) -> str:
 def _uses(work: Work, called: CourseCall, function: str) -> bool:
     if function == called.function:
         return False
-    needed = work.program.needed_for([defined_name(called.function)], variables=False)
-    name = function.rpartition(".")[2]
-    return called.calls(function) or any(name in each.facts.calls for each in needed)
+    own, other = work.node_of(called.function), work.node_of(function)
+    if called.calls(function) or own is None:
+        return called.calls(function)
+    reached = work.graph.work_of(own)
+    return other in reached.functions or (
+        not other and function.rpartition(".")[2] in reached.calls
+    )
 
 
 def _is_spoiled(

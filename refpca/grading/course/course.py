@@ -92,7 +92,7 @@ class CourseCall:
         return narrowed(result) if self.is_wide and not is_raw else result
 
     def reading(self, module: str, imports: str) -> Reading:
-        code = f"{self.code}\n{self._on_new_rows()}" if self.new_rows else self.code
+        code = self._with_new_rows() if self.new_rows else self.code
         used = variables_in(code)
         given = tuple(output for name, output in GIVEN.items() if name in used)
         # Centering centered data in place changes only its last bits, which is no mistake.
@@ -115,10 +115,12 @@ class CourseCall:
         )
         return Reading(self.function, call, outputs, self.scaling)
 
-    def _on_new_rows(self) -> str:
-        last = ast.unparse(ast.parse(self.code).body[-1])
+    def _with_new_rows(self) -> str:
+        """They come first, so that whatever the object stores in the end is of the data."""
+        lines, last = self.code.split("\n"), ast.parse(self.code).body[-1]
         targets = {name: NEW + name for name in self.results if name.isidentifier()}
-        return renamed(last, X="Y", Xc="Yc", **targets)
+        lines.insert(last.lineno - 1, renamed(ast.unparse(last), X="Y", Xc="Yc", **targets))
+        return "\n".join(lines)
 
 
 def is_of_rows(quantity: Quantity) -> bool:

@@ -58,8 +58,9 @@ class Replay:
 
     @property
     def answers(self) -> bool:
+        """Whether the call itself ran to its end on some case."""
         outcomes = self.examination.outcomes if self.examination else []
-        return any(outcome.arrays or not outcome.crashes for outcome in outcomes)
+        return any(all(output for output, _ in each.crashes) for each in outcomes)
 
 
 def replay(work: Work, called: CourseCall, rules: Rules, solution: Work | None) -> Replay:

@@ -2,6 +2,7 @@
 
 import ast
 import difflib
+from functools import cached_property
 from pathlib import PurePosixPath
 
 from refpca.engine.decide import Doubt
@@ -11,6 +12,7 @@ from refpca.grading.course.course import Course, defined_name
 from refpca.reader.problems import syntax_error
 from refpca.reader.source.facts import Function
 from refpca.reader.source.program import Program, Statement
+from refpca.reader.source.work import CallGraph
 from refpca.reader.subject import ProgramSubject
 
 
@@ -30,6 +32,10 @@ class Work:
     @property
     def packages(self) -> set[str]:
         return {name for subject in self._subjects for name in subject.packages}
+
+    @cached_property
+    def graph(self) -> CallGraph:
+        return CallGraph(self.program)
 
     def restart(self) -> None:
         self.close()

@@ -4,8 +4,9 @@ import ast
 from typing import TypeAlias
 
 from refpca.reader.recording import as_written
-from refpca.reader.source.facts import Function
+from refpca.reader.source.facts import Function, facts_of
 from refpca.reader.source.program import Program
+from refpca.reader.source.quiet import PLOT_METHODS
 
 #: By name, or by "Class.method".
 Functions: TypeAlias = dict[str, Function]
@@ -31,6 +32,11 @@ def same_code(one: Function, other: Function) -> bool:
         return [ast.dump(each) for each in node.body[ast.get_docstring(node) is not None :]]
 
     return code(one) == code(other)
+
+
+def only_draws(node: Function) -> bool:
+    """Whether it plots, and stores nothing itself."""
+    return bool(facts_of(node).calls & PLOT_METHODS) and not attributes_set_in({"": node})
 
 
 def attributes_read_outside_classes(program: Program) -> set[str]:

@@ -10,7 +10,7 @@ from refpca.engine.reading import MAIN_ROLES, variables_in
 from refpca.grading.course.course import CourseCall
 from refpca.grading.course.wide import MAX_NARROW
 from refpca.grading.solution.chain import Chain
-from refpca.grading.solution.functions import Functions, same_code
+from refpca.grading.solution.functions import Functions, only_draws, same_code
 from refpca.grading.solution.record import Recording
 from refpca.grading.solution.settle import Settler
 from refpca.grading.solution.spelling import is_data
@@ -26,7 +26,7 @@ class Planner:
     ) -> None:
         self._recording, self._settler = recording, settler
         self._solution, self._starter = solution, starter
-        self._calls = [self._with_known_defaults(call) for call in recording.calls]
+        self._calls = [self._as_asked(call) for call in recording.calls]
         #: The functions that only other graded functions call, and that no starter asks for.
         self.helpers: list[str] = []
 
@@ -81,8 +81,12 @@ class Planner:
         )
         return calls
 
-    def _with_known_defaults(self, call: RecordedCall) -> RecordedCall:
-        """A setting that the solution's calls leave out is passed only if the starter has it."""
+    def _as_asked(self, call: RecordedCall) -> RecordedCall:
+        """A function that only draws is top-level code like any other. And a setting that the
+        solution's calls leave out is passed only if the starter has it."""
+        own = self._solution.get(call.function)
+        if own and only_draws(own) and not call.returns:
+            return replace(call, owner=None, arguments=())
         node = self._starter and self._starter.get(call.function)
         names = (
             {each.arg for each in ast.walk(node.args) if isinstance(each, ast.arg)}

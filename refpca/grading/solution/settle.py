@@ -176,7 +176,7 @@ class Settler:
         return twice if examination and examination.explained else called
 
     def _skipping_its_failures(self, called: CourseCall) -> CourseCall:
-        """Students are not held to unusual cases on which the solution fails for no known reason."""
+        """Students are spared the unusual cases on which the solution fails in no known way."""
         for _ in range(3):  # a failure stops the later cases from being tried
             examination = self.replayed(called).examination
             failed = [o.case for o in examination.outcomes if o.failures] if examination else []

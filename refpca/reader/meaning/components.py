@@ -41,6 +41,8 @@ def _is_a_claim(draft: Draft, vectors: Vectors) -> bool:
     """Whether to hold the subject to these, or to take them for something else that it keeps."""
     shown, value = draft.shown, vectors.value
     named = value.meaning == "components"
+    if value.path == draft.context.settings.outputs.get("components"):
+        return True
     if not (shown.scores or shown.reconstruction):
         plausible = vectors.is_unit or _are_eigenvectors(draft, vectors)
         return value.deliberate or plausible or value.says("vec|^ components $")

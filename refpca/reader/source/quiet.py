@@ -19,12 +19,12 @@ _PLOT_PACKAGES = {
     "plotnine", "chart_studio", "ipywidgets", "streamlit",
 }  # fmt: skip
 _PLOT_NAMES = {"plt", "sns", "ax", "fig"}
-_PLOT_METHODS = {
+PLOT_METHODS = {
     "plot", "scatter", "hist", "imshow", "show", "savefig", "add_subplot", "boxplot", "waitKey",
 }  # fmt: skip
 # What `from pylab import *` brings besides numpy.
 _PYLAB = {
-    *_PLOT_METHODS, "figure", "subplot", "subplots", "title", "xlabel", "ylabel", "legend", "axis",
+    *PLOT_METHODS, "figure", "subplot", "subplots", "title", "xlabel", "ylabel", "legend", "axis",
     "grid", "gray", "bar", "xlim", "ylim", "colorbar", "quiver", "arrow", "text", "annotate",
 }  # fmt: skip
 _SHOWING = {
@@ -55,7 +55,7 @@ class _Quiet:
         self.plot_names = _PLOT_NAMES.union(*(facts_of(node).binds for node in imports))
         own = {function.name for function in functions}
         self._pylab = _PYLAB - own if "*" in self.plot_names else set()
-        self._plot_methods = _PLOT_METHODS - {f.name for f in functions if returned(f)}
+        self._plot_methods = PLOT_METHODS - {f.name for f in functions if returned(f)}
         self._showing = (_SHOWING - own) | {f.name for f in functions if self._only_shows(f)}
 
     def block(self, body: list[ast.stmt], plots: set[str], *, top: bool = False) -> list[ast.stmt]:

@@ -91,7 +91,9 @@ def fair_depth(truth: Truth, level: Level) -> int:
     if level.name in ("svd", "covariance"):
         return d
     low, high = _FAIR_SPREAD if level == CLASSROOM else _FLOAT32_SPREAD
-    if bounds_of(truth, level).width >= RESOLUTION or not low <= truth.deviations[0] <= high:
+    # A subject that scales its features brings all data to one size, and must cope with that one.
+    fair_size = low <= truth.deviations[0] <= high or (truth.scale != 1).any()
+    if bounds_of(truth, level).width >= RESOLUTION or not fair_size:
         return 0
     return separated_depth(truth.variances) if level == CLASSROOM else d
 

@@ -58,7 +58,9 @@ def _root_ratios(e: Evidence) -> bool:
 
 def _count_from_roots(e: Evidence) -> bool:
     share, cumulative = e.seen.answer.asked, np.cumsum(_shares(np.sqrt(e.values)))
-    return isinstance(share, Share) and kept_count(e) == np.sum(cumulative < share.fraction) + 1
+    if not isinstance(share, Share) or share.each:
+        return False
+    return bool(kept_count(e) == np.sum(cumulative < share.fraction) + 1)
 
 
 SINGULAR_VALUES_AS_VARIANCES = Mistake(
