@@ -46,7 +46,7 @@ def _payer(failed: Replay, replays: Sequence[Replay]) -> str:
     examination, called = failed.examination, failed.called
     silent = [each.called for each in replays if not each.called.results]
     fits = [each.function for each in silent if called.calls(each.function)]
-    if fits and examination and examination.explained and not failed.problem:
+    if fits and examination and examination.diagnosis.mistakes and not failed.problem:
         parts = {mistake.part for mistake in examination.diagnosis.mistakes}
         return fits[-1] if parts <= _OF_THE_FIT else called.function
     return called.function

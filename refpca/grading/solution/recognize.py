@@ -47,6 +47,11 @@ QUANTITIES = [
         if q.name in DIVIDED
     ),
 ]
+_DIAGNOSED = (
+    "scores", "components", "variances", "ratios", "reconstruction", "centered data", "covariance",
+    "mean",
+)  # fmt: skip
+_MISTAKABLE = [q for q in _quantities() if q.name in _DIAGNOSED and not (q.cumulative or q.percent)]
 
 
 @dataclass(frozen=True)
@@ -127,31 +132,16 @@ def is_quantity(
 
 
 def lookalikes(called: CourseCall, seen: Probed, result: str) -> list[Quantity]:
-    """What an unrecognized result could be meant to be, by its shape, whatever its k."""
-    names = (
-        "scores",
-        "components",
-        "variances",
-        "ratios",
-        "reconstruction",
-        "centered data",
-        "covariance",
-        "mean",
-    )
-    return [
-        quantity
-        for quantity in _quantities()
-        if quantity.name in names
-        and not (quantity.cumulative or quantity.percent)
-        and all(
-            any(
-                got.squeeze().shape
-                == true_value(quantity, called.scaling, truth, k).squeeze().shape
-                for k in range(1, len(truth.mean))
-            )
-            for got, truth in zip(seen.values[result], seen.truths, strict=True)
-        )
-    ]
+    """What an unrecognized result could be meant to be, by its shape. Its k may be off by one."""
+
+    def fits(quantity: Quantity, got: Floats, truth: Truth) -> bool:
+        asked, d = called.fixed_k or count_asked(seen.call, truth), len(truth.mean)
+        counts = range(max(asked - 1, 1), min(asked + 1, d) + 1) if asked else range(2, d)
+        shapes = (true_value(quantity, called.scaling, truth, k).squeeze().shape for k in counts)
+        return got.squeeze().shape in shapes
+
+    probes = list(zip(seen.values[result], seen.truths, strict=True))
+    return [each for each in _MISTAKABLE if all(fits(each, *probe) for probe in probes)]
 
 
 def is_repeatable(first: Probed, again: Probed | None, result: str) -> bool:
