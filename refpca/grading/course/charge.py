@@ -59,9 +59,7 @@ def _uses(work: Work, called: CourseCall, function: str) -> bool:
     if called.calls(function) or own is None:
         return called.calls(function)
     reached = work.graph.work_of(own)
-    return other in reached.functions or (
-        not other and function.rpartition(".")[2] in reached.calls
-    )
+    return other in reached.functions if other else function.rpartition(".")[2] in reached.calls
 
 
 def _is_spoiled(

@@ -63,7 +63,8 @@ def comparisons(
 ) -> Iterator[Compared]:
     """On well-separated tall cases, where each result has one right value up to signs."""
     call, by_laws = examination.reading.call, called.judged_by_laws()
-    for outcome in islice(_clear_outcomes(called, examination), _MOST_CASES):
+    clear = islice(_clear_outcomes(called, examination), _MOST_CASES)
+    for outcome in sorted(clear, key=lambda each: each.case.X.size):
         assert outcome.truth
         case, width = outcome.case, outcome.answer and outcome.answer.width
         k = count_asked(call, outcome.truth) or 0

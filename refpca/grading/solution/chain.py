@@ -1,6 +1,6 @@
 """A recorded call, with the earlier calls that it needs, as code that runs on any case."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice, product
@@ -26,10 +26,12 @@ class Varied:
 
 @dataclass(frozen=True)
 class Chain:
-    """`target` is the number of the call to grade."""
+    """`target` is the number of the call to grade. `raw` are the functions whose eigenpairs may
+    come in any order."""
 
     calls: Sequence[RecordedCall]
     target: int
+    raw: Collection[str] = ()
 
     @property
     def call(self) -> RecordedCall:
@@ -109,6 +111,8 @@ class Chain:
             if a.origin and argument.origin and a.origin[0] == argument.origin[0]
         ]
         holds_signs = call.owner or any(not (a.literal or a.shape) for a in call.arguments)
+        if siblings and argument.origin and self.calls[argument.origin[0]].function in self.raw:
+            return True
         return any(
             not spellings(each, data, []) or (holds_signs and depends_on_signs(each, data))
             for each in siblings
@@ -244,4 +248,4 @@ class Chain:
                 defaults=tuple(a for a in call.defaults if a is not old),
             )
 
-        return Chain([changed(call) for call in self.calls], self.target)
+        return replace(self, calls=[changed(call) for call in self.calls])

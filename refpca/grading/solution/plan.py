@@ -29,6 +29,7 @@ class Planner:
         self._calls = [self._as_asked(call) for call in recording.calls]
         #: The functions that only other graded functions call, and that no starter asks for.
         self.helpers: list[str] = []
+        self._raw: set[str] = set()
 
     def is_asked_for(self, function: str) -> bool:
         """By the starter, which has it and leaves it to do; with no starter, by a public name."""
@@ -112,7 +113,7 @@ class Planner:
         )
         if not (_takes_data(call) and (self.is_asked_for(call.function) or is_getter)):
             return
-        yield (chain := Chain(self._calls, number))
+        yield (chain := Chain(self._calls, number, self._raw))
         for setting in chain.settings:
             other = _other_value(setting)
             if other and not self._is_ever_passed(setting, other):
@@ -130,6 +131,8 @@ class Planner:
         called = self._settler.settled(chain)
         if called is None:
             return []
+        if any(quantity.unordered for quantity in called.results.values()):
+            self._raw.add(called.function)
         roles = {quantity.role for quantity in called.results.values()}
         if chain.calls is not self._calls and not (
             roles - {None} or any(q.axes for q in called.results.values())

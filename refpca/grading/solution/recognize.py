@@ -51,7 +51,12 @@ _DIAGNOSED = (
     "scores", "components", "variances", "ratios", "reconstruction", "centered data", "covariance",
     "mean",
 )  # fmt: skip
-_MISTAKABLE = [q for q in _quantities() if q.name in _DIAGNOSED and not (q.cumulative or q.percent)]
+_MISTAKABLE = [
+    each
+    for name in _DIAGNOSED
+    for each in _quantities()
+    if each.name == name and not (each.cumulative or each.percent)
+]
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,8 @@ from refpca.grading.solution.recognize import Probed
 from refpca.reader.source.program import Statement
 from refpca.spec.cases.classroom import FURTHER, MAY_REFUSE, Domain
 
-_MOST_LOOKALIKES = 12
+_MOST_LOOKALIKES = 40
+_PAIRS = ("components", "variances")
 _OTHER_SEED = "import random\nrandom.seed(1)\nnp.random.seed(1)\n"
 
 
@@ -107,18 +108,7 @@ class Settler:
     def _with_unknown(self, called: CourseCall, seen: Probed, unknown: Sequence[str]) -> CourseCall:
         """A result that a known mistake explains gets its meaning, and the solution will fail.
         Otherwise it is to be compared with the solution's."""
-        declared = [
-            r
-            for r in seen.values
-            if r.startswith("model") and r not in (*called.results, *called.after)
-        ]
-        for group in filter(None, (unknown, declared if not called.after and not unknown else ())):
-            choices = ([*recognize.lookalikes(called, seen, result), None] for result in group)
-            for choice in islice(product(*choices), _MOST_LOOKALIKES):
-                meant = {r: q for r, q in zip(group, choice, strict=True) if q}
-                if meant and (mistaken := self._if_mistaken(called, meant)):
-                    called = mistaken
-                    break
+        called = self._with_mistakes(called, seen, unknown)
         left = [result for result in unknown if result not in called.results]
         raw = replace(called, results=dict.fromkeys(left, Quantity(LIKE_SOLUTION)))
         first, again = (
@@ -133,23 +123,27 @@ class Settler:
             called, results={**called.results, **dict.fromkeys(kept, Quantity(LIKE_SOLUTION))}
         )
 
-    def _if_mistaken(self, called: CourseCall, meant: dict[str, Quantity]) -> CourseCall | None:
-        roles = [each.role for each in (*called.results.values(), *meant.values())]
-        if any(roles.count(each.role) > 1 for each in meant.values()):
-            return None
-        tried = replace(called, results={**called.results, **meant})
-        examination = self.replayed(tried).examination
-        if not (examination and examination.failed and examination.explained):
-            return None
-        only_order = {m.id for m in examination.diagnosis.mistakes} <= {"unsorted", "ascending"}
-        if (
-            only_order
-            and called.function in self.sorted_later
-            and all(q.full for q in meant.values())
-        ):
-            raw = {r: replace(q, unordered=q.full) for r, q in tried.results.items()}
-            return replace(tried, results=raw)
-        return tried
+    def _with_mistakes(
+        self, called: CourseCall, seen: Probed, unknown: Sequence[str]
+    ) -> CourseCall:
+        """With the meanings that explain the most results by the fewest mistakes."""
+        choices = ([*recognize.lookalikes(called, seen, result), None] for result in unknown)
+        explained: list[tuple[CourseCall, set[str]]] = []
+        for choice in islice(product(*choices), _MOST_LOOKALIKES):
+            meant = {result: each for result, each in zip(unknown, choice, strict=True) if each}
+            tried = replace(called, results={**called.results, **meant})
+            if meant and meant.keys() <= tried.judged_by_laws().keys():
+                examination = self.replayed(tried).examination
+                if examination and examination.failed and examination.explained:
+                    explained.append((tried, {each.id for each in examination.diagnosis.mistakes}))
+        if not explained:
+            return called
+        best, mistakes = max(explained, key=lambda pair: (len(pair[0].results), -len(pair[1])))
+        is_raw = all(each.full for each in best.results.values() if each.role in _PAIRS)
+        if is_raw and mistakes <= {"unsorted", "ascending"} and best.function in self.sorted_later:
+            raw = {r: replace(q, unordered=q.role in _PAIRS) for r, q in best.results.items()}
+            return replace(best, results=raw)
+        return best
 
     def _with_new_rows(self, called: CourseCall, chain: Chain) -> CourseCall:
         """A step that projects must also project rows that were not in the training data."""

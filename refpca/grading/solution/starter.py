@@ -38,7 +38,7 @@ def starter_for(course: Course, solution: Functions, file: str) -> str:
 def _stub(course: Course, name: str, node: Function) -> str:
     kinds = [each for each in map(last_name, node.decorator_list) if each.endswith("method")]
     lines = list(_described(course, name))
-    docstring = '"""' + "\n".join(lines) + '\n"""\n' if lines else ""
+    docstring = '"""' + "\n".join(lines) + "\n" * (len(lines) > 1) + '"""\n' if lines else ""
     body = textwrap.indent(
         f'{docstring}raise NotImplementedError("write {node.name} here")', "    "
     )
@@ -60,13 +60,14 @@ def _parameters(node: Function) -> str:
 
 
 def _described(course: Course, name: str) -> Iterator[str]:
+    """What it must give, which the assignment tells students anyway."""
     called = next((each for each in course.calls if each.function == name), None)
-    if called:
-        yield "It is called as follows.\n"
-        yield from (
-            f"    {line}".replace("\\", "\\\\").replace('"', '\\"')
-            for line in called.code.split("\n")
-        )
-        known = {r: q for r, q in called.results.items() if q.name != LIKE_SOLUTION}
-        yield from [""] * bool(known)
-        yield from (f"{result}: {quantity}" for result, quantity in known.items())
+    for result, quantity in called.results.items() if called else ():
+        what = "see the handout" if quantity.name == LIKE_SOLUTION else quantity
+        if result.startswith("model"):
+            yield f"Sets self.{result.partition('.')[2]}: {what}."
+        else:
+            item = result.removeprefix("result").replace(
+                "_", " item ", result.startswith("result_")
+            )
+            yield f"Returns{item}: {what}.".replace("\\", "\\\\").replace('"', "'")

@@ -48,7 +48,11 @@ back = model.inverse_transform(model.transform(data[30:]))
         right=[("rowvar=False", "rowvar=False, bias=True"), ("= V[:, ::-1]", "= -V[:, ::-1]")],
         wrong=[
             (("V[:, ::-1][:, :", "V[:, :"), {"MyPCA.fit"}, {"values-sorted-alone"}),
-            (("(X - self.mean_)", "(X - X.mean(axis=0))"), {"MyPCA.transform"}, {"recenters-new-data"}),
+            (
+                ("(X - self.mean_)", "(X - X.mean(axis=0))"),
+                {"MyPCA.transform"},
+                {"recenters-new-data"},
+            ),
             (("(X - self.mean_)", "X"), {"MyPCA.transform"}, {"uncentered-projection"}),
             ((" + self.mean_", ""), {"MyPCA.inverse_transform"}, {"inverse-drops-mean"}),
             (("        self.mean_ = X.mean(axis=0)\n", "        1 / 0\n"), None, set()),
