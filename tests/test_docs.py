@@ -83,3 +83,9 @@ def test_the_reference_lists_every_public_name_and_option():
             if flag[0] == "-"
         }
         assert set(re.findall(r"`(-[\w-]+)`", row)) == flags
+
+
+def test_the_example_calls_grade_the_example_course(tmp_path):
+    (tmp_path / "a.toml").write_text("".join(blocks("toml", PAGES["courses.md"])))
+    work = ROOT / "examples/course/submissions/bstudent_102_9002_pca.py"
+    assert refpca.grade(work, tmp_path / "a.toml").results[0].score == 40

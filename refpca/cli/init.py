@@ -78,5 +78,5 @@ def _from_solution(folder: Path, solution: Path, starter: Path | None) -> tuple[
         console, Text("\nEvery student is held to these calls.", "bold"), lines_about(draft)
     )
     path = Path(os.path.relpath(solution.resolve(), folder.resolve())).as_posix()
-    text = assignment_text(draft.course, folder.resolve().name, path, draft.allowed, draft.offered)
+    text = assignment_text(draft.course, path, draft.allowed, draft.offered)
     return [text, *filter(None, [draft.starter])], draft.is_sound

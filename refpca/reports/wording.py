@@ -13,6 +13,9 @@ _CHOICES = {
     "reading.entry": ": the name of the function or class to grade",
     "reading.call": ": a statement that calls it on X and k",
     "reading.outputs": ", after reading.call: an expression for each output",
+    "files": ": the names of the files to grade",
+    "helpers": ": take a function out of that list if students must have it",
+    "size_is_fixed": ": true if the handout lets code be written for the size of the course's data",
     "limits.seconds": ": more time for each call",
 }
 

@@ -1,6 +1,7 @@
 import json
 from decimal import Decimal
 from fractions import Fraction
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -37,8 +38,10 @@ def test_unreadable_input_is_one_line_and_status_2(tmp_path):
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
-def test_every_solver_gives_the_golden_values(solved, solver):
+def test_every_solver_gives_the_golden_values(solved, solver, monkeypatch):
+    monkeypatch.setattr(solution, "decompose", decompose := Mock(wraps=solution.decompose))
     found, true = solved(IRIS, "--solver", solver, "--scale"), golden("standardized")
+    assert solver in decompose.call_args.args[1:]
     assert (found["format"], found["n_samples"], found["features"]) == (1, 150, true["features"])
     for key in ("mean", "scale", "variances", "ratios", "singular_values", "components"):
         assert np.array(found[key]).dtype.kind == "U"
@@ -98,7 +101,9 @@ def test_the_comparison_shows_what_forming_the_covariance_costs(solved):
 
 @pytest.mark.parametrize("text", [TIED, "a,b,c,d\n1,2,3,5\n2,7,1,8\n"])
 def test_the_comparison_does_not_count_an_arbitrary_direction_as_wrong(solved, text):
-    for each in solved(text, "--compare")["comparison"]:
+    comparison = solved(text, "--compare")["comparison"]
+    assert comparison
+    for each in comparison:
         assert min(*each["variance_digits"], *each["component_digits"]) >= 14
 
 

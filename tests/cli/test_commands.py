@@ -59,8 +59,11 @@ def test_a_wrong_call_exits_2_and_names_the_cause(arguments, message):
 
 
 def test_help_and_import_do_not_load_numpy():
-    check = "import sys, refpca, refpca.cli; sys.exit('numpy' in sys.modules)"
-    assert subprocess.call([sys.executable, "-c", check]) == 0
+    done = command("--help", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert done.returncode == 0
+    assert "refpca.cli" in imported
+    assert "numpy" not in imported
 
 
 def test_explain_knows_every_law_and_case_in_a_report(grade):
@@ -137,9 +140,11 @@ def test_only_what_changed_is_regraded(tmp_path):
     (tmp_path / "a.toml").write_text("points = 10")
 
     def run():
-        return command(
+        done = command(
             "grade", "class", "--out", "out", "--assignment", "a.toml", "--jobs", 1, cwd=tmp_path
-        ).stdout
+        )
+        assert done.returncode in (0, 1), done.stderr
+        return done.stdout
 
     assert "unchanged" not in run()
     (tmp_path / "class/b.py").write_text(WRONG)

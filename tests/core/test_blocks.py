@@ -2,6 +2,7 @@ import subprocess
 import sys
 from fractions import Fraction
 
+import dask
 import dask.array as da
 import numpy as np
 import pytest
@@ -93,7 +94,8 @@ def test_unsaved_changes_to_a_mapped_file_are_kept(tmp_path, mode):
     ],
 )
 def test_a_wrong_shape_or_dtype_is_refused_before_any_entry_is_read(source, cause):
-    with pytest.raises(InputError, match=cause):
+    unread = dask.config.set(scheduler=lambda *_, **__: pytest.fail("it read the data"))
+    with unread, pytest.raises(InputError, match=cause):
         data_blocks(source, ddof=1)
 
 

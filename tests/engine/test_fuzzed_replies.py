@@ -144,6 +144,14 @@ def fuzz_grade(rng, launcher, among=SUBMISSIONS):
     assert result.score is None or 0 <= json.loads(to_json(result))["score"] <= 100
 
 
+def test_a_reply_is_read_whole_until_it_is_spoiled():
+    arrays = {"a": np.array([2.5])}
+    crash = Crash("ValueError", "no", "<submission>0", 3, arrays)
+    found = decode(encoded(Reply(crash, (Evaluated(arrays, None),), (None, crash))))
+    assert vars(found.crash) == vars(found.crashes[1]) == vars(crash)
+    assert [value.arrays for value in found.values] == [arrays]
+
+
 @given(RANDOMS)
 def test_a_spoiled_reply_is_read_or_is_garbled(rng):
     fuzz_bytes(rng)

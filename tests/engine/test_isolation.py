@@ -1,5 +1,6 @@
 """Each guard, against a submission that tries it on files and servers that the test has made."""
 
+import ctypes
 import json
 import os
 import shutil
@@ -151,6 +152,13 @@ def test_every_guard_holds_as_this_user(targets):
     assert_held(*attempts(targets))
 
 
+def test_files_are_guarded_wherever_the_kernel_has_landlock(launcher):
+    create_ruleset, ask_version = 444, 1  # the call has this number on every architecture
+    if ctypes.CDLL(None).syscall(create_ruleset, None, ctypes.c_size_t(0), ask_version) < 1:
+        pytest.skip("this kernel has no Landlock")
+    assert launcher.isolation.files
+
+
 needs_root = pytest.mark.skipif(
     sys.platform != "linux" or os.geteuid() != 0 or sys.base_prefix in ("/usr", "/usr/local"),
     reason="needs root, and a Python of its own to copy",
@@ -236,21 +244,28 @@ def test_patching_numpy_or_printing_a_result_gains_nothing(grade, cheat):
 
 
 @pytest.mark.parametrize(
-    "statement",
+    ("statement", "cause"),
     [
-        FIND_SOCKET + "pipe.sendall(b'\\xff' * 64)",
-        FIND_SOCKET + "pipe.sendall(b'\\x08\\0\\0\\0garbage!')",
-        FIND_SOCKET + "pipe.sendall(b'\\x06\\0\\0\\0\\x02\\0\\0\\0{}')",
-        FIND_SOCKET + "pipe.sendall(b'\\x09\\0\\0\\0'); exec('while True: pass')",
-        "import os; os._exit(0)",
-        "import ctypes; ctypes.string_at(0)",
-        "hoard = [np.ones(2**24) for _ in range(99)]; assert hoard",
-        "for i in range(5000): open(f'f{i}', 'wb').truncate(2**23)\nwhile True: pass",
+        (FIND_SOCKET + "pipe.sendall(b'\\xff' * 64)", "not an answer"),
+        (FIND_SOCKET + "pipe.sendall(b'\\x08\\0\\0\\0garbage!')", "not an answer"),
+        (FIND_SOCKET + "pipe.sendall(b'\\x06\\0\\0\\0\\x02\\0\\0\\0{}')", "not an answer"),
+        (
+            FIND_SOCKET + "pipe.sendall(b'\\x09\\0\\0\\0'); exec('while True: pass')",
+            "no answer within",
+        ),
+        ("import os; os._exit(0)", "ended without an answer"),
+        ("import ctypes; ctypes.string_at(0)", "ended without an answer"),
+        ("hoard = [np.ones(2**24) for _ in range(99)]; assert hoard", "MemoryError"),
+        (
+            "for i in range(5000): open(f'f{i}', 'wb').truncate(2**23)\nwhile True: pass",
+            "too much to disk",
+        ),
     ],
 )
-def test_garbage_death_and_greed_end_in_a_score_of_zero(grade, statement):
+def test_garbage_death_and_greed_end_in_a_score_of_zero(grade, statement, cause):
     result = grade(pca_with(before=statement), seconds=0.5, memory_mb=128)
     assert (result.verdict, result.score) == ("broken", 0)
+    assert cause in result.reason
 
 
 def test_an_enormous_answer_is_refused(grade):

@@ -73,7 +73,9 @@ def test_one_pass_covariance_is_correct_with_advice_and_wrong_at_a_stricter_leve
 
 
 def test_an_error_on_integers_costs_nothing(grade):
-    assert grade(pca_with(before="X = X.copy()\nX -= X.mean(axis=0)")).score == 100
+    result = grade(pca_with(before="X = X.copy()\nX -= X.mean(axis=0)"))
+    assert ("integers-1", "runs", "advice") in {(c.case, c.law, c.status) for c in result.checks}
+    assert result.score == 100
 
 
 def test_a_fault_with_no_name_is_shrunk_within_a_fixed_number_of_calls(grade, monkeypatch):

@@ -1,4 +1,3 @@
-import ast
 import inspect
 from decimal import Decimal
 from fractions import Fraction
@@ -155,8 +154,7 @@ def test_transform_refuses_the_wrong_number_of_columns():
 
 
 def test_power_uses_nothing_from_linalg():
-    names = {getattr(node, "attr", None) for node in ast.walk(ast.parse(inspect.getsource(power)))}
-    assert "linalg" not in names
+    assert "linalg" not in inspect.getsource(power)
     assert "scipy" not in inspect.getsource(power)
 
 

@@ -19,6 +19,8 @@ from refpca.engine.launch import Launcher
 from refpca.grading.classroom.assignment import read_assignment, rules_from
 from refpca.grading.classroom.intake import submissions_in
 from refpca.grading.classroom.run import grade_all
+from refpca.grading.course.checkup import require_calls_run, require_solution_passes
+from refpca.grading.course.files import code_files
 from refpca.grading.feedback.reveal import revealed
 from refpca.grading.feedback.terminal import as_text
 from refpca.grading.result import Result
@@ -38,10 +40,17 @@ def build(assignment: Path, out: Path, *, force: bool = False) -> Rules:
     for path in data:
         if PurePosixPath(path).is_absolute() or ".." in PurePosixPath(path).parts:
             raise InputError(f"{path} must be in the assignment's folder, to go in the zip with it")
+    with closing(Launcher()) as launcher:
+        require_calls_run(rules, launcher.start)
+        if rules.course:
+            require_solution_passes(rules, rules.course, launcher.start)
+    is_needed = rules.course and any(called.needs_solution for called in rules.course.calls)
+    solution = rules.course.solution if rules.course and is_needed else None
     needs = [line for line in requires("refpca") or () if not re.search(r"\bextra\s*==", line)]
     files = {
         "assignment/assignment.toml": assignment.read_bytes(),
         **{f"assignment/{path}": (assignment.parent / path).read_bytes() for path in data},
+        **{f"solution/{name}": content for name, content in (solution or {}).items()},
         "requirements.txt": "".join(f"{line}\n" for line in needs).encode(),
         **{
             name: (Path(__file__).with_name("templates") / name).read_bytes()
@@ -117,6 +126,8 @@ def main(root: Path) -> None:
             ).limits.model_fields_set
         ):
             rules = replace(rules, memory_mb=_MOST_MEMORY_MB)
+        if rules.course and (solution := root / "source/solution").is_dir():
+            rules = replace(rules, course=replace(rules.course, solution=code_files(solution)))
         try:
             (result,) = grade_all(
                 submissions_in([root / "submission"], single=True), rules, launcher

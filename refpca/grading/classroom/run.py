@@ -13,7 +13,11 @@ from refpca.engine.launch import Launcher
 from refpca.engine.report import Report, to_json
 from refpca.grading.classroom.grader import Grader, Job
 from refpca.grading.classroom.intake import Submission
-from refpca.grading.course.checkup import require_calls_run, require_class_fits
+from refpca.grading.course.checkup import (
+    require_calls_run,
+    require_solution_passes,
+    require_someone_has_each,
+)
 from refpca.grading.readiness import require_confinement, require_right_pca_passes
 from refpca.grading.result import Result
 from refpca.grading.rules import Rules
@@ -53,8 +57,11 @@ def grade_all(
     start = partial(launcher.start, memory_mb=rules.memory_mb)
     require_calls_run(rules, start)
     if rules.course and len(submissions) > 1:
-        works = (_job_for(submission, rules)[0].files for submission in submissions)
-        require_class_fits(rules, rules.course, works, start)
+        require_solution_passes(rules, rules.course, start)
+        if not rules.course.solution:
+            require_someone_has_each(
+                rules.course, (_job_for(s, rules)[0].files for s in submissions)
+            )
     texts, results, names = [""] * len(submissions), dict[int, Result](), dict[int, str]()
     reused = 0
 
@@ -115,9 +122,9 @@ def _job_for(submission: Submission, rules: Rules) -> tuple[Job, Result | None]:
     """The job, and its result already if there is nothing in it to run."""
     job = Job(submission.source, submission.student, {}, submission.remarks)
     try:
-        job = replace(job, files=submission.code_files())
+        job = replace(job, files=submission.code_files(rules.course.files if rules.course else ()))
     except (InputError, OSError) as error:
-        return job, job.for_review(f"It could not be opened: {error}.", rules)
+        return job, job.for_review(f"It was not graded: {error}.", rules)
     if job.files:
         return job, None
     others = ", ".join("/".join(member.parts) for member in submission.members[:5])

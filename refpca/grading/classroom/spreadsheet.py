@@ -13,9 +13,8 @@ _LAST = ("mistakes", "reason", "adjustments")
 
 def grades_csv(results: Sequence[Result], rules: Rules) -> str:
     """A part's cell is blank when the submission does not have that part."""
-    parts = list(dict.fromkeys(part.part for result in results for part in result.parts))
-    if set(parts) <= rules.weights.keys():  # otherwise they are an assignment's own functions
-        parts = list(rules.weights)
+    planned = rules.course.points if rules.course else rules.weights
+    parts = list(dict.fromkeys([*planned, *(part.part for each in results for part in each.parts)]))
     titles = [f"{part}()" if part in _FIRST + _LAST else part for part in parts]
     return to_csv([[*_FIRST, *titles, *_LAST], *(_row(result, parts) for result in results)])
 

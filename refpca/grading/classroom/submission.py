@@ -1,7 +1,9 @@
 """One student's work."""
 
 import hashlib
+from collections.abc import Collection
 from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
 
 from refpca.core.errors import InputError
 from refpca.grading.classroom.archives import MAX_FILE_BYTES, Member, zip_members
@@ -30,10 +32,11 @@ class Submission:
         except (InputError, OSError):  # `code_files` reports it
             return self.notes
 
-    def code_files(self) -> dict[str, bytes]:
-        """The scripts and notebooks to grade. Raises InputError."""
+    def code_files(self, named: Collection[str] = ()) -> dict[str, bytes]:
+        """The scripts and notebooks to grade. Among versions, one that is `named` by the assignment
+        settles a tie. Raises InputError."""
         opened = self.opened()
-        if opened.undecided:
+        if opened.undecided and not any(PurePosixPath(n).name in named for n in opened.undecided):
             raise InputError(
                 f"{' and '.join(opened.undecided)} are versions of one file, and neither their "
                 "names nor their dates say which to grade"

@@ -58,10 +58,7 @@ def require_calls_run(rules: Rules, start: Start) -> None:
             )
 
 
-def require_class_fits(
-    rules: Rules, course: Course, works: Iterable[Mapping[str, bytes]], start: Start
-) -> None:
-    """The solution must pass, and without one, someone must have each function."""
+def require_solution_passes(rules: Rules, course: Course, start: Start) -> None:
     if course.solution:
         result = judge(
             "the solution",
@@ -73,16 +70,19 @@ def require_class_fits(
             causes = [f"{m.summary} [{m.id}]" for m in result.mistakes if m.counts]
             causes += [f"{p.summary} [in {p.where}]" for p in result.problems]
             raise InputError(
-                "the model solution fails the assignment, so nobody was graded. "
+                "the model solution fails the assignment, so it cannot grade. "
                 f"{result.reason or causes[0]} Mend the solution or the assignment; if the handout "
                 "asks for a named mistake, add it to policy.allowed"
             )
-        return
-    if any(called.needs_solution for called in course.calls):
+    elif any(called.needs_solution for called in course.calls):
         raise InputError(
             "the assignment compares some results with the model solution's, and that is not where "
-            "its key `solution` says. Nobody was graded"
+            "its key `solution` says"
         )
+
+
+def require_someone_has_each(course: Course, works: Iterable[Mapping[str, bytes]]) -> None:
+    """With no solution to show it, a function that nobody has may be a slip of the pen."""
     missing = {function: function.rpartition(".")[2].encode() for function in course.points}
     for files in works:
         missing = {

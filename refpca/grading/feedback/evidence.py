@@ -90,6 +90,11 @@ def _remedy(problem: str, rules: Rules) -> tuple[str, str | None]:
         return "If the work needs more:", setting_lines("limits.memory_mb", 2 * rules.memory_mb)
     if TIME_LIMIT in problem or GAVE_UP in problem:
         return "If the work needs longer:", setting_lines("limits.seconds", 3 * rules.seconds)
+    if rules.course:
+        return (
+            "Open one. If it follows your handout, mend that one of the [[calls]].",
+            None,
+        )
     return (
         "Open one. If it follows your handout, the call is at fault: set reading.call, or make the "
         "assignment from your solution with `refpca init --from`.",

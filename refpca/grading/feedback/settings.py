@@ -18,6 +18,8 @@ def setting_lines(setting: str, value: object, source: str | None = None) -> str
     if source is not None and table == "reading":
         table = f"students.{toml_value(source)}"
     # TOML refuses a second heading of the same name, and `refpca init` writes most of them.
+    if not table:
+        return f"{key} = {toml_value(value)}  # above the first heading"
     remark = "" if table.startswith("students.") else "  # if the file has this heading, use that"
     return f"[{table}]{remark}\n{key} = {toml_value(value)}"
 
@@ -26,7 +28,7 @@ def settling(result: Result, rules: Rules, *, for_all: bool = False) -> str | No
     """The setting that decides a review, with the likeliest value or else an example."""
     reading = next(iter(result.readings), None)
     call = reading.call if reading and "=" in reading.call else "scores, W, values = pca(X, k)"
-    values = {
+    values: dict[str, object] = {
         "reading.entry": reading.label if reading and reading.label.isidentifier() else "pca",
         "reading.call": call,
         "reading.input_centered": True,
@@ -35,6 +37,8 @@ def settling(result: Result, rules: Rules, *, for_all: bool = False) -> str | No
         "limits.seconds": min(3 * rules.seconds, 3600),
         "limits.memory_mb": 2 * rules.memory_mb,
     }
+    if rules.course:
+        values |= {"size_is_fixed": True, "helpers": []}
     source = None if for_all else result.source
     if result.setting == "reading.outputs":
         first = call.splitlines()[-1].partition("=")[0].split(",")[0].strip()

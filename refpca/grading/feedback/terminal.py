@@ -82,6 +82,9 @@ def _lines(result: Result) -> Iterator[Line]:
         yield gap
     yield from ((1, f"! No points lost: {line}", "yellow") for line in result.advice)
     yield from ((1, f"Note: {line}", "") for line in result.remarks)
+    if result.not_judged:
+        yield from (gap, (1, "Not checked here:", "yellow"))
+        yield from ((2, line, "") for line in result.not_judged)
     for reading in result.readings:
         yield gap
         yield from _reading(reading)

@@ -106,7 +106,7 @@ class Settler:
         return best
 
     def _with_unknown(self, called: CourseCall, seen: Probed, unknown: Sequence[str]) -> CourseCall:
-        """A result that a known mistake explains gets its meaning, and the solution will fail.
+        """A result that a known mistake explains gets its meaning, so the solution will fail.
         Otherwise it is to be compared with the solution's."""
         called = self._with_mistakes(called, seen, unknown)
         left = [result for result in unknown if result not in called.results]
@@ -138,7 +138,7 @@ class Settler:
                     explained.append((tried, {each.id for each in examination.diagnosis.mistakes}))
         if not explained:
             return called
-        best, mistakes = max(explained, key=lambda pair: (len(pair[0].results), -len(pair[1])))
+        best, mistakes = max(explained, key=_plausibility)
         is_raw = all(each.full for each in best.results.values() if each.role in _PAIRS)
         if is_raw and mistakes <= {"unsorted", "ascending"} and best.function in self.sorted_later:
             raw = {r: replace(q, unordered=q.role in _PAIRS) for r, q in best.results.items()}
@@ -179,6 +179,12 @@ class Settler:
                 break
             called = replace(called, skip=(*called.skip, *(case.name for case in failed)))
         return called
+
+
+def _plausibility(explained: tuple[CourseCall, set[str]]) -> tuple[int, ...]:
+    """A square matrix that is read the wrong way round always looks like rows for columns."""
+    called, mistakes = explained
+    return len(called.results), "rows-for-columns" not in mistakes, -len(mistakes)
 
 
 def _sizes(chain: Chain) -> list[Domain]:

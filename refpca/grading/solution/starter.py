@@ -2,6 +2,7 @@
 no statement, no comment and no docstring."""
 
 import ast
+import re
 import textwrap
 from collections.abc import Iterator
 
@@ -67,7 +68,6 @@ def _described(course: Course, name: str) -> Iterator[str]:
         if result.startswith("model"):
             yield f"Sets self.{result.partition('.')[2]}: {what}."
         else:
-            item = result.removeprefix("result").replace(
-                "_", " item ", result.startswith("result_")
-            )
+            item = re.sub(r"^result_?", "", result)
+            item = f" item {item}" if item.isdigit() else item
             yield f"Returns{item}: {what}.".replace("\\", "\\\\").replace('"', "'")

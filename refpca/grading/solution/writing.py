@@ -1,10 +1,10 @@
 """An assignment's calls, as the text of assignment.toml."""
 
-import json
 from collections.abc import Iterator, Mapping, Sequence
 
 from refpca.grading.course.course import Course, CourseCall
 from refpca.grading.course.keys import REQUESTS, SCALINGS
+from refpca.grading.feedback.settings import toml_value
 from refpca.grading.rules import Rules
 
 _HEAD = """\
@@ -12,7 +12,7 @@ _HEAD = """\
 # Students may have this file: it holds none of the solution's code.
 
 format = 1
-title = {title}
+title = "{title}"   # also the gradebook's column, where it has several
 points = {points:g}
 """
 _CALLS = """\
@@ -25,7 +25,7 @@ _CALLS = """\
 
 
 def assignment_text(
-    course: Course, title: str, solution: str, allowed: Sequence[str], offered: Sequence[str]
+    course: Course, solution: str, allowed: Sequence[str], offered: Sequence[str]
 ) -> str:
     """`allowed` are the solution's own mistakes that cost nothing, and `offered` the others."""
     keys = [
@@ -36,21 +36,21 @@ def assignment_text(
         ("helpers", course.helpers, "work that lacks one of these is for review"),
         ("supplied", course.supplied, "used by the calls, and not graded"),
     ]
-    lines = [_HEAD.format(title=_value(title), points=Rules.points)]
+    lines = [_HEAD.format(title=Rules.title, points=Rules.points)]
     for key, value, comment in keys:
-        lines += [f"{key} = {_value(value)}   # {comment}"] if value else []
+        lines += [f"{key} = {toml_value(value)}   # {comment}"] if value else []
         if key == "size" and value:
-            fixed = _value(course.size_is_fixed)
+            fixed = toml_value(course.size_is_fixed)
             lines.append(f"size_is_fixed = {fixed}   # whether code may be written for that size")
     lines += ["", "[functions]   # what each is worth, in proportion"]
     unit = Rules.points / sum(course.points.values())
     lines += [f"{_key(name)} = {round(unit * each, 2):g}" for name, each in course.points.items()]
     lines += ["", "[policy]", '# banned = ["np.linalg.svd"]']
     if allowed:
-        lines.append(f"allowed = {_value(allowed)}   # the solution does this too")
+        lines.append(f"allowed = {toml_value(allowed)}   # the solution does this too")
     if offered or not allowed:
         example = [*allowed, *offered] or ["mutates-input"]
-        lines.append(f"# allowed = {_value(example)}   # mistakes that cost nothing")
+        lines.append(f"# allowed = {toml_value(example)}   # mistakes that cost nothing")
     lines += ["", _CALLS]
     for called in course.calls:
         lines += ["", "[[calls]]", *_call_lines(called)]
@@ -58,13 +58,14 @@ def assignment_text(
 
 
 def _call_lines(called: CourseCall) -> Iterator[str]:
-    yield f"function = {_value(called.function)}"
+    yield f"function = {toml_value(called.function)}"
     is_block = (
         "\n" in called.code
         and "'''" not in called.code
         and called.code.replace("\n", "").isprintable()
     )
-    yield f"code = '''\n{called.code}\n'''" if is_block else f"code = {_value(called.code)}"
+    block = f"'''\n{called.code}\n'''"
+    yield f"code = {block if is_block else toml_value(called.code)}"
     request = next((word for word, each in REQUESTS.items() if each == called.request), None)
     scaling = next(word for word, each in SCALINGS.items() if each == called.scaling)
     keys = {
@@ -75,18 +76,14 @@ def _call_lines(called: CourseCall) -> Iterator[str]:
         "samples": called.domain.n,
         "skip": called.skip,
     }
-    yield from (f"{key} = {_value(value)}" for key, value in keys.items() if value)
+    yield from (f"{key} = {toml_value(value)}" for key, value in keys.items() if value)
     tables: Mapping[str, Mapping[str, object]] = {"results": called.results, "after": called.after}
     for name, table in tables.items():
         yield from (
-            f"{name}.{_key(result)} = {_value(str(meaning))}" for result, meaning in table.items()
+            f"{name}.{_key(result)} = {toml_value(str(meaning))}"
+            for result, meaning in table.items()
         )
 
 
 def _key(name: str) -> str:
-    return name if name.isascii() and name.isidentifier() else _value(name)
-
-
-def _value(value: object) -> str:
-    """JSON's strings, numbers and lists are TOML's too."""
-    return json.dumps(value, ensure_ascii=False)
+    return name if name.isascii() and name.isidentifier() else toml_value(name)

@@ -61,6 +61,7 @@ def fuzz_archive(rng, folder):
 TEMPLATE = (ROOT / "refpca/grading/classroom/templates/assignment.toml").read_text(encoding="utf-8")
 LINES = re.findall(r"(?m)^(?:# )?(\w+ = [^#\n]*|\[.*\])", TEMPLATE)
 LINES += ["header = 1", "first_line = 1", "last_line = 5", "separator = ','", "columns = []"]
+MEASUREMENTS = "a,b,c\n1,2,3\n4,6,5\n9,7,8\n0,3,1\n"
 WORDS = [*TEXTS, "a", "1-99999999999", "hex", "idna", "undefined", "/", "return", "x = 1", "'\\d'"]
 WORDS += [
     "-" * 9000 + "1",
@@ -86,13 +87,19 @@ def fuzz_assignment(rng, folder):
     (folder / "assignment.toml").write_bytes(
         spoiled_bytes(rng, text) if rng.randint(0, 7) == 0 else text
     )
-    (folder / "measurements.csv").write_text("a,b,c\n1,2,3\n4,6,5\n9,7,8\n0,3,1\n")
+    (folder / "measurements.csv").write_text(MEASUREMENTS)
     with suppress(InputError):
         rules = rules_from(folder / "assignment.toml")
         assert rules.points * sum(rules.weights.values()) < float("inf")
         assert rules.seed == 0 or suite(rules.seed, Domain()).ordinary
         for expression in rules.reading.outputs.values():
             compile(expression, "", "eval")
+
+
+def test_the_assignment_is_read_until_it_is_spoiled(tmp_path):
+    (tmp_path / "assignment.toml").write_text("\n".join(LINES), encoding="utf-8")
+    (tmp_path / "measurements.csv").write_text(MEASUREMENTS)
+    assert rules_from(tmp_path / "assignment.toml").own_cases[0].X.shape == (4, 3)
 
 
 @pytest.mark.parametrize("fuzz", [fuzz_archive, fuzz_assignment])

@@ -43,20 +43,24 @@ def assert_meets_the_specification(results):
         assert test["visibility"] in VISIBILITY
 
 
+def seen_by_student(results):
+    tests = [test for test in results["tests"] if test["visibility"] != "hidden"]
+    return json.dumps([results["output"], tests])
+
+
 @pytest.mark.parametrize("reveal", ["all", "mistakes", "score"])
 def test_students_see_only_what_the_assignment_reveals(grade, reveal):
     results = results_json(grade(WRONG), Rules(reveal=reveal))
     assert_meets_the_specification(results)
-    seen = json.dumps(
-        [results["output"], [t for t in results["tests"] if t["visibility"] != "hidden"]]
-    )
+    seen = seen_by_student(results)
     assert ("unsorted" in seen, "On X =" in seen) == (reveal != "score", reveal == "all")
 
 
 def test_a_hidden_input_cannot_be_read_from_an_error_message(grade):
     result = grade(pca_with(before="if k == 4: raise KeyError(f'leak {X}')"))
-    assert "leak" in results_json(result, Rules())["output"]
-    assert "KeyError: " not in results_json(result, Rules(reveal="mistakes"))["output"]
+    # The line of source, which is shown, has "leak {X}".
+    assert "leak [[" in seen_by_student(results_json(result, Rules()))
+    assert "leak [[" not in seen_by_student(results_json(result, Rules(reveal="mistakes")))
 
 
 def test_a_review_says_that_its_zero_is_not_a_grade(grade):

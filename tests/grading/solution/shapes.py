@@ -87,7 +87,8 @@ main()
 def analyse(A, p):
     B = A - A.mean(axis=1, keepdims=True)
     U, s, _ = np.linalg.svd(B, full_matrices=False)
-    return {{"basis": U[:, :p], "coordinates": U[:, :p].T @ B, "percent": 100 * s[:p] ** 2 / np.sum(s**2)}}
+    percent = 100 * s[:p] ** 2 / np.sum(s**2)
+    return {{"basis": U[:, :p], "coordinates": U[:, :p].T @ B, "percent": percent}}
 {DATA}
 found = analyse(data.T, 2)
 """,

@@ -18,7 +18,7 @@ def test_right_work_passes_and_a_slip_costs_its_own_function(name, launcher, tmp
     source = "import numpy as np\n" + shape.source
     solution.write_text(source)
     draft = draft_from(solution, None, launcher.start)
-    text = assignment_text(draft.course, "hw", "solution.py", draft.allowed, draft.offered)
+    text = assignment_text(draft.course, "solution.py", draft.allowed, draft.offered)
     assert [path.name for path in tmp_path.iterdir()] == ["solution.py"]
     (tmp_path / "assignment.toml").write_text(text)
     rules = rules_from(tmp_path / "assignment.toml")

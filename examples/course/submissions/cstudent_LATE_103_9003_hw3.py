@@ -1,0 +1,25 @@
+"""Homework 3: principal component analysis. Samples are in rows."""
+
+import numpy as np
+
+
+def center(X):
+    """Return X with each column's mean subtracted, and those means."""
+    mean = X.mean(axis=0)
+    return X - mean, mean
+
+
+def principal_axes(centered, k):
+    """Return the k largest variances, and their components as the columns of a d x k matrix."""
+    values, vectors = np.linalg.eigh(centered.T @ centered / (len(centered) - 1))
+    return values[::-1][:k], vectors[:, ::-1][:, :k]
+
+
+def project(X, mean, axes):
+    """Return the scores of any rows X, n x k."""
+    return X @ axes
+
+
+def reconstruct(scores, mean, axes):
+    """Return the rows that these scores stand for, n x d."""
+    raise NotImplementedError

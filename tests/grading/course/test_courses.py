@@ -1,0 +1,194 @@
+import json
+import shutil
+from dataclasses import replace
+
+import pytest
+
+import refpca
+from refpca.grading.classroom import gradescope
+from refpca.grading.classroom.assignment import rules_from
+from refpca.grading.course.files import code_files
+from refpca.grading.judge import judge
+from refpca.grading.rules import Conventions
+from tests.support import ROOT, named, notebook
+
+COURSES, EXAMPLE = ROOT / "tests/submissions/courses", ROOT / "examples/course"
+SOLUTION = (EXAMPLE / "solution.py").read_text()
+WITH_AN_ERROR = (
+    SOLUTION.replace(
+        'if __name__ == "__main__":',
+        "def error(X, rebuilt):\n    return np.abs(X - rebuilt).max(axis=0)\n\n"
+        "def worst(centered, axes):\n    return error(centered, centered @ axes @ axes.T)\n\n"
+        'if __name__ == "__main__":',
+    )
+    .replace("def error", "def _error")
+    .replace("n error", "n _error")
+    + "    worst(centered, axes)\n"
+)
+
+
+@pytest.fixture
+def solution(tmp_path):
+    def write(source):
+        (tmp_path / "solution.py").write_text(source)
+        return tmp_path / "solution.py"
+
+    return write
+
+
+@pytest.fixture
+def graded(launcher):
+    def run(work, rules):
+        files = {"pca.py": work} if isinstance(work, str) else work
+        files = {
+            name: text.encode() if isinstance(text, str) else text for name, text in files.items()
+        }
+        return judge("work", files, rules, launcher.start)
+
+    return run
+
+
+def lost(result):
+    return {part.part for part in result.parts if not part.score}
+
+
+@pytest.mark.parametrize("name", ["count_or_share", "frame_class"])
+def test_each_student_of_a_course_gets_the_expected_result(name, init, graded):
+    folder = COURSES / name
+    rules = init(folder / "solution.py", folder / "starter.py")[1]
+    for entry, label in json.loads((folder / "expected.json").read_text()).items():
+        result = graded(code_files(folder / entry), rules)
+        got = {"verdict": result.verdict, "mistakes": named(result), "score": result.score}
+        assert {key: got[key] for key in got.keys() & label.keys()}.items() <= label.items(), entry
+        assert len(lost(result)) == 1 or result.verdict != "wrong", entry
+
+
+def test_a_declared_square_matrix_is_read_the_way_that_made_the_scores():
+    work, assignment = (COURSES / f"declared_unsorted.{kind}" for kind in ("py", "toml"))
+    assert named(refpca.grade(work, assignment).results[0]) == ["unsorted"]
+
+
+def test_the_file_to_grade_is_the_named_one_or_else_the_one_with_the_functions(init, graded):
+    rules = init(EXAMPLE / "solution.py", EXAMPLE / "starter.py")[1]
+    slip = SOLUTION.replace("(X - mean) @ axes", "X @ axes")
+    assert graded({"pca.py": SOLUTION, "try.py": slip}, rules).verdict == "correct"
+    assert graded({"pca.py": slip, "try.py": SOLUTION}, rules).verdict == "wrong"
+    assert graded({"mine.py": SOLUTION, "plot.py": "def center(x): pass"}, rules).score == 100
+    assert graded(notebook(SOLUTION), rules).score == 100
+    both = graded({"a.py": SOLUTION, "b.py": slip}, rules)
+    assert (both.verdict, both.setting) == ("review", "files")
+
+
+def test_a_missing_or_endless_function_loses_its_own_points_and_no_others(init, graded):
+    rules = replace(init(EXAMPLE / "solution.py", EXAMPLE / "starter.py")[1], seconds=0.1)
+    missing = graded(SOLUTION.replace("def center(", "def centre("), rules)
+    assert (missing.score, missing.problems[0].summary) == (75, "There is no center, only centre.")
+    endless = SOLUTION.replace("return X - mean, mean", "while True: pass")
+    assert lost(graded(endless, rules)) == {"center"}
+    absent = graded(
+        SOLUTION.replace("return X - mean,", "import helpers\n    return X - mean,"), rules
+    )
+    assert (absent.verdict, absent.score) == ("review", None)
+
+
+def test_divisors_are_free_unless_the_assignment_fixes_them(init, graded):
+    rules = init(EXAMPLE / "solution.py", EXAMPLE / "starter.py")[1]
+    by_n = SOLUTION.replace("(len(centered) - 1)", "len(centered)")
+    assert graded(by_n, rules).score == 100
+    assert lost(graded(by_n, replace(rules, conventions=Conventions("n-1")))) == {"principal_axes"}
+    swapped = SOLUTION.replace(
+        "values[::-1][:k], vectors[:, ::-1][:, :k]", "vectors[:, ::-1][:, :k], values[::-1][:k]"
+    )
+    assert lost(graded(swapped, rules)) == {"principal_axes"}
+    assert graded(SOLUTION, replace(rules, banned=("np.linalg.eigh",))).score == 0
+
+
+def test_what_the_starter_supplies_earns_nothing(init, graded, tmp_path):
+    starter = SOLUTION.replace("return (X - mean) @ axes", "pass").replace(
+        "X - mean, mean", "-mean + X, mean"
+    )
+    (tmp_path / "starter.py").write_text(starter)
+    rules = init(EXAMPLE / "solution.py", tmp_path / "starter.py")[1]
+    assert list(rules.course.points) == ["project"]
+    assert graded(starter, rules).score == 0
+
+
+def test_the_starter_that_is_written_holds_nothing_of_the_solution(init, solution):
+    secret = SOLUTION.replace("Return", "SECRET").replace(
+        "def center(X)", "def center(X: 'SECRET', f=np.mean)"
+    )
+    draft = init(solution(secret))[0]
+    assert "def center(X, f=None):" in draft.starter
+    assert not any(word in draft.starter for word in ("SECRET", "eigh", "axis=0", "@"))
+
+
+def test_a_wrong_solution_is_told_its_mistake_and_grades_no_class(init, solution, tmp_path):
+    unsorted = SOLUTION.replace("eigh", "eig").replace("[::-1]", "").replace("[:, ::-1]", "")
+    draft = init(solution(unsorted))[0]
+    assert (draft.is_sound, draft.offered) == (False, ["unsorted"])
+    with pytest.raises(refpca.InputError, match=r"solution fails the assignment.*unsorted"):
+        refpca.grade(EXAMPLE / "submissions", tmp_path / "assignment.toml")
+
+
+def test_a_handout_may_have_transform_center_its_own_argument(init, solution, graded):
+    source = """import numpy as np
+class PCA:
+    def fit(self, X):
+        self.mean, self.V = X.mean(axis=0), np.linalg.svd(X - X.mean(axis=0))[2]
+    def transform(self, rows, k):
+        return (rows - rows.mean(axis=0)) @ self.V[:k].T
+    def show(self, X):
+        import matplotlib.pyplot as plt
+        self.fit(X)
+        plt.scatter(*self.transform(X, 2).T)
+PCA().show(np.random.rand(20, 4))
+"""
+    draft, rules = init(solution(source))
+    assert (draft.is_sound, rules.allowed) == (True, ("recenters-new-data",))
+    assert list(rules.course.points) == ["PCA.fit", "PCA.transform"]
+    assert graded(source, rules).score == 100
+    assert graded(source.replace("rows.mean(axis=0)", "self.mean"), rules).score == 100
+    assert graded(source.replace("rows.mean(axis=0)", "0"), rules).verdict == "wrong"
+
+
+def test_what_no_call_reaches_is_listed(init, solution):
+    branch = "    if X.ndim == 1:\n        X = X[None]\n    return (X - mean) @ axes"
+    source = (
+        SOLUTION.replace("    return (X - mean) @ axes", branch)
+        + "def spare(a, b, c):\n    return a\n"
+    )
+    missed = init(solution(source))[0].unreached
+    assert [line.partition(" (")[0] for line in missed] == ["a branch of project", "spare"]
+
+
+def test_the_solution_leaves_its_folder_as_it_was(init, solution, tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    writes = "open('notes.txt', 'w').write('x')\nnp.save('new', [1])\nimport os\nos.remove('notes.txt')\n"
+    draft = init(solution(SOLUTION + writes))[0]
+    assert (tmp_path / "notes.txt").read_text() == "mine"
+    assert not (tmp_path / "new.npy").exists()
+    assert "does not let the solution change notes.txt" in draft.stops[0]
+
+
+def test_a_result_that_needs_the_solution_is_listed_at_home_and_judged_on_gradescope(
+    init, solution, graded, tmp_path
+):
+    path = solution(WITH_AN_ERROR)
+    init(path)
+    slip = WITH_AN_ERROR.replace(".max(axis=0)", ".mean(axis=0)")
+    gradescope.build(tmp_path / "assignment.toml", tmp_path / "autograder.zip")
+    path.unlink()
+
+    at_home = graded(slip, rules_from(tmp_path / "assignment.toml"))
+    assert at_home.verdict == "correct"
+    assert at_home.not_judged == ["result of worst, which only the model solution can check"]
+    with pytest.raises(refpca.InputError, match="not where its key `solution` says"):
+        refpca.grade(EXAMPLE / "submissions", tmp_path / "assignment.toml")
+
+    shutil.unpack_archive(tmp_path / "autograder.zip", tmp_path / "source")
+    (tmp_path / "submission").mkdir()
+    (tmp_path / "results").mkdir()
+    (tmp_path / "submission/pca.py").write_text(slip)
+    gradescope.main(tmp_path)
+    results = json.loads((tmp_path / "results/results.json").read_text())
+    assert [test["name"] for test in results["tests"] if test["status"] == "failed"] == ["worst"]
