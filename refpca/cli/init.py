@@ -64,6 +64,7 @@ def _from_solution(folder: Path, solution: Path, starter: Path | None) -> tuple[
         from rich.console import Console
         from rich.text import Text
 
+        from refpca.engine.process import Interrupted
         from refpca.grading.feedback.terminal import print_result
         from refpca.grading.solution.account import lines_about
         from refpca.grading.solution.draft import draft_from
@@ -71,7 +72,10 @@ def _from_solution(folder: Path, solution: Path, starter: Path | None) -> tuple[
         from refpca.reports.terminal import print_lines
 
         with Console(stderr=True).status("Running the solution"):
-            draft = draft_from(solution, starter, launcher.start)
+            try:
+                draft = draft_from(solution, starter, launcher.start)
+            except Interrupted as error:
+                raise InputError(f"{solution} could not be run: {error}") from None
     console = Console(highlight=False)
     print_result(console, replace(draft.result, readings=[]))
     print_lines(

@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import replace
 
 from refpca.core.errors import InputError
-from refpca.engine.process import Start
+from refpca.engine.process import Interrupted, Start
 from refpca.engine.reading import Call
 from refpca.grading.course.course import Course, defined_name
 from refpca.grading.judge import judge
@@ -125,7 +125,10 @@ def _try(
             suite(0, call.domain).probes.first,
             [f"[{each}] and 0" for each in results],
         )
-        reply = subject.run(replace(call, setup=setup), probe, expressions)
+        try:
+            reply = subject.run(replace(call, setup=setup), probe, expressions)
+        except Interrupted as error:
+            raise InputError(f"in the assignment, {where} could not be run: {error}") from None
     for crash in (reply.crash, *(value.crash for value in reply.values)):
         if crash and crash.kind in _OWN_ERRORS:
             raise InputError(f"in the assignment, {where} has an error of its own: {crash}")

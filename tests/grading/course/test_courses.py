@@ -86,7 +86,8 @@ def test_a_missing_or_endless_function_loses_its_own_points_and_no_others(init, 
     endless = SOLUTION.replace("return X - mean, mean", "while True: pass")
     assert lost(graded(endless, rules)) == {"center"}
     absent = graded(
-        SOLUTION.replace("return X - mean,", "import helpers\n    return X - mean,"), rules
+        SOLUTION.replace("return X - mean,", "import course\n    return course.minus(X, mean),"),
+        rules,
     )
     assert (absent.verdict, absent.score) == ("review", None)
 
@@ -163,7 +164,8 @@ def test_what_no_call_reaches_is_listed(init, solution):
 
 def test_the_solution_leaves_its_folder_as_it_was(init, solution, tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
-    writes = "open('notes.txt', 'w').write('x')\nnp.save('new', [1])\nimport os\nos.remove('notes.txt')\n"
+    writes = "open('notes.txt', 'w').write('x')\nnp.save('new', [1])\n"
+    writes += "import os\nos.remove('notes.txt')\n"
     draft = init(solution(SOLUTION + writes))[0]
     assert (tmp_path / "notes.txt").read_text() == "mine"
     assert not (tmp_path / "new.npy").exists()
