@@ -81,7 +81,7 @@ class Chain:
         for number in self.numbers:
             for argument in self.calls[number].arguments:
                 if not (argument.literal or argument.object or self._is_own(number, argument)):
-                    slots[argument.digest] = spellings(argument, self._data_for(number), chosen)
+                    slots[argument.digest] = spellings(argument, self._data_before(number), chosen)
         for choice in islice(product(*slots.values()), _MOST_SPELLINGS):
             for varied in self._variations():
                 if guess := self._written(dict(zip(slots, choice, strict=True)), varied):
@@ -92,14 +92,10 @@ class Chain:
         return [each for each in (call.owner, *call.arguments) if each and each.object]
 
     def _data_before(self, number: int) -> Argument | None:
+        """What a function returned is no new data, though the scores of other rows look like it."""
         earlier = (a for call in reversed(self.calls[:number]) for a in call.arguments)
-        return next(filter(is_data, earlier), None)
-
-    def _data_for(self, number: int) -> Argument | None:
-        """A later step may be handed other rows, or their scores, which look like data too."""
-        call = self.calls[number]
-        is_later_step = any(len(a.shape) == 2 and not is_data(a) for a in call.arguments)
-        return (is_later_step and not call.owner and self._data_before(number)) or self.data
+        data = [each for each in earlier if is_data(each)]
+        return next((each for each in data if not each.origin), next(iter(data), None))
 
     def _is_own(self, number: int, argument: Argument) -> bool:
         """Whether it must be the submission's own earlier result: there is no right value to give,

@@ -1,6 +1,5 @@
 """Which of a solution's functions students are held to, and by which calls."""
 
-import ast
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
@@ -83,20 +82,22 @@ class Planner:
         return calls
 
     def _as_asked(self, call: RecordedCall) -> RecordedCall:
-        """A function that only draws is top-level code like any other. And a setting that the
-        solution's calls leave out is passed only if the starter has it."""
+        """A function that only draws is top-level code like any other. A setting that the
+        solution's calls leave out is passed if the starter has it, or else if it is a number."""
         own = self._solution.get(call.function)
         if own and only_draws(own) and not call.returns:
             return replace(call, owner=None, arguments=())
-        node = self._starter and self._starter.get(call.function)
-        names = (
-            {each.arg for each in ast.walk(node.args) if isinstance(each, ast.arg)}
-            if node
-            else set()
+        node = self._starter.get(call.function) if self._starter else own
+        names = [each.arg for each in node.args.args + node.args.kwonlyargs] if node else []
+        known = [each for each in call.defaults if each.keyword in names]
+        known = [each for each in known if self._starter or not isinstance(each.value, bool)]
+        # Students may have renamed a parameter, so the next one in line goes by its place.
+        is_plain = node and not node.args.kwonlyargs and not any(a.keyword for a in call.arguments)
+        following = names[len(call.arguments) + bool(call.owner) :][:1] if is_plain else []
+        placed = (
+            replace(each, keyword=None) if each.keyword in following else each for each in known
         )
-        return replace(
-            call, defaults=tuple(each for each in call.defaults if each.keyword in names)
-        )
+        return replace(call, defaults=tuple(placed))
 
     def _is_inside_a_step(self, number: int) -> bool:
         """`main()` takes no data, and so is top-level code like any other."""

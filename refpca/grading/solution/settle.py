@@ -44,6 +44,9 @@ class Settler:
         else:
             return None
         called, seen = best
+        if called.fixed_k and "wrong-k" in self._mistakes_in(called):  # the probes agreed by chance
+            unsized = {r: each for r, each in called.results.items() if not each.follows_k}
+            called = replace(called, results=unsized, fixed_k=None)
         known = called.results
         after = {
             r: known[r] for r in earlier if r in known and known[r].role in ("components", "scores")
@@ -58,6 +61,13 @@ class Settler:
 
     def replayed(self, called: CourseCall) -> Replay:
         return replay_as_given(self.solution, called, Rules(), self.solution)
+
+    def _mistakes_in(self, called: CourseCall) -> set[str]:
+        """Those that explain all of its failures, if any do."""
+        examination = self.replayed(called).examination
+        if not (examination and examination.failed and examination.explained):
+            return set()
+        return {each.id for each in examination.diagnosis.mistakes}
 
     def _results(self, chain: Chain) -> tuple[list[str], list[str]]:
         """The expressions for what the last call gives, and for what the earlier ones gave."""
@@ -128,14 +138,16 @@ class Settler:
     ) -> CourseCall:
         """With the meanings that explain the most results by the fewest mistakes."""
         choices = ([*recognize.lookalikes(called, seen, result), None] for result in unknown)
+        knows_n = not variables_in(called.code) & GIVEN.keys() - {"Xc"}
         explained: list[tuple[CourseCall, set[str]]] = []
         for choice in islice(product(*choices), _MOST_LOOKALIKES):
             meant = {result: each for result, each in zip(unknown, choice, strict=True) if each}
             tried = replace(called, results={**called.results, **meant})
-            if meant and meant.keys() <= tried.judged_by_laws().keys():
-                examination = self.replayed(tried).examination
-                if examination and examination.failed and examination.explained:
-                    explained.append((tried, {each.id for each in examination.diagnosis.mistakes}))
+            judged = meant and meant.keys() <= tried.judged_by_laws().keys()
+            mistakes = self._mistakes_in(tried) if judged else set()
+            # Any multiple of the variances looks like a wrong divisor, and without n it is none.
+            if mistakes and (knows_n or mistakes != {"wrong-divisor"}):
+                explained.append((tried, mistakes))
         if not explained:
             return called
         best, mistakes = max(explained, key=_plausibility)
@@ -166,8 +178,7 @@ class Settler:
             return twice
         # A method that fits again is meant to, but one that only transforms is making a mistake.
         transforms = chain.call.owner and not chain.call.changed
-        examination = self.replayed(twice).examination if transforms else None
-        return twice if examination and examination.explained else called
+        return twice if transforms and self._mistakes_in(twice) else called
 
     def _skipping_its_failures(self, called: CourseCall) -> CourseCall:
         """Students are spared the unusual cases on which the solution fails in no known way."""

@@ -68,51 +68,56 @@ def _is_scores(argument: Argument) -> bool:
 
 
 def _is_narrower(argument: Argument, data: Argument | None) -> bool:
-    """The scores of other rows are neither centered nor orthogonal."""
-    return bool(
-        data and len(data.shape) == 2 and data.shape[1] > argument.shape[1] != data.shape[0]
-    )
+    """The scores of other rows are neither centered nor orthogonal, but some function made them."""
+    if not (data and argument.origin and len(data.shape) == 2):
+        return False
+    return data.shape[1] > argument.shape[1] != data.shape[0]
 
 
-def _prefix(count: int, data: Argument | None) -> str:
-    """Whether so many components are all of them, or the first k."""
+def _sized(names: Sequence[str], count: int, data: Argument | None) -> list[str]:
+    """Each name for all the components and for the first k, the likelier first."""
     most = min(data.shape[0] - 1, prod(data.shape[1:])) if data else count
-    return "true" if count >= most else "top"
+    prefixes = ("true", "top") if count >= most else ("top", "true")
+    return [name.format(prefix) for prefix in prefixes for name in names]
 
 
 def _matrices(argument: Argument, data: Argument | None) -> list[str]:
-    traits, (height, width) = argument.traits, argument.shape
-    prefix = _prefix(min(height, width), data)
+    traits, count = argument.traits, min(argument.shape)
     if "diagonal" in traits and "orthonormal rows" not in traits:
-        return [f"np.diag({each.format(prefix)})" for each in _SPECTRA]
-    if traits & {"orthonormal columns", "orthonormal rows"}:
-        ways = {"orthonormal columns": ".T", "orthonormal rows": ""}
-        return [f"{prefix}_components{turn}" for trait, turn in ways.items() if trait in traits]
+        return _sized([f"np.diag({each})" for each in _SPECTRA], count, data)
+    ways = {"orthonormal columns": "{}_components.T", "orthonormal rows": "{}_components"}
+    if turned := [source for trait, source in ways.items() if trait in traits]:
+        return _sized(turned, count, data)
     if "symmetric" in traits:
         return ["true_covariance", "true_scatter"]
     if _is_scores(argument):
-        return [f"{prefix}_scores" + ("" if "centered columns" in traits else ".T"), "Xc"]
+        return [
+            *_sized(["{}_scores" + ("" if "centered columns" in traits else ".T")], count, data),
+            "Xc",
+        ]
     for way, turn in (("columns", ""), ("rows", ".T")):
         if f"centered {way}" in traits:
-            return [
-                f"Xc{turn}",
-                *[f"{ONLY_CENTERED}{turn}"] * (f"standardized {way}" not in traits),
-            ]
-    if data is None or data.digest == argument.digest:
-        return ["X", "X.T"]
-    # Other rows, which may have been centered on the data's mean.
-    return [*["top_scores"] * _is_narrower(argument, data), "X", "Xc", "X.T", "Xc.T"]
+            only = [] if f"standardized {way}" in traits else [ONLY_CENTERED + turn]
+            return [f"Xc{turn}", *only]
+    if _is_narrower(argument, data):
+        return ["top_scores", "X"]
+    # Other rows may have been centered on the data's mean.
+    are_other_rows = (
+        data and data.digest != argument.digest and set(data.shape) & set(argument.shape)
+    )
+    scores = ["top_scores"] if data and argument.shape[1] < data.shape[-1] else []
+    return ["X", "X.T", *(["Xc", "Xc.T"] if are_other_rows else []), *scores]
 
 
 def _vectors(argument: Argument, data: Argument | None) -> list[str]:
-    traits, prefix = argument.traits, _prefix(argument.shape[0], data)
-    if "whole" in traits and data and argument.shape[0] == data.shape[0]:
+    traits, (count,) = argument.traits, argument.shape
+    if "whole" in traits and data and count == data.shape[0]:
         return ["np.arange(len(X)) % 2"]  # labels
     found = [f"true_{name}" for name in ("mean", "scale") if name in traits]
     if "falling" in traits:
-        found += [f"{prefix}_ratios"] * ("shares" in traits) + [e.format(prefix) for e in _SPECTRA]
+        found += _sized([*["{}_ratios"] * ("shares" in traits), *_SPECTRA], count, data)
     elif "rising to 1" in traits:
-        found.append(f"np.cumsum({prefix}_ratios)")
+        found += _sized(["np.cumsum({}_ratios)"], count, data)
     return found
 
 

@@ -198,6 +198,40 @@ pick(*decompose(data[:, ::-1] * [1, 2, 9, 3, 7]), 2)
             ((")) + 1", "))"), {"how_many"}, None),
         ],
     ),
+    "a share that is left to its default": Shape(
+        f"""
+def axes(centered, share=0.95):
+    _, s, Vt = np.linalg.svd(centered)
+    return Vt[: np.argmax(np.cumsum(s**2) >= share * np.sum(s**2)) + 1].T
+{DATA}
+axes(data - data.mean(axis=0))
+""",
+        {"axes"},
+        right=[("share", "portion")],
+        wrong=[(("s**2", "s"), {"axes"}, {"singular-values-as-variances"})],
+    ),
+    "helper methods that get some of a table's columns": Shape(
+        f"""
+import pandas as pd
+
+class Study:
+    def __init__(self, table):
+        self.table = table
+
+    def covariance(self, A):
+        return np.cov(A.T)
+
+    def shares(self, values):
+        return [value / sum(values) for value in values]
+
+    def run(self, names):
+        return self.shares(np.linalg.eigvalsh(self.covariance(self.table[names].values))[::-1])
+{DATA}
+Study(pd.DataFrame(data, columns=list("abcde"))).run(["a", "b", "d"])
+""",
+        {"Study.covariance", "Study.shares", "Study.run"},
+        wrong=[(("sum(values)", "max(values)"), {"Study.shares"}, set())],
+    ),
     "a class that never calls itself": Shape(
         """
 class PCA:
