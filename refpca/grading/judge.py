@@ -36,8 +36,15 @@ from refpca.spec.laws.law import as_advice
 
 
 @np.errstate(all="ignore")  # a submission's numbers can be anything
-def judge(name: str, files: Mapping[str, bytes], rules: Rules, start: Start) -> Result:
-    """`start` gives a fresh process for the submission to run in."""
+def judge(
+    name: str,
+    files: Mapping[str, bytes],
+    rules: Rules,
+    start: Start,
+    on_examined: Callable[[list[Examination]], None] = lambda examinations: None,
+) -> Result:
+    """`start` gives a fresh process for the submission to run in. `on_examined` is shown the
+    examinations that the result rests on."""
     try:
         program = Program(files)
     except InputError as error:
@@ -48,9 +55,9 @@ def judge(name: str, files: Mapping[str, bytes], rules: Rules, start: Start) -> 
     with closing(work or ProgramSubject(program, start, rules.seconds)) as subject:
         try:
             if isinstance(subject, Work):
-                result = judge_by_calls(name, subject, rules, start)
+                result = judge_by_calls(name, subject, rules, start, on_examined)
             else:
-                result = _judged(name, subject, rules)
+                result = _judged(name, subject, rules, on_examined)
             if result.verdict == "broken" or any(c.status == "error" for c in result.checks):
                 _rule_out_libraries(subject.packages, start)
             return result
@@ -66,13 +73,19 @@ def _rule_out_libraries(packages: set[str], start: Start) -> None:
             raise Interrupted(f"a right PCA that uses {library} fails on this machine ({failure})")
 
 
-def _judged(name: str, subject: ProgramSubject, rules: Rules) -> Result:
+def _judged(
+    name: str,
+    subject: ProgramSubject,
+    rules: Rules,
+    on_examined: Callable[[list[Examination]], None],
+) -> Result:
     discovery = discover(Reader(Source(subject.program), subject, rules.reading, rules.seed))
     if not discovery.findings:
         return _without_answer(name, discovery, subject, rules)
     # Two PCAs in one file may share their steps.
     run = cache(lambda reading: examine(subject, reading, rules))
     examined = {finding: _examine_all(finding, run) for finding in discovery.findings}
+    on_examined(list(dict.fromkeys(each for group in examined.values() for each in group)))
     return _graded(name, discovery, examined, subject, rules)
 
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from refpca.worker import compat
 from refpca.worker.crashes import describe
+from refpca.worker.trace import Trace
 
 #: A module's name, and one compiled statement for it.
 Chunk = tuple[str, bytes]
@@ -23,12 +24,15 @@ class Modules:
         self.typed = "2"
         #: The last few arrays that it printed.
         self.printed: deque[Any] = deque(maxlen=8)
+        trace = Trace()
         self._builtins = {
             **vars(builtins),
             **(compat.python2_builtins() if python2 else {}),
             "__import__": self._import,
             "__scalar_for__": compat.scalar_for,
             "__lenient__": compat.lenient,
+            "__trace__": trace,
+            "__note__": trace.note,
             "print": self._print,
             "display": self._print,
             "input": lambda prompt="": int(self.typed) if python2 else self.typed,

@@ -1,6 +1,6 @@
 """A submission's result under an assignment's calls."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 
@@ -24,18 +24,30 @@ from refpca.reader.source.program import Program, Statement
 from refpca.spec.laws.law import as_advice
 
 
-def judge_by_calls(name: str, work: Work, rules: Rules, start: Start) -> Result:
+def judge_by_calls(
+    name: str,
+    work: Work,
+    rules: Rules,
+    start: Start,
+    on_examined: Callable[[list[Examination]], None] = lambda examinations: None,
+) -> Result:
     """The solution runs in a process of its own, and only if some result needs it."""
     course = work.course
     if course.solution and any(called.needs_solution for called in course.calls):
         with closing(Work(Program(course.solution), course, start, rules.seconds)) as solution:
             # At home the solution's path may lead to some other file.
             if all(isinstance(solution.definition(each), Statement) for each in course.points):
-                return _judged(name, work, rules, solution)
-    return _judged(name, work, rules, None)
+                return _judged(name, work, rules, solution, on_examined)
+    return _judged(name, work, rules, None, on_examined)
 
 
-def _judged(name: str, work: Work, rules: Rules, solution: Work | None) -> Result:
+def _judged(
+    name: str,
+    work: Work,
+    rules: Rules,
+    solution: Work | None,
+    on_examined: Callable[[list[Examination]], None],
+) -> Result:
     replays: list[Replay] = []
     for called in work.course.calls:
         # It need not agree with an earlier result that is wrong.
@@ -44,6 +56,7 @@ def _judged(name: str, work: Work, rules: Rules, solution: Work | None) -> Resul
             replay(work, replace(called, after={}) if spoiled else called, rules, solution)
         )
     examinations = [each.examination for each in replays if each.examination]
+    on_examined(examinations)
     policies = policies_on(examinations, rules)
     charged = payers(work, replays, rules, solution)
 
