@@ -2,11 +2,11 @@
 
 import ast
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Literal, Protocol, TypeAlias
 
-from refpca.engine.decide import Doubt
+from refpca.engine.decide import Ledger
 from refpca.spec.cases.classroom import Domain
 from refpca.spec.laws.answer import Role
 from refpca.spec.laws.truth import Scaling
@@ -105,6 +105,7 @@ class Call:
         given_as: How the data behind those was standardized.
         fixed_k: The k to ask for, whatever the case's is: the subject may have one built in.
         fixed_share: The same, for a share of the variance.
+        width: The number of features that the data is turned into, as `engine.wide` does it.
     """
 
     module: str
@@ -118,6 +119,7 @@ class Call:
     fixed_k: int | None = None
     fixed_share: float | None = None
     script: Script | None = None
+    width: int | None = None
 
 
 @dataclass(frozen=True)
@@ -128,8 +130,7 @@ class Reading:
         chain: It joins steps that are each judged by a reading of their own.
         spot_check: It repeats another reading with a twist, so a few cases are enough.
         unjudged: Outputs that no law looks at.
-        if_passing: What keeps a pass from being `correct`.
-        if_unexplained: What keeps a failure with no named mistake from being `wrong`.
+        ledger: What keeps a pass from being `correct`, or a failure from being `wrong`.
     """
 
     label: str
@@ -140,8 +141,10 @@ class Reading:
     spot_check: bool = False
     unjudged: tuple[str, ...] = ()
     remarks: tuple[str, ...] = ()
-    if_passing: Doubt | None = None
-    if_unexplained: Doubt | None = None
+    ledger: Ledger = field(default_factory=Ledger)
+
+    def noting(self, entries: Ledger) -> "Reading":
+        return replace(self, ledger=self.ledger + entries)
 
     def output(self, role: str) -> Output | None:
         return next((output for output in self.outputs if output.role == role), None)

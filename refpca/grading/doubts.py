@@ -18,11 +18,13 @@ def tested(
     """`excused` are those whose only mistakes the assignment allows."""
     for finding, group in examined.items():
         for each in group:
-            if each.failed and each not in excused:
-                yield Tested(passed=False, doubt=_doubt_of_failure(each, examined))
-            else:
-                doubt = each.reading.if_passing or _doubt_of_time(each)
-                yield Tested(passed=True, doubt=doubt or _doubt_of_size(each, rules))
+            passed = not each.failed or each in excused
+            doubt = (
+                _doubt_of_time(each) or _doubt_of_size(each, rules)
+                if passed
+                else _doubt_of_machine(each) or _doubt_of_rivals(each, examined)
+            )
+            yield Tested(passed, doubt, each.reading.ledger, confirmed=each.explained)
         if not any(each.shows_pca or each in excused for each in group):
             reason = (
                 f"{finding.label} passes its checks, but its outputs are too few or too coarsely "
@@ -53,13 +55,9 @@ def _doubt_of_machine(examination: Examination) -> Doubt | None:
     return Doubt(f"On some inputs it needs something that it cannot have here ({crashes[0]}).")
 
 
-def _doubt_of_failure(
+def _doubt_of_rivals(
     examination: Examination, examined: Mapping[Finding, list[Examination]]
 ) -> Doubt | None:
-    if doubt := _doubt_of_machine(examination):
-        return doubt
-    if examination.reading.if_unexplained and not examination.explained:
-        return examination.reading.if_unexplained
     finding = next(finding for finding, group in examined.items() if examination in group)
     right = [other for other, group in examined.items() if not any(each.failed for each in group)]
     # Beside a correct PCA, a wrong one may be a draft, a contrast, or something else altogether.

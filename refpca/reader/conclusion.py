@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from refpca.engine.decide import Doubt
+from refpca.engine.decide import Doubt, Ledger
 from refpca.engine.records import Problem
 from refpca.reader.finding import Discovery, Finding, Unanswered
 from refpca.reader.problems import obstacle_of, syntax_error
@@ -94,6 +94,4 @@ def _best_guess(doubtful: list[Finding]) -> Finding:
         return finding
     reason = f"{finding.label} is not a correct PCA, but nothing says that it is meant to be one"
     doubt = Doubt(reason, "reading.entry")
-    return replace(
-        finding, readings=tuple(replace(r, if_unexplained=doubt) for r in finding.readings)
-    )
+    return finding.noting(Ledger(assumed=(doubt,)))

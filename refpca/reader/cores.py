@@ -101,7 +101,7 @@ def _from_data(reader: Reader, entry: Entry, trial: Trial) -> Finding:
         if needs_it or settings.input_centered:
             centered = read_step(pipeline, entry, MAIN_ROLES, ["Xc", "k"])
             if isinstance(centered, Trial):
-                trial = centered if agreed else centered.asking(contract.UNSAID)
+                trial = centered if agreed else centered.leaving_out(contract.UNSAID)
     return _finished(pipeline, trial)
 
 
@@ -118,7 +118,7 @@ def _finished(pipeline: Pipeline, trial: Trial) -> Finding:
                 f"{core.name} leaves the eigenpairs unsorted, and refpca could not follow the "
                 "code that sorts them"
             )
-            pipeline.add(core, trial.asking(Doubt(reason, "reading.call")), unsorted=True)
+            pipeline.add(core, trial.leaving_out(Doubt(reason, "reading.call")), unsorted=True)
             return _finding(pipeline, trial)
     pipeline.add(core, trial)
     add_later_steps(pipeline)

@@ -43,13 +43,8 @@ def read_declared(reader: Reader) -> Finding | Unanswered:
         return Unanswered(_LABEL, outcome, True)
     reading = outcome.reading
     if named:
-        settled = reading.if_passing and reading.if_passing.setting == "reading.outputs"
-        reading = replace(
-            reading,
-            outputs=as_declared(reading, named),
-            if_passing=None if settled else reading.if_passing,
-            if_unexplained=None,
-        )
+        ledger = reading.ledger.settling("reading.outputs")
+        reading = replace(reading, outputs=as_declared(reading, named), ledger=ledger)
     return Finding(_LABEL, (reading,), outcome)
 
 

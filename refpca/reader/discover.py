@@ -4,7 +4,7 @@ import ast
 from dataclasses import replace
 from math import inf
 
-from refpca.engine.decide import Doubt
+from refpca.engine.decide import Doubt, Ledger
 from refpca.reader import names
 from refpca.reader.candidates import Candidate, candidates_in, ready_made_in
 from refpca.reader.classes import read_class
@@ -119,7 +119,7 @@ def _minding_its_result(body: Finding) -> Finding:
     if not any(len(values[path].shape) == 2 and "n" in values[path].shape for path in returned):
         return body
     reason = f"{body.label} works out a PCA, but returns something else"
-    return replace(body, readings=(replace(reading, if_passing=Doubt(reason, "reading.outputs")),))
+    return body.noting(Ledger(left_out=(Doubt(reason, "reading.outputs"),)))
 
 
 def _got_its_data(outcome: Finding | Unanswered) -> bool:
@@ -166,14 +166,12 @@ def _with_driver(reader: Reader, finding: Finding) -> Finding:
     outcomes += [each for driver in drivers for each in read_body(reader, driver, through=core)]
     trials = [each.trial for each in outcomes if isinstance(each, Finding)]
     chains = [
-        trial.reading for trial in trials if trial.understood and not trial.reading.if_passing
+        trial.reading for trial in trials if trial.understood and not trial.reading.ledger.left_out
     ]
     if not chains:
         return finding
     steps = [
-        replace(step, if_passing=None)
-        if step.if_passing and step.if_passing.setting in _SETTLED_BY_A_DRIVER
-        else step
+        replace(step, ledger=step.ledger.settling(*_SETTLED_BY_A_DRIVER))
         for step in finding.readings
         if not step.chain
     ]

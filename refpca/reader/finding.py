@@ -1,8 +1,8 @@
 """What reading a submission comes to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from refpca.engine.decide import Doubt
+from refpca.engine.decide import Doubt, Ledger
 from refpca.engine.reading import Reading
 from refpca.engine.records import Problem
 from refpca.engine.replies import Crash
@@ -21,6 +21,9 @@ class Finding:
     readings: tuple[Reading, ...]
     trial: Trial
     entries: tuple[Entry, ...] = ()
+
+    def noting(self, entries: Ledger) -> "Finding":
+        return replace(self, readings=tuple(each.noting(entries) for each in self.readings))
 
     @property
     def is_partial(self) -> bool:

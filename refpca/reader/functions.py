@@ -93,7 +93,7 @@ def first_that_runs(
                     return unsure if unsure and unsure.reading.shows_pca else outcome
                 if "saved(" in setup:
                     reason = f"{label} reads a file, and refpca may have guessed its layout wrongly"
-                    outcome = outcome.doubting(Doubt(reason, "reading.call"))
+                    outcome = outcome.assuming(Doubt(reason, "reading.call"))
                 unsure = (
                     outcome
                     if unsure is None or (outcome.understood and not unsure.understood)

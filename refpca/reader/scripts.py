@@ -83,7 +83,7 @@ def _read_block(
     # A decomposition that nothing is projected on is a side calculation, if another goes further.
     found = [each for each in outcomes if isinstance(each, Finding)]
     complete = [
-        each for each in found if each.readings[0].projects and not each.readings[0].if_passing
+        each for each in found if each.readings[0].projects and not each.readings[0].ledger.left_out
     ]
     return [*(complete or found)] or outcomes
 

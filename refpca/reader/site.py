@@ -120,7 +120,7 @@ class Site:
                     reason = (
                         f"it projects twice, rightly in {chosen.expression} and wrongly in {path}"
                     )
-                    return trial.asking(Doubt(reason, "reading.outputs"))
+                    return trial.leaving_out(Doubt(reason, "reading.outputs"))
         return trial
 
     def _attempt(self, call: Call, context: Context) -> Trial | Crash:
@@ -276,13 +276,13 @@ def _doubted(trial: Trial) -> Trial:
     )
     if in_solver_order and all(output.full for output in reading.outputs):
         reason = "it finds all the eigenvectors, in the solver's order, and picks none of them"
-        return trial.unordered().asking(Doubt(reason, "reading.outputs"))
+        return trial.unordered().leaving_out(Doubt(reason, "reading.outputs"))
     # A script does not say which of its variables is its answer.
     values, scores = trial.interpretation.values, reading.output("scores")
     rivals = [path for path in reading.unjudged if values[path].meaning == "scores"]
     if scores and rivals and not (trial.passes or trial.diagnosis.mistakes):
         reason = f"{scores.expression} is not the scores, but {rivals[0]} may be"
-        return trial.doubting(Doubt(reason, "reading.outputs"))
+        return trial.assuming(Doubt(reason, "reading.outputs"))
     return trial
 
 
@@ -290,7 +290,7 @@ def _minding_the_rest(trial: Trial) -> Trial:
     """A pass is for review when a projection that was not run looks wrong."""
     reading, script = trial.reading, script_of(trial.reading.call)
     assert script
-    if reading.if_passing:
+    if reading.ledger.left_out:
         return trial
     if script.misspelt and not reading.projects:
         place, name = script.misspelt
@@ -302,4 +302,4 @@ def _minding_the_rest(trial: Trial) -> Trial:
         )
     else:
         return trial
-    return trial.asking(Doubt(reason, "reading.outputs"))
+    return trial.leaving_out(Doubt(reason, "reading.outputs"))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from refpca.engine.convert import answer_from, built_on
-from refpca.engine.decide import Doubt
+from refpca.engine.decide import Doubt, Ledger
 from refpca.engine.reading import Output, Reading
 from refpca.reader.behaviour import Behaviour
 from refpca.reader.meaning.interpret import Interpretation
@@ -54,13 +54,16 @@ class Trial:
         """Whether it is right, or wrong in known ways only."""
         return self.passes or (self.answers_all and self.diagnosis.complete)
 
-    def asking(self, doubt: Doubt) -> "Trial":
+    def leaving_out(self, doubt: Doubt) -> "Trial":
         """The same, but a pass is for review."""
-        return self._with(replace(self.reading, if_passing=doubt))
+        return self.noting(Ledger(left_out=(doubt,)))
 
-    def doubting(self, doubt: Doubt) -> "Trial":
-        """The same, but a failure with no name is for review."""
-        return self._with(replace(self.reading, if_unexplained=doubt))
+    def assuming(self, *doubts: Doubt) -> "Trial":
+        """The same, but a failure that no known mistakes reproduce is for review."""
+        return self.noting(Ledger(assumed=doubts))
+
+    def noting(self, entries: Ledger) -> "Trial":
+        return self._with(self.reading.noting(entries))
 
     def judging(self, output: Output) -> "Trial":
         """The same, with this as its one output."""
@@ -73,7 +76,10 @@ class Trial:
         return self._with(replace(self.reading, outputs=outputs))
 
     def _with(self, reading: Reading) -> "Trial":
-        return Trial(replace(self.interpretation, reading=reading), self.behaviour)
+        trial = Trial(replace(self.interpretation, reading=reading), self.behaviour)
+        if reading.outputs == self.reading.outputs:  # what was worked out from them still holds
+            vars(trial).update(vars(self) | vars(trial))
+        return trial
 
     def names(self, *ids: str) -> bool:
         return not self.passes and any(mistake.id in ids for mistake in self.diagnosis.mistakes)

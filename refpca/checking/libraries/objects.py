@@ -123,7 +123,7 @@ def _as_read(target: Target, reading: Reading | Crash | None) -> Target:
     adapter = adapter_from(reading, target.adapter)
     if isinstance(adapter, Doubt):
         return replace(target, obstacle=adapter)
-    doubt = reading.if_passing and replace(reading.if_passing, setting="an Adapter")
+    doubt = next((replace(each, setting="an Adapter") for each in reading.ledger.left_out), None)
     return replace(
         target, adapter=adapter, doubt=doubt, unjudged=(*reading.unjudged, *target.unjudged)
     )

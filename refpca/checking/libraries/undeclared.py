@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from refpca.checking.libraries.adapter import OUTPUTS, Adapter
-from refpca.engine.decide import Doubt
+from refpca.engine.decide import Doubt, Ledger
 from refpca.engine.reading import MAIN_ROLES, Call, Output, Reading, renamed
 from refpca.engine.replies import Crash
 from refpca.engine.subject import Subject
@@ -49,7 +49,7 @@ def read_estimator(fit: str, named: Mapping[Role, str], subject: Subject) -> Rea
     found, texts = outcome.reading.outputs, named.values()
     outputs = [_as_named(output) for output in as_declared(outcome.reading, named)]
     outputs += [o for o in found if o.role not in named and o.expression not in texts]
-    reading = replace(outcome.reading, if_passing=None, if_unexplained=None)
+    reading = replace(outcome.reading, ledger=Ledger())
     if reading.standardization.scaling != "none" and "model_covariance" in named:
         # Nothing says whether it is of the data or of the standardized data.
         outputs = [output for output in outputs if output.role != "model_covariance"]

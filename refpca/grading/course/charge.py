@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from refpca.engine.quantities import source_of
 from refpca.grading.course.course import CourseCall, defined_name
-from refpca.grading.course.quantities import source_of
 from refpca.grading.course.replay import Replay, replay_as_given
 from refpca.grading.course.work import Work
 from refpca.grading.rules import Rules

@@ -10,12 +10,12 @@ import numpy as np
 from refpca.core.arrays import Floats
 from refpca.engine.convert import count_asked, k_argument
 from refpca.engine.outcome import Outcome
+from refpca.engine.quantities import LIKE_SOLUTION, Quantity, true_value
 from refpca.engine.reading import Call
 from refpca.engine.records import Example, Problem, plain
 from refpca.engine.replies import Crash
 from refpca.engine.subject import Subject
 from refpca.grading.course.course import CourseCall
-from refpca.grading.course.quantities import LIKE_SOLUTION, Quantity, true_value
 from refpca.grading.examine import Examination
 from refpca.grading.reproduce import lines_to_paste
 from refpca.spec.cases.case import Case

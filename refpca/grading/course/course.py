@@ -4,6 +4,7 @@ import ast
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from refpca.engine.quantities import GIVEN, LIKE_SOLUTION, Quantity
 from refpca.engine.reading import (
     Call,
     Output,
@@ -13,8 +14,7 @@ from refpca.engine.reading import (
     renamed,
     variables_in,
 )
-from refpca.grading.course.quantities import GIVEN, LIKE_SOLUTION, Quantity
-from refpca.grading.course.wide import MAX_NARROW, narrowed, widened
+from refpca.engine.wide import MAX_NARROW, narrowed, widened
 from refpca.spec.cases.classroom import Domain
 
 #: Begins the variables that hold a call's results for rows that were not in the training data.

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from refpca.engine.decide import Doubt, Tested, decide
 from refpca.engine.process import Start
+from refpca.engine.quantities import LIKE_SOLUTION
 from refpca.engine.records import CheckNote, Problem
 from refpca.grading import explain
 from refpca.grading.course.charge import payers
 from refpca.grading.course.course import Course, CourseCall
-from refpca.grading.course.quantities import LIKE_SOLUTION
 from refpca.grading.course.replay import Replay, replay
 from refpca.grading.course.work import Work
 from refpca.grading.describe import describe

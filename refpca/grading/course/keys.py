@@ -8,12 +8,12 @@ from typing import Annotated, Literal, TypeAlias
 from pydantic import AfterValidator, Field
 
 from refpca.core.errors import InputError
+from refpca.engine.quantities import Quantity
 from refpca.engine.reading import Request, Standardization, variables_in
+from refpca.engine.wide import MAX_FEATURES
 from refpca.grading.classroom.sections import Expression, Section, Statements, Weight
 from refpca.grading.course.course import Course, CourseCall
 from refpca.grading.course.files import code_files
-from refpca.grading.course.quantities import Quantity
-from refpca.grading.course.wide import MAX_FEATURES
 from refpca.spec.cases.classroom import Domain
 
 MAX_CALLS, MAX_SAMPLES = 100, 5000

@@ -11,12 +11,12 @@ import numpy as np
 from refpca.core.arrays import Floats
 from refpca.engine.decide import Doubt
 from refpca.engine.process import GAVE_UP
+from refpca.engine.quantities import DIVIDED, GIVEN, Quantity, true_value
 from refpca.engine.reading import Call, Divisor, Standardization, variables_in
 from refpca.engine.records import Problem
 from refpca.engine.subject import Subject
 from refpca.grading.course.compare import Compared, comparisons
 from refpca.grading.course.course import CourseCall
-from refpca.grading.course.quantities import DIVIDED, GIVEN, Quantity, true_value
 from refpca.grading.course.work import Work, is_unfinished
 from refpca.grading.examine import Examination, examine, run_case
 from refpca.grading.rules import Rules

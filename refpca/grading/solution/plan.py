@@ -6,8 +6,8 @@ from dataclasses import replace
 from math import isqrt, prod
 
 from refpca.engine.reading import MAIN_ROLES, variables_in
+from refpca.engine.wide import MAX_NARROW
 from refpca.grading.course.course import CourseCall
-from refpca.grading.course.wide import MAX_NARROW
 from refpca.grading.solution.chain import Chain
 from refpca.grading.solution.functions import Functions, only_draws, same_code
 from refpca.grading.solution.record import Recording

@@ -1,18 +1,17 @@
 """What a solution's results are, by their values alone. It is right, so no name is needed."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
 
 import numpy as np
 
 from refpca.core.arrays import Floats
 from refpca.engine.convert import count_asked
-from refpca.engine.reading import Call, Divisor
+from refpca.engine.quantities import QUANTITIES, Quantity, true_value
+from refpca.engine.reading import Call
 from refpca.engine.subject import Subject
 from refpca.grading.course.compare import with_signs_of
 from refpca.grading.course.course import CourseCall
-from refpca.grading.course.quantities import DIVIDED, Quantity, true_value
 from refpca.spec.cases.classroom import suite
 from refpca.spec.laws.tolerance import CLASSROOM, real_part, resembles
 from refpca.spec.laws.truth import Truth, truth_of
@@ -21,32 +20,6 @@ _MOST_FIXED_K = 5
 _EITHER = (False, True)
 
 
-def _quantities() -> Iterator[Quantity]:
-    """Everything that a PCA is known to yield, in each layout, the plainest first."""
-    for name in ("mean", "scale", "count"):
-        yield Quantity(name)
-    yield from (Quantity("share retained", percent=percent) for percent in _EITHER)
-    for full, cumulative, percent in product(_EITHER, repeat=3):
-        yield Quantity("ratios", full, cumulative=cumulative, percent=percent)
-    for name in ("data", "centered data", "reconstruction", "centered reconstruction"):
-        yield from (Quantity(name, transposed=turned) for turned in _EITHER)
-    yield from (Quantity("covariance"), Quantity("projector"))
-    for name, full in product(("variances", "singular values", "standard deviations"), _EITHER):
-        yield from (Quantity(name, full, diagonal=diagonal) for diagonal in _EITHER)
-    for name, full in product(("components", "scores", "loadings", "whitened scores"), _EITHER):
-        yield from (Quantity(name, full, transposed=turned) for turned in _EITHER)
-
-
-_OTHER_DIVISORS: tuple[Divisor, ...] = ("n", "1")
-QUANTITIES = [
-    *_quantities(),
-    *(
-        replace(q, divisor=each)
-        for each in _OTHER_DIVISORS
-        for q in _quantities()
-        if q.name in DIVIDED
-    ),
-]
 _DIAGNOSED = (
     "scores", "components", "variances", "ratios", "reconstruction", "centered data", "covariance",
     "mean",
@@ -54,8 +27,8 @@ _DIAGNOSED = (
 _MISTAKABLE = [
     each
     for name in _DIAGNOSED
-    for each in _quantities()
-    if each.name == name and not (each.cumulative or each.percent)
+    for each in QUANTITIES
+    if each.name == name and each.divisor == "n-1" and not (each.cumulative or each.percent)
 ]
 
 

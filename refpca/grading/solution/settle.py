@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from itertools import islice, product
 from math import prod
 
+from refpca.engine.quantities import GIVEN, LIKE_SOLUTION, Quantity
 from refpca.engine.reading import variables_in
+from refpca.engine.wide import MAX_FEATURES
 from refpca.grading.course.course import NEW, CourseCall, is_of_rows
 from refpca.grading.course.keys import MAX_SAMPLES, SCALINGS
-from refpca.grading.course.quantities import GIVEN, LIKE_SOLUTION, Quantity
 from refpca.grading.course.replay import Replay, replay_as_given
-from refpca.grading.course.wide import MAX_FEATURES
 from refpca.grading.course.work import Work
 from refpca.grading.rules import Rules
 from refpca.grading.solution import recognize

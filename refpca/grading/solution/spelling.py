@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import prod
 
-from refpca.grading.course.wide import MAX_NARROW
+from refpca.engine.wide import MAX_NARROW
 from refpca.reader.recording import Argument
 from refpca.worker.forms import FORMS
 

@@ -6,8 +6,8 @@ import re
 import textwrap
 from collections.abc import Iterator
 
+from refpca.engine.quantities import LIKE_SOLUTION
 from refpca.grading.course.course import Course, defined_name
-from refpca.grading.course.quantities import LIKE_SOLUTION
 from refpca.grading.solution.functions import Functions
 from refpca.reader.source.facts import Function, last_name
 

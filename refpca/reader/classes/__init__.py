@@ -62,5 +62,5 @@ def _by_contract(reader: Reader, layout: Layout, trial: Trial) -> Trial:
     if isinstance(centered, Crash) or not centered.reading.shows_pca:
         return trial
     if agreed and by_luck:
-        return centered.asking(contract.ONLY_BY_ITS_CALLER)
-    return centered if agreed else centered.asking(contract.UNSAID)
+        return centered.leaving_out(contract.ONLY_BY_ITS_CALLER)
+    return centered if agreed else centered.leaving_out(contract.UNSAID)

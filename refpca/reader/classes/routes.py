@@ -27,9 +27,9 @@ def other_routes(reader: Reader, layout: Layout, trial: Trial) -> Iterator[Readi
                     _kept_components(reader, trial, call) if method is layout.fit_transform else ()
                 )
                 outputs = {output.role: output for output in (*kept, *outcome.reading.outputs)}
-                yield replace(
-                    outcome.reading, outputs=tuple(outputs.values()), if_passing=None, unjudged=()
-                )
+                ledger = outcome.reading.ledger.settling("reading.whitened")
+                kept_outputs = tuple(outputs.values())
+                yield replace(outcome.reading, outputs=kept_outputs, ledger=ledger, unjudged=())
         elif method is layout.fit_transform:
             scores = Output("scores", "result", transposed=call.columns)
             yield Reading(context.label, call, (scores,), trial.reading.standardization)

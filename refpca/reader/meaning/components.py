@@ -33,7 +33,7 @@ def read_components(draft: Draft) -> None:
             reason = (
                 f"{output.expression} may be loadings by a convention that refpca does not know"
             )
-            draft.if_unexplained = Doubt(reason, "reading.outputs")
+            draft.assumed.append(Doubt(reason, "reading.outputs"))
     draft.outputs["components"] = output
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from refpca.engine.decide import Ledger
 from refpca.engine.reading import Output, Reading
 from refpca.reader.behaviour import Behaviour, Value
 from refpca.reader.meaning.components import read_components
@@ -67,8 +68,7 @@ def interpret(
         draft.standardization,
         unjudged=tuple(unjudged),
         remarks=tuple(draft.remarks),
-        if_passing=draft.if_passing,
-        if_unexplained=draft.if_unexplained,
+        ledger=Ledger(tuple(draft.assumed), tuple(draft.left_out)),
     )
     return Interpretation(reading, tuple(o for o in outputs if o not in kept), values)
 

@@ -27,7 +27,7 @@ def read_scores(draft: Draft) -> None:
             f"the scores in {rows.value.path} are right but for one factor, as if the data were "
             "rescaled first"
         )
-        draft.if_unexplained = Doubt(reason, "reading.outputs")
+        draft.assumed.append(Doubt(reason, "reading.outputs"))
     if output is None:
         return
     draft.outputs["scores"] = output
@@ -74,7 +74,7 @@ def _whitened(draft: Draft, rows: Rows) -> Output | None:
     if not in_some_order(rows.on(rows.case).T, left_vectors, value.step):
         return plain
     reason = f"the scores in {value.path} are whitened, and nothing says that they are meant to be"
-    draft.if_passing = Doubt(reason, "reading.whitened")
+    draft.left_out.append(Doubt(reason, "reading.whitened"))
     return whitened
 
 

@@ -68,8 +68,8 @@ class Draft:
     standardization: Standardization
     outputs: dict[str, Output] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
-    if_passing: Doubt | None = None
-    if_unexplained: Doubt | None = None
+    assumed: list[Doubt] = field(default_factory=list)
+    left_out: list[Doubt] = field(default_factory=list)
 
     def truth(self, case: Case) -> Truth:
         return truth_of(case, self.standardization.scaling)

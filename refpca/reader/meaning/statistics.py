@@ -39,7 +39,7 @@ def read_spectra(draft: Draft) -> None:
             reason = (
                 f"{value.path} has the shape of the variances, but matches nothing and has no name"
             )
-            draft.if_passing = draft.if_passing or Doubt(reason, "reading.outputs")
+            draft.left_out.append(Doubt(reason, "reading.outputs"))
 
 
 def read_moments(draft: Draft) -> None:

@@ -76,7 +76,7 @@ def read_step(
             unclear = Doubt(
                 f"it is not clear how {entry.name} is meant to be called", "reading.call"
             )
-            best = outcome.doubting(unclear) if binding.guesses else outcome
+            best = outcome.assuming(unclear) if binding.guesses else outcome
     return best
 
 

@@ -1,6 +1,6 @@
 """Find the steps that come before a core, and those that come after it."""
 
-from refpca.engine.decide import Doubt
+from refpca.engine.decide import Doubt, Ledger
 from refpca.engine.reading import Output, Reading
 from refpca.engine.replies import Crash
 from refpca.reader import contract, names
@@ -45,7 +45,7 @@ def add_covariance(pipeline: Pipeline) -> None:
             trial = read_step(pipeline, entry, {"covariance"}, ["Xc"])
             if unread and isinstance(trial, Trial):
                 reason = f"it relies on {unread.name} to center, which refpca could not call"
-                trial = trial.asking(Doubt(reason, "reading.input_centered"))
+                trial = trial.leaving_out(Doubt(reason, "reading.input_centered"))
         if isinstance(trial, Trial) and (trial.understood or _is_named(entry, trial, "covariance")):
             pipeline.add(entry, trial)
             return
@@ -77,7 +77,7 @@ def add_later_steps(pipeline: Pipeline) -> None:
                     trial.call,
                     (output,),
                     pipeline.standardization,
-                    if_unexplained=doubt,
+                    ledger=Ledger(assumed=(doubt,)),
                 )
             )
 
@@ -139,4 +139,4 @@ def _by_its_caller(pipeline: Pipeline, entry: Entry, trial: Trial) -> Trial:
     if not isinstance(again, Trial):
         return trial
     reason = f"{entry.name} does not center the data, and nothing shows what is passed to it"
-    return again if centered else again.asking(Doubt(reason, "reading.input_centered"))
+    return again if centered else again.leaving_out(Doubt(reason, "reading.input_centered"))

@@ -1,8 +1,10 @@
 """What a call can be given, and what its results can be, in the words of an assignment."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 
@@ -110,6 +112,37 @@ class Quantity:
             cumulative=self.cumulative,
             unordered=self.unordered,
         )
+
+
+_EITHER = (False, True)
+
+
+def _quantities() -> Iterator[Quantity]:
+    """Everything that a PCA is known to yield, in each layout, the plainest first."""
+    for name in ("mean", "scale", "count"):
+        yield Quantity(name)
+    yield from (Quantity("share retained", percent=percent) for percent in _EITHER)
+    for full, cumulative, percent in product(_EITHER, repeat=3):
+        yield Quantity("ratios", full, cumulative=cumulative, percent=percent)
+    for name in ("data", "centered data", "reconstruction", "centered reconstruction"):
+        yield from (Quantity(name, transposed=turned) for turned in _EITHER)
+    yield from (Quantity("covariance"), Quantity("projector"))
+    for name, full in product(("variances", "singular values", "standard deviations"), _EITHER):
+        yield from (Quantity(name, full, diagonal=diagonal) for diagonal in _EITHER)
+    for name, full in product(("components", "scores", "loadings", "whitened scores"), _EITHER):
+        yield from (Quantity(name, full, transposed=turned) for turned in _EITHER)
+
+
+_OTHER_DIVISORS: tuple[Divisor, ...] = ("n", "1")
+QUANTITIES = [
+    *_quantities(),
+    *(
+        replace(q, divisor=each)
+        for each in _OTHER_DIVISORS
+        for q in _quantities()
+        if q.name in DIVIDED
+    ),
+]
 
 
 @lru_cache(maxsize=2**14)
