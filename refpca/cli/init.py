@@ -51,14 +51,20 @@ def init(
         texts, is_sound = _from_solution(folder, solution, starter)
     else:
         templates = ("assignment.toml", "pca.py.txt")
-        texts, is_sound = [(_TEMPLATES / each).read_text("utf-8") for each in templates], True
-    outputs.write(dict(zip(names, texts, strict=True)))
-    for name in names:
+        texts = {
+            n: (_TEMPLATES / each).read_text("utf-8")
+            for n, each in zip(names, templates, strict=True)
+        }
+        is_sound = True
+    outputs.write(texts)
+    for name in texts:
         print(printable(f"Wrote {folder / name}"))
     raise typer.Exit(0 if is_sound else 1)
 
 
-def _from_solution(folder: Path, solution: Path, starter: Path | None) -> tuple[list[str], bool]:
+def _from_solution(
+    folder: Path, solution: Path, starter: Path | None
+) -> tuple[dict[str, str], bool]:
     """The files' texts, and whether the solution passes its own assignment."""
     with closing(Launcher()) as launcher:
         from rich.console import Console
@@ -83,4 +89,4 @@ def _from_solution(folder: Path, solution: Path, starter: Path | None) -> tuple[
     )
     path = Path(os.path.relpath(solution.resolve(), folder.resolve())).as_posix()
     text = assignment_text(draft.course, path, draft.allowed, draft.offered)
-    return [text, *filter(None, [draft.starter])], draft.is_sound
+    return {"assignment.toml": text, **draft.starters}, draft.is_sound

@@ -59,6 +59,7 @@ class RecordedCall:
     """
 
     function: str
+    module: str
     arguments: tuple[Argument, ...]
     defaults: tuple[Argument, ...]
     owner: Argument | None

@@ -92,6 +92,7 @@ class Recorder:
             "function": name
             if owner is None
             else f"{type(owner).__name__}.{name.partition('.')[2]}",
+            "module": function.__module__.partition(".")[2],
             "owner": None if owner is None else self._described(owner),
             "caller": self._running[-1] if self._running else None,
             "arguments": [self._described(value) | {"keyword": key} for key, value in passed],

@@ -135,7 +135,7 @@ def traits_of(array: Array, matrices: Sequence[Array], tolerance: float) -> list
     found = {
         "whole": close(array, np.rint(array), 0),
         "falling": bool(array.min() >= -tolerance * size and (steps <= tolerance * size).all()),
-        "shares": bool(array.sum() <= 1 + tolerance),
+        "adding to 1": close(array.sum(), 1),
         "rising to 1": bool(array.ndim and (steps >= -tolerance).all() and close(array[-1], 1)),
         "mean": any(close(each.mean(axis=0), array, size) for each in fitting),
         "scale": any(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from refpca.engine.quantities import source_of
-from refpca.grading.course.course import CourseCall, defined_name
+from refpca.grading.course.course import CourseCall, Name, defined_name
 from refpca.grading.course.replay import Replay, replay_as_given
 from refpca.grading.course.work import Work
 from refpca.grading.rules import Rules
@@ -59,7 +59,7 @@ def _uses(work: Work, called: CourseCall, function: str) -> bool:
     if called.calls(function) or own is None:
         return called.calls(function)
     reached = work.graph.work_of(own)
-    return other in reached.functions if other else function.rpartition(".")[2] in reached.calls
+    return other in reached.functions if other else Name.of(function).name in reached.calls
 
 
 def _is_spoiled(
@@ -72,7 +72,9 @@ def _is_spoiled(
     work.restart()
     mended = replay_as_given(work, replace(called, code=code, after={}), rules, solution)
     work.restart()  # the stand-ins stay in the process that got them
-    return not mended.failed or _follows_from(replay_as_given(work, called, rules, solution), used)
+    if mended.problem or not mended.failed:
+        return not mended.failed
+    return _follows_from(replay_as_given(work, called, rules, solution), used)
 
 
 def _stand_in(broken: CourseCall, user: CourseCall) -> str:
@@ -81,10 +83,10 @@ def _stand_in(broken: CourseCall, user: CourseCall) -> str:
     attributes = (f"{r.partition('.')[2]!r}: {s}" for r, s in sources.items() if "." in r and s)
     returned = [source for result, source in sources.items() if "." not in result]
     results = f"({', '.join(map(str, returned))})" if returned and all(returned) else "None"
-    owner, _, name = broken.function.rpartition(".")
-    owner = owner or f"__import__('sys').modules[{defined_name(user.function)}.__module__]"
+    _, kind, name = Name.of(broken.function)
+    owner = kind or f"__import__('sys').modules[{defined_name(user.function)}.__module__]"
     own = f"getattr({owner}, {name!r}, None)"
-    target = f"{owner}.{name}" if "." in broken.function else f"{owner}.{name} = {name}"
+    target = f"{owner}.{name}" if kind else f"{owner}.{name} = {name}"
     return f"{target} = standing_in({own}, {results}, {{{', '.join(attributes)}}})"
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from refpca.core.errors import InputError
 from refpca.engine.process import Interrupted, Start
 from refpca.engine.reading import Call
-from refpca.grading.course.course import Course, defined_name
+from refpca.grading.course.course import Course, Name, defined_name
 from refpca.grading.judge import judge
 from refpca.grading.rules import Rules
 from refpca.reader.declared import declared_setup
@@ -83,7 +83,7 @@ def require_solution_passes(rules: Rules, course: Course, start: Start) -> None:
 
 def require_someone_has_each(course: Course, works: Iterable[Mapping[str, bytes]]) -> None:
     """With no solution to show it, a function that nobody has may be a slip of the pen."""
-    missing = {function: function.rpartition(".")[2].encode() for function in course.points}
+    missing = {function: Name.of(function).name.encode() for function in course.points}
     for files in works:
         missing = {
             f: name

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from refpca.engine.quantities import GIVEN, LIKE_SOLUTION, Quantity
 from refpca.engine.reading import (
@@ -23,7 +24,7 @@ NEW = "new_"
 
 @dataclass(frozen=True)
 class CourseCall:
-    """Statements whose last one calls the `function`: a name, or "Class.method".
+    """Statements whose last one calls the `function`, whose name is as in `Name`.
 
     Attributes:
         results: What each expression is, once the code has run.
@@ -56,8 +57,8 @@ class CourseCall:
 
     def calls(self, function: str) -> bool:
         """Whether its code calls that other function itself."""
-        owner, _, name = function.rpartition(".")
-        if function == self.function:
+        module, owner, name = Name.of(function)
+        if function == self.function or module not in ("", Name.of(self.function).module):
             return False
         if not owner:
             return name in variables_in(self.code)
@@ -152,6 +153,21 @@ class Course:
     solution: Mapping[str, bytes] | None = None
 
 
+class Name(NamedTuple):
+    """A function as an assignment names it: "pca", "PCA.fit", or "task1:pca" for the one in
+    task1.py, where another file has one of the same name."""
+
+    module: str
+    owner: str
+    name: str
+
+    @classmethod
+    def of(cls, function: str) -> "Name":
+        module, _, rest = function.rpartition(":")
+        owner, _, name = rest.rpartition(".")
+        return cls(module, owner, name)
+
+
 def defined_name(function: str) -> str:
     """What a file must define for it: the function itself, or a method's class."""
-    return function.partition(".")[0]
+    return Name.of(function).owner or Name.of(function).name

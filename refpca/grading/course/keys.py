@@ -41,7 +41,7 @@ def _not_empty(code: str) -> str:
 
 
 _Results: TypeAlias = dict[Expression, Annotated[str, AfterValidator(_quantity)]]
-_Function: TypeAlias = Annotated[str, Field(pattern=r"^\w+(\.\w+)?$")]
+_Function: TypeAlias = Annotated[str, Field(pattern=r"^([^:/]+:)?\w+(\.\w+)?$")]
 
 
 class CallKeys(Section):

@@ -2,13 +2,15 @@
 
 import ast
 import difflib
+import re
+from collections.abc import Collection
 from functools import cached_property
 from pathlib import PurePosixPath
 
 from refpca.engine.decide import Doubt
-from refpca.engine.process import Start
+from refpca.engine.process import Process, Start
 from refpca.engine.records import Problem
-from refpca.grading.course.course import Course, defined_name
+from refpca.grading.course.course import Course, Name, defined_name
 from refpca.reader.problems import syntax_error
 from refpca.reader.source.facts import Function
 from refpca.reader.source.program import Program, Statement
@@ -39,7 +41,11 @@ class Work:
 
     def restart(self) -> None:
         self.close()
-        self._subjects.append(ProgramSubject(self.program, self._start, self._seconds))
+        self._subjects.append(ProgramSubject(self.program, self._new_process, self._seconds))
+
+    def _new_process(self, libraries: Collection[str]) -> Process:
+        """With the calls' own libraries preloaded too."""
+        return self._start({*libraries, *re.findall(r"[\w.]+", self.course.imports)})
 
     def close(self) -> None:
         for subject in self._subjects[-1:]:
@@ -49,6 +55,13 @@ class Work:
         """In the file that the assignment names, or else in the one that defines the most."""
         name, course = defined_name(function), self.course
         found = [each for each in self.program.definitions if name in each.facts.binds]
+        if module := Name.of(function).module:
+            others = {Name.of(each).module for each in course.points}
+            stems = {each: PurePosixPath(each.cell.file).stem for each in found}
+            found = [each for each in found if stems[each] == module]
+            if not found and (renamed := set(stems.values()) - others):
+                return Doubt(f"There is no {module}.py, and {min(renamed)} may be meant for it.")
+            return found[-1] if found else Problem(f"There is no {name} in a file {module}.py.")
         named = [each for each in found if PurePosixPath(each.cell.file).name in course.files]
         found = named or found
         if not found:
@@ -64,11 +77,11 @@ class Work:
 
     def node_of(self, function: str) -> Function | None:
         """None when it is missing, or is a method that its class inherits."""
-        statement, method = self.definition(function), function.partition(".")[2]
+        statement, (_, owner, method) = self.definition(function), Name.of(function)
         if not isinstance(statement, Statement):
             return None
         nodes = [statement.node]
-        if method and isinstance(statement.node, ast.ClassDef):
+        if owner and isinstance(statement.node, ast.ClassDef):
             nodes = [node for node in statement.node.body if getattr(node, "name", "") == method]
         return next((node for node in reversed(nodes) if isinstance(node, Function)), None)
 

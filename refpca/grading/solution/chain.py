@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import islice, product
 
 from refpca.engine.reading import Request, variables_in
-from refpca.grading.course.course import CourseCall
+from refpca.grading.course.course import CourseCall, Name
 from refpca.grading.solution.spelling import Spelling, depends_on_signs, is_data, spellings
 from refpca.reader.recording import Argument, RecordedCall
 from refpca.spec.cases.classroom import Domain
@@ -63,6 +63,18 @@ class Chain:
             "result" if number == self.target else f"earlier_{self.numbers.index(number)}",
         )
         return [f"{name}_{i + 1}" for i in range(call.items)] or [name] * call.returns
+
+    def stored_by(self, number: int) -> list[str]:
+        """The attributes that a method set, but for those that it left to another public one."""
+        call = self.calls[number]
+        inner = (each for each in self.calls[number + 1 : call.end] if each.owner == call.owner)
+        left = {
+            a
+            for each in inner
+            if not Name.of(each.function).name.startswith("_")
+            for a in each.changed
+        }
+        return [each for each in call.changed if each not in left]
 
     def owner_name(self, owner: Argument) -> str:
         if owner.origin:
@@ -201,13 +213,13 @@ class Chain:
 
         passed = [*call.arguments, *(a for a in call.defaults if a.literal == varied.literal)]
         listed = ", ".join(f"{a.keyword}={source(a)}" if a.keyword else source(a) for a in passed)
-        kind, _, method = call.function.partition(".")
+        _, kind, method = Name.of(call.function)
         if call.owner and method == "__init__":
             return f"{self.owner_name(call.owner)} = {kind}({listed})"
         called = (
             f"{self.owner_name(call.owner)}.{method}({listed})"
             if call.owner
-            else f"{call.function}({listed})"
+            else f"{call.function.rpartition(':')[2]}({listed})"
         )
         if rows:
             each = f"zip({', '.join(rows)})" if len(rows) > 1 else next(iter(rows))

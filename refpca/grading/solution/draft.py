@@ -17,9 +17,9 @@ from refpca.grading.rules import Rules
 from refpca.grading.solution import functions
 from refpca.grading.solution.plan import IMPORTS, Planner, imports_for, size_of
 from refpca.grading.solution.reach import unreached
-from refpca.grading.solution.record import record
+from refpca.grading.solution.record import Recording, record
 from refpca.grading.solution.settle import Settler
-from refpca.grading.solution.starter import starter_for
+from refpca.grading.solution.starter import DEFAULT_FILE, starters_for
 from refpca.reader.discover import discover
 from refpca.reader.entries import Source
 from refpca.reader.search import Reader
@@ -29,15 +29,20 @@ from refpca.reader.source.program import Program
 #: Mistakes that a handout may well ask for. Where the solution makes one, it costs nothing.
 _BY_HANDOUT = ("recenters-new-data", "mutates-input")
 _STEPS = ("centered", "covariance", "components", "variances", "count", "scores", "reconstruction")
-_DEFAULT_FILE = "pca.py"
 
 
 @dataclass(frozen=True)
 class Draft:
-    """Attributes:
-    result: The solution's own, under the course with nothing allowed.
-    supplied: The functions that are right in the starter already, and so earn nothing.
-    starter: The text of a starter, where none was given.
+    """An assignment's calls, and how its solution fares under them.
+
+    Attributes:
+        result: The solution's own, with nothing allowed.
+        allowed, offered: Its mistakes that are to cost nothing, and its others.
+        is_sound: It passes once the first are allowed.
+        proposed: It never calls itself, so the calls are the reader's.
+        stops: Where its top-level code raised.
+        supplied: The functions that are right in the starter already, and so earn nothing.
+        starters: The files to hand out, where no starter was given.
     """
 
     course: Course
@@ -49,15 +54,13 @@ class Draft:
     stops: list[str]
     supplied: list[str]
     unreached: list[str]
-    starter: str | None
+    starters: dict[str, str]
 
 
 def draft_from(solution: Path, starter: Path | None, start: Start) -> Draft:
     files, starter_files = code_files(solution), code_files(starter) if starter else {}
-    program = _program(files)
-    handed_out = _program(starter_files) if starter else None
+    program, handed_out = _program(files), _program(starter_files) if starter else None
     defined = functions.functions_in(program)
-    asked = functions.functions_in(handed_out) if handed_out else None
     if not defined:
         raise InputError(
             f"{solution} defines no function or class for students to write; to grade scripts, "
@@ -65,63 +68,58 @@ def draft_from(solution: Path, starter: Path | None, start: Start) -> Draft:
         )
     blank = Course((), dict.fromkeys(defined, 1.0), _imports_to_try(program))
     with closing(Work(program, blank, start, Rules.seconds)) as work:
-        proposals, source = _proposals(work), Source(program)
-        recording = record(program, solution if solution.is_dir() else solution.parent, proposals)
-        shown = functions.attributes_read_outside_classes(program)
-        if not recording.own:
-            shown |= {
-                o.expression.removeprefix("fitted.") for each in proposals for o in each.outputs
-            }
-        sorted_later = [entry.name for entry in source.functions if source.sorts_outside(entry)]
-        settler = Settler(work, shown, functions.attributes_set_in(asked or {}), sorted_later)
-        planner = Planner(recording, settler, defined, asked)
+        folder = solution if solution.is_dir() else solution.parent
+        recording, planner = _recorded(work, folder, handed_out)
         calls = planner.calls()
         _require_a_pca(solution, calls, recording.stops, starter)
         texts = [cell.text for each in (program, handed_out) if each for cell in each.cells]
         size, size_is_fixed = size_of(recording, texts)
         course = replace(_course_of(calls), size=size, size_is_fixed=size_is_fixed, solution=files)
 
-        supplied = _right_in(starter_files, course, start) if starter else []
-        calls = [each for each in calls if each.function not in supplied]
+        right_already = _right_in(starter_files, course, start) if starter else []
+        calls = [each for each in calls if each.function not in right_already]
         _require_a_pca(solution, calls, recording.stops, starter)
-        course = replace(
+        work.course = course = replace(
             course,
             calls=tuple(calls),
             points=_course_of(calls).points,
-            helpers=tuple(name for name in planner.helpers if name in course.points),
+            helpers=tuple(name for name in course.points if name in planner.helpers),
             supplied=_also_used(calls, program),
             files=_file_names(handed_out, course),
         )
-        work.course = course
-        missed = list(
-            unreached(work, lambda name: planner.is_asked_for(name) and name not in supplied)
-        )
+        to_write = {name for name in defined if planner.is_asked_for(name)} - set(right_already)
+        missed = list(unreached(work, to_write))
 
     rules = Rules(course=course, allowed=("ready-made-pca",))
-    result = judge(solution.name, files, rules, start)
+    result = lenient = judge(solution.name, files, rules, start)
     made = [mistake.id for mistake in result.mistakes if mistake.counts]
-    allowed = [each for each in made if each in _BY_HANDOUT]
-    lenient = (
-        judge(solution.name, files, replace(rules, allowed=(*rules.allowed, *allowed)), start)
-        if allowed
-        else result
-    )
+    if allowed := [each for each in made if each in _BY_HANDOUT]:
+        lenient = judge("", files, replace(rules, allowed=(*rules.allowed, *allowed)), start)
+    in_starter = functions.functions_in(handed_out) if handed_out else {}
     return Draft(
         course,
         result,
         allowed,
-        [each for each in made if each not in allowed],
-        lenient.verdict == "correct",
-        not recording.own,
-        recording.stops,
-        [
-            name
-            for name in asked or ()
-            if name in defined and (name in supplied or not planner.is_asked_for(name))
-        ],
-        missed,
-        None if starter else starter_for(course, defined, _DEFAULT_FILE),
+        offered=[each for each in made if each not in allowed],
+        is_sound=lenient.verdict == "correct",
+        proposed=not recording.own,
+        stops=recording.stops,
+        supplied=[name for name in in_starter if name in defined and name not in to_write],
+        unreached=missed,
+        starters={} if starter else starters_for(course, defined),
     )
+
+
+def _recorded(work: Work, folder: Path, starter: Program | None) -> tuple[Recording, Planner]:
+    program, proposals = work.program, _proposals(work)
+    recording, source = record(program, folder, proposals), Source(program)
+    shown = functions.attributes_read_outside_classes(program)
+    if not recording.own:
+        shown |= {o.expression.removeprefix("fitted.") for each in proposals for o in each.outputs}
+    asked = functions.functions_in(starter) if starter else None
+    sorted_later = [entry.name for entry in source.functions if source.sorts_outside(entry)]
+    settler = Settler(work, shown, functions.attributes_set_in(asked or {}), sorted_later)
+    return recording, Planner(recording, settler, functions.functions_in(program), asked)
 
 
 def _program(files: Mapping[str, bytes]) -> Program:
@@ -184,4 +182,4 @@ def _file_names(starter: Program | None, course: Course) -> tuple[str, ...]:
         [s.cell.file for s in starter.definitions if s.facts.binds & required] if starter else []
     )
     named = [each for each in dict.fromkeys(files) if PurePosixPath(each).stem.lower() != "starter"]
-    return tuple(named) or (_DEFAULT_FILE,)
+    return tuple(named) or (DEFAULT_FILE,)

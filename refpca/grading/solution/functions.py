@@ -1,6 +1,7 @@
 """The functions that a solution or a starter defines, and the attributes that it shows."""
 
 import ast
+from collections import Counter
 from typing import TypeAlias
 
 from refpca.reader.recording import as_written
@@ -8,21 +9,27 @@ from refpca.reader.source.facts import Function, facts_of
 from refpca.reader.source.program import Program
 from refpca.reader.source.quiet import PLOT_METHODS
 
-#: By name, or by "Class.method".
+#: By the names that an assignment gives them.
 Functions: TypeAlias = dict[str, Function]
 
 
 def functions_in(program: Program) -> Functions:
-    found: Functions = {}
-    for node in (statement.node for statement in as_written(program)):
+    found: dict[tuple[str, str], Function] = {}
+    for statement in as_written(program):
+        node, module = statement.node, statement.cell.module
         if isinstance(node, Function):
-            found[node.name] = node
+            found[module, node.name] = node
         elif isinstance(node, ast.ClassDef):
             bases = [base.id for base in node.bases if isinstance(base, ast.Name)]
-            inherited = [m for name, m in found.items() if name.rpartition(".")[0] in bases]
+            inherited = [m for (_, name), m in found.items() if name.rpartition(".")[0] in bases]
             methods = [*inherited, *(each for each in node.body if isinstance(each, Function))]
-            found |= {f"{node.name}.{method.name}": method for method in methods}
-    return found
+            found |= {(module, f"{node.name}.{method.name}"): method for method in methods}
+    uses = Counter(name for _, name in found)
+    return {f"{m}:{name}" if uses[name] > 1 else name: node for (m, name), node in found.items()}
+
+
+def name_in(functions: Functions, module: str, name: str) -> str:
+    return f"{module}:{name}" if f"{module}:{name}" in functions else name
 
 
 def same_code(one: Function, other: Function) -> bool:

@@ -9,13 +9,13 @@ from refpca.engine.reading import MAIN_ROLES, variables_in
 from refpca.engine.wide import MAX_NARROW
 from refpca.grading.course.course import CourseCall
 from refpca.grading.solution.chain import Chain
-from refpca.grading.solution.functions import Functions, only_draws, same_code
+from refpca.grading.solution.functions import Functions, name_in, only_draws, same_code
 from refpca.grading.solution.record import Recording
 from refpca.grading.solution.settle import Settler
 from refpca.grading.solution.spelling import is_data
 from refpca.reader.recording import Argument, RecordedCall
 
-_MOST_EACH = 4
+_MOST_EACH = 6
 _SHUFFLED_AXES = "[2, 0]"
 
 
@@ -27,63 +27,55 @@ class Planner:
         self._solution, self._starter = solution, starter
         self._calls = [self._as_asked(call) for call in recording.calls]
         #: The functions that only other graded functions call, and that no starter asks for.
-        self.helpers: list[str] = []
+        self.helpers: set[str] = set()
+        self._tried: set[tuple[str, object]] = set()
         self._raw: set[str] = set()
 
     def is_asked_for(self, function: str) -> bool:
         """By the starter, which has it and leaves it to do; with no starter, by a public name."""
         if self._starter is None:
-            return not re.search(r"(^|\.)_(?!_)", function)
+            return not re.search(r"(^|[.:])_(?!_)", function)
         own, given = self._solution.get(function), self._starter.get(function)
         return bool(given and not (own and same_code(own, given)))
 
     def calls(self) -> list[CourseCall]:
         """Each function is called as the solution's top level calls it, or else as its other
         functions do, or else as the reader proposes."""
-        planned: dict[str, list[CourseCall]] = {}
         own, ended = self._recording.own, [n for n, call in enumerate(self._calls) if call.end]
+        inner = [n for n in ended if self._is_inside_a_step(n)]
+        calls: list[CourseCall] = []
+        reached: set[str] = set()
         for group in (
-            [n for n in ended if n < own and not self._is_inside_a_step(n)],
-            [n for n in ended if n < own and self._is_inside_a_step(n)],
-            [n for n in ended if n >= own],
+            [n for n in ended if n < own and n not in inner],
+            [n for n in inner if n < own],
+            [n for n in ended if n >= own and n not in inner],
+            [n for n in inner if n >= own],
         ):
-            done, tried = (
-                {name for name, found in planned.items() if found},
-                set[tuple[object, ...]](),
-            )
-            for number in group:
-                function = self._calls[number].function
-                found = planned.setdefault(function, [])
-                for chain in self._chains(number) if function not in done else ():
-                    if len(found) < _MOST_EACH and (key := _key(chain)) not in tried:
-                        tried.add(key)
-                        found += [
-                            each for each in self._settled(chain, number) if each not in found
-                        ]
-                if (
-                    found
-                    and function not in done
-                    and self._starter is None
-                    and self._is_inside_a_step(number)
-                ):
-                    self.helpers += [function] * (function not in self.helpers)
-        calls = [each for found in planned.values() for each in found]
+            for number in (n for n in group if self._calls[n].function not in reached):
+                found = list(self._new_calls(number, calls))
+                calls += found
+                if found and number in inner and self._starter is None:
+                    self.helpers.add(found[0].function)
+            reached |= {each.function for each in calls}
         # A method that gives nothing matters only if another needs it.
-        calls = [
-            c for c in calls if c.results or any(o.results and o.calls(c.function) for o in calls)
+        needed = [
+            c for c in calls if c.results or any(o.calls(c.function) for o in calls if o.results)
         ]
-        order = list(self._solution)
-        calls.sort(
-            key=lambda each: (
-                each.code.count("\n"),
-                order.index(each.function) if each.function in order else 0,
-            )
-        )
-        return calls
+        order = {name: place for place, name in enumerate(self._solution)}
+        return sorted(needed, key=lambda c: (c.code.count("\n"), order.get(c.function, 0)))
+
+    def _new_calls(self, number: int, known: Sequence[CourseCall]) -> Iterator[CourseCall]:
+        function = self._calls[number].function
+        for chain in self._chains(number):
+            key = _key(chain)
+            if key not in self._tried and sum(f == function for f, _ in self._tried) < _MOST_EACH:
+                self._tried.add(key)
+                yield from (each for each in self._settled(chain, known) if each not in known)
 
     def _as_asked(self, call: RecordedCall) -> RecordedCall:
         """A function that only draws is top-level code like any other. A setting that the
         solution's calls leave out is passed if the starter has it, or else if it is a number."""
+        call = replace(call, function=name_in(self._solution, call.module, call.function))
         own = self._solution.get(call.function)
         if own and only_draws(own) and not call.returns:
             return replace(call, owner=None, arguments=())
@@ -117,7 +109,8 @@ class Planner:
         yield (chain := Chain(self._calls, number, self._raw))
         for setting in chain.settings:
             other = _other_value(setting)
-            if other and not self._is_ever_passed(setting, other):
+            matters = isinstance(setting.value, bool) or any(setting is s for s in call.settings)
+            if other and matters and not self._is_ever_passed(setting, other):
                 yield chain.with_setting(setting, other)
 
     def _is_ever_passed(self, setting: Argument, other: str) -> bool:
@@ -128,7 +121,7 @@ class Planner:
         same = [each for each in passed if each.keyword == setting.keyword]
         return any(each.literal == other for each in same)
 
-    def _settled(self, chain: Chain, number: int) -> list[CourseCall]:
+    def _settled(self, chain: Chain, known: Sequence[CourseCall]) -> list[CourseCall]:
         called = self._settler.settled(chain)
         if called is None:
             return []
@@ -149,7 +142,15 @@ class Planner:
             for n in chain.numbers[:-1]
             if self.is_asked_for(chain.calls[n].function)
         ]
-        return [replace(called, function=setters[-1])] if setters and called.results else []
+        if not setters:
+            return []
+        alike = [
+            each for each in known if (each.function, each.scaling) == (setters[-1], called.scaling)
+        ]
+        judged = {quantity for each in alike for quantity in each.results.values()}
+        return (
+            [replace(called, function=setters[-1])] if {*called.results.values()} - judged else []
+        )
 
 
 def _other_value(setting: Argument) -> str | None:
@@ -167,9 +168,9 @@ def _takes_data(call: RecordedCall) -> bool:
     )
 
 
-def _key(chain: Chain) -> tuple[object, ...]:
+def _key(chain: Chain) -> tuple[str, object]:
     """Calls that differ only in their data, or in a count, come to the same."""
-    return tuple(
+    return chain.call.function, tuple(
         (
             call.function,
             *(_setting_key(each.value) if each.literal else each.traits for each in call.arguments),

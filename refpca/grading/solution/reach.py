@@ -1,10 +1,11 @@
 """The functions and branches of a solution that none of the assignment's calls reaches."""
 
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from refpca.grading.course.work import Work
+from refpca.grading.solution.functions import functions_in, name_in
 from refpca.reader.source.facts import Function
 from refpca.reader.source.program import Statement
 from refpca.spec.cases.classroom import suite
@@ -24,14 +25,16 @@ _REACHED = "sys.settrace(None) or sorted(reached)"
 _CASES = ("random", "all-components", "wide-1")
 
 
-def unreached(solution: Work, matters: Callable[[str], bool]) -> Iterator[str]:
-    """A line for each, among the functions that it `matters` for."""
+def unreached(solution: Work, to_write: Collection[str]) -> Iterator[str]:
+    """A line for each, among the functions that students are to write."""
     reached = _lines_reached(solution)
+    defined = functions_in(solution.program)
     graded = set(solution.course.points)
     for statement in solution.program.definitions:
-        for name, node in _functions(statement):
+        for plain, node in _functions(statement):
+            name = name_in(defined, statement.cell.module, plain)
             lines = {line for cell, line in reached if cell == statement.cell_index}
-            if not matters(name) or name.endswith(".__init__"):
+            if name not in to_write or name.endswith(".__init__"):
                 continue
             if name not in graded:
                 ran = any(node.lineno < line <= (node.end_lineno or 0) for line in lines)

@@ -69,13 +69,16 @@ def probed(
 
 def recognized(called: CourseCall, seen: Probed, lists: Sequence[tuple[int, ...]]) -> CourseCall:
     """With the results that have a known meaning. `lists` are the settings that may list axes."""
-    axes = (each for each in lists if max(each) < min(len(t.mean) for t in seen.truths))
+    d = min(len(truth.mean) for truth in seen.truths)
+    leading = [tuple(range(k)) for k in range(1, min(d, _MOST_FIXED_K + 1))]  # the laws cover these
+    axes = (
+        each for each in lists if max(each) < d and (each not in leading or called.request != "own")
+    )
     quantities = [
         *QUANTITIES,
         *(Quantity("scores", transposed=t, axes=a) for a in axes for t in _EITHER),
     ]
-    most = min(_MOST_FIXED_K, *(len(truth.mean) - 1 for truth in seen.truths))
-    counts = [None] if called.request != "own" else range(1, most + 1)
+    counts = [None] if called.request != "own" else map(len, leading)
     found = {k: _meanings(called, seen, quantities, k) for k in counts}
     k = max(found, key=lambda each: len(found[each]))
     is_sized = any(quantity.follows_k for quantity in found[k].values())

@@ -75,7 +75,8 @@ class Settler:
         for number in chain.numbers:
             call, names = chain.calls[number], chain.result_names(number)
             names = [names[0] + each for each in call.inside] or names
-            public = [each for each in call.changed if each in self.shown or each in self.declared]
+            public = [each for each in chain.stored_by(number) if each in self.declared]
+            public += [each for each in call.changed if each in self.shown and each not in public]
             names += [f"{chain.owner_name(call.owner)}.{each}" for each in public if call.owner]
             found |= dict.fromkeys(names, number)
         own = [result for result, number in found.items() if number == chain.target]
@@ -96,7 +97,8 @@ class Settler:
     def _best_guess(
         self, chain: Chain, size: Domain, results: Sequence[str]
     ) -> tuple[CourseCall, Probed] | None:
-        """The first under which the most results are recognized."""
+        """The first under which the most results are recognized. A setting that decides how many
+        components are kept must vary: held fixed, it may keep all of them by chance."""
         values = (each.value for each in chain.settings if isinstance(each.value, (list, tuple)))
         lists = [
             tuple(each) for each in values if each and all(type(n) is int and n >= 0 for n in each)
@@ -109,9 +111,9 @@ class Settler:
             is_sized = seen.follows_k or any(each.follows_k for each in called.results.values())
             if "k" in variables_in(called.code) and not is_sized:
                 continue  # that setting is no count, or it does not show here
-            if best is None or len(called.results) > len(best[0].results):
+            if best is None or _merit(called, seen) > _merit(*best):
                 best = called, seen
-            if len(called.results) == len(seen.values):
+            if len(best[0].results) == len(seen.values):
                 break
         return best
 
@@ -190,6 +192,10 @@ class Settler:
                 break
             called = replace(called, skip=(*called.skip, *(case.name for case in failed)))
         return called
+
+
+def _merit(called: CourseCall, seen: Probed) -> tuple[int, ...]:
+    return seen.follows_k, len(called.results)
 
 
 def _plausibility(explained: tuple[CourseCall, set[str]]) -> tuple[int, ...]:

@@ -115,7 +115,8 @@ def _vectors(argument: Argument, data: Argument | None) -> list[str]:
         return ["np.arange(len(X)) % 2"]  # labels
     found = [f"true_{name}" for name in ("mean", "scale") if name in traits]
     if "falling" in traits:
-        found += _sized([*["{}_ratios"] * ("shares" in traits), *_SPECTRA], count, data)
+        names = ["{}_ratios", *_SPECTRA] if "adding to 1" in traits else [*_SPECTRA, "{}_ratios"]
+        found += _sized(names, count, data)
     elif "rising to 1" in traits:
         found += _sized(["np.cumsum({}_ratios)"], count, data)
     return found

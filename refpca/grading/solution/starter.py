@@ -7,10 +7,11 @@ import textwrap
 from collections.abc import Iterator
 
 from refpca.engine.quantities import LIKE_SOLUTION
-from refpca.grading.course.course import Course, defined_name
+from refpca.grading.course.course import Course, Name, defined_name
 from refpca.grading.solution.functions import Functions
 from refpca.reader.source.facts import Function, last_name
 
+DEFAULT_FILE = "pca.py"
 _HEAD = '''\
 """Principal component analysis.
 
@@ -20,19 +21,27 @@ Check your work with:  refpca grade {file} --assignment assignment.toml
 import numpy as np'''
 
 
-def starter_for(course: Course, solution: Functions, file: str) -> str:
-    blocks = [_HEAD.format(file=file)]
+def starters_for(course: Course, solution: Functions) -> dict[str, str]:
+    """One file, or one for each module that the functions' names tell apart."""
     used = [
         name
         for name in solution
         if name in course.points or any(c.calls(name) for c in course.calls)
     ]
-    for owner in dict.fromkeys(map(defined_name, used)):
-        stubs = [
-            _stub(course, name, solution[name]) for name in used if defined_name(name) == owner
-        ]
-        methods = textwrap.indent("\n\n".join(stubs), "    ")
-        blocks.append(stubs[0] if owner in solution else f"class {owner}:\n{methods}")
+    files: dict[str, list[str]] = {}
+    for name in used:
+        module = Name.of(name).module
+        files.setdefault(f"{module}.py" if module else DEFAULT_FILE, []).append(name)
+    return {file: _file(course, solution, file, names) for file, names in files.items()}
+
+
+def _file(course: Course, solution: Functions, file: str, names: list[str]) -> str:
+    blocks = [_HEAD.format(file=file if file == DEFAULT_FILE else ". --single")]
+    for defined in dict.fromkeys(map(defined_name, names)):
+        own = [name for name in names if defined_name(name) == defined]
+        stubs = "\n\n".join(_stub(course, name, solution[name]) for name in own)
+        is_class = Name.of(own[0]).owner
+        blocks.append(f"class {defined}:\n{textwrap.indent(stubs, '    ')}" if is_class else stubs)
     return "\n\n\n".join(blocks) + "\n"
 
 

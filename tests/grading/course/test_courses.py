@@ -119,8 +119,8 @@ def test_the_starter_that_is_written_holds_nothing_of_the_solution(init, solutio
         "def center(X)", "def center(X: 'SECRET', f=np.mean)"
     )
     draft = init(solution(secret))[0]
-    assert "def center(X, f=None):" in draft.starter
-    assert not any(word in draft.starter for word in ("SECRET", "eigh", "axis=0", "@"))
+    assert "def center(X, f=None):" in draft.starters["pca.py"]
+    assert not any(word in draft.starters["pca.py"] for word in ("SECRET", "eigh", "axis=0", "@"))
 
 
 def test_a_wrong_solution_is_told_its_mistake_and_grades_no_class(init, solution, tmp_path):
@@ -194,3 +194,40 @@ def test_a_result_that_needs_the_solution_is_listed_at_home_and_judged_on_grades
     gradescope.main(tmp_path)
     results = json.loads((tmp_path / "results/results.json").read_text())
     assert [test["name"] for test in results["tests"] if test["status"] == "failed"] == ["worst"]
+
+
+def test_two_files_may_each_have_a_function_of_one_name(init, graded, tmp_path):
+    right = "import numpy as np\ndef pca(X, k):\n    X = X - X.mean(axis=0)\n    return {}\n"
+    basis = "np.linalg.svd(X)[2][:k].T"
+    files = {"0-pca.py": right.format(basis), "1-pca.py": right.format(f"X @ {basis}")}
+    (tmp_path / "solution").mkdir()
+    for name, text in files.items():
+        (tmp_path / "solution" / name).write_text(text + "pca(np.random.rand(9, 4), 2)")
+    draft, rules = init(tmp_path / "solution")
+    assert list(draft.starters) == list(files)
+    assert graded(files, rules).score == 100
+    assert lost(graded({"0-pca.py": files["0-pca.py"]}, rules)) == {"1-pca:pca"}
+    assert lost(graded(dict.fromkeys(files, files["1-pca.py"]), rules)) == {"0-pca:pca"}
+    assert graded({"0-pca.py": files["0-pca.py"], "b.py": files["1-pca.py"]}, rules).score is None
+
+
+def test_a_method_with_a_slip_of_its_own_pays_beside_the_one_that_it_uses(init, graded):
+    folder = COURSES / "frame_class"
+    rules = init(folder / "solution.py", folder / "starter.py")[1]
+    unsorted = (folder / "class/unsorted.py").read_text()
+    both = unsorted.replace("self.axes[:, axis_numbers]", "self.axes[:, : len(axis_numbers)]")
+    assert lost(graded(both, rules)) == {"TableAxes.analyse", "TableAxes.coordinates"}
+
+
+def test_a_share_of_the_singular_values_is_named_and_can_be_allowed(init, solution, graded):
+    source = """import numpy as np
+def pca(X, share=0.99):
+    _, s, Vt = np.linalg.svd(X - X.mean(axis=0))
+    return Vt[: np.argmax(np.cumsum(s) >= share * np.sum(s)) + 1]
+pca(np.random.rand(20, 4))
+"""
+    draft, rules = init(solution(source))
+    assert draft.offered == ["singular-values-as-variances"]
+    rules = replace(rules, allowed=tuple(draft.offered))
+    assert graded(source, rules).score == 100
+    assert graded(source.replace("+ 1]", "+ 2]"), rules).verdict == "wrong"

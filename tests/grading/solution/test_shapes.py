@@ -32,7 +32,7 @@ def test_right_work_passes_and_a_slip_costs_its_own_function(name, launcher, tmp
         assert old in source
         return graded(source.replace(old, new))
 
-    assert graded(draft.starter).score == 0
+    assert graded(draft.starters["pca.py"]).score == 0
     for edit in shape.right:
         result = edited(*edit)
         assert (result.verdict, result.score) == ("correct", 100), (edit, text)
