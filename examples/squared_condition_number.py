@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 import refpca
 
 N, D = 40, 5
-SOLVERS = ["mpmath", "svd", "incremental", "randomized", "eigh", "eig", "power"]
+SOLVERS = ["mpmath", "auto", "svd", "incremental", "randomized", "eigh", "eig", "power"]
 
 parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
 parser.add_argument("picture", help="where to save the picture")
@@ -38,7 +38,7 @@ for decade in decades:
 print("Right digits of the smallest variance at κ = 1e6:")
 figure = Figure(figsize=(8, 4.5), layout="constrained")
 axes = figure.subplots()
-for solver, marker in zip(SOLVERS, "*osD^v<", strict=True):
+for solver, marker in zip(SOLVERS, "*PosD^v<", strict=True):
     print(f"  {solver} {digits[solver][6]:.1f}")
     axes.semilogx(10.0**decades, digits[solver], marker=marker, mfc="none", label=solver)
 axes.plot([1, 1e14], [16, 2], "k--", linewidth=1, label="16 − log₁₀ κ")

@@ -122,7 +122,7 @@ def test_whitening_gives_unit_variance_or_next_to_none_and_can_be_undone(case, s
 
 @given(X=matrices(), solver=quick_solvers, data=st.data())
 def test_a_smaller_k_gives_the_leading_part_of_a_larger_one(X, solver, data):
-    assume(solver != "randomized")
+    assume(solver not in ("auto", "randomized"))  # their routes depend on k
     k = data.draw(st.integers(1, min(X.shape)) | st.floats(0.01, 0.99) | st.just("elbow"))
 
     some, every = refpca.pca(X, k, solver=solver), refpca.pca(X, solver=solver)

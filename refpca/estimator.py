@@ -1,5 +1,6 @@
 """The solvers as a scikit-learn estimator."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,10 +15,11 @@ from refpca.core.errors import InputError
 from refpca.core.inputs import is_whole, real_matrix, reals, rounded
 from refpca.solvers import SOLVERS, check_solver, decompose, incremental
 from refpca.solvers.choice import Choice, check_k
+from refpca.solvers.likelihood import Model
 from refpca.solvers.moments import Moments, merged
 from refpca.solvers.randomized import Sketch
 from refpca.solvers.result import Decomposition, PCAResult
-from refpca.solvers.whitening import whitening_divisors
+from refpca.solvers.whitening import rounding_floor, whitening_divisors
 
 
 class _WrongType(InputError, TypeError):
@@ -46,13 +48,17 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
     array([8.])
     """
 
-    _remainder: Numbers | None = None  # for pickles that lack it
+    # For pickles that lack them.
+    _remainder: Numbers | None = None
+    _from_covariance = False
+    # The batches that are yet to be decomposed, with n_components, ddof and scale.
+    _waiting: tuple[Moments, Choice, int, bool] | None = None
 
     def __init__(
         self,
         n_components: Choice = None,
         *,
-        solver: str = "svd",
+        solver: str = "auto",
         center: bool = True,
         scale: bool = False,
         whiten: bool = False,
@@ -76,8 +82,10 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
             data, self.n_components, self.solver, sketch,
             ddof=self.ddof, center=self.center, scale=self.scale,
         )  # fmt: skip
-        self._publish(found, from_covariance=SOLVERS[self.solver] == "covariance")
-        self._seen: Moments | None = incremental.resumed(found) if found.is_complete else None
+        self._publish(
+            found, self.n_components, from_covariance=SOLVERS[self.solver] == "covariance"
+        )
+        self._seen: Moments | Decomposition | None = found
         self._centered = self.center
         return self
 
@@ -85,6 +93,7 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
         """Add a batch of one row or more, by the "incremental" solver whatever `solver` is.
 
         The estimator counts as fitted once the rows so far have the PCA that was asked for.
+        That PCA is computed when it is first used, and not after each batch.
         """
         first = not hasattr(self, "_seen")
         batch = reals(self._validated(X, reset=first))
@@ -94,19 +103,17 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
             raise InputError(f"ddof must be a whole number, at least 0, not {self.ddof!r}")
         moments = incremental.summarize(batch, center=self.center)
         if not first:
-            if self._seen is None:
-                raise InputError("partial_fit cannot go on from a randomized fit's few components")
+            if (seen := self._moments()) is None:
+                raise InputError(
+                    "partial_fit cannot go on from the few components of a randomized or a large "
+                    "sparse fit"
+                )
             if self._centered != self.center:
                 raise InputError("center has changed since the earlier batches; call fit")
-            moments = merged(self._seen, moments)
+            moments = merged(seen, moments)
         self._seen, self._centered = moments, self.center
         self._forget()
-        try:
-            found = incremental.decompose(moments, ddof=self.ddof, scale=self.scale)
-            check_k(self.n_components, found.frame.most, "n_components")
-            self._publish(found, from_covariance=False)
-        except InputError as error:  # too few rows, or a constant column: a later batch may help
-            self._lacking = str(error)
+        self._waiting = moments, self.n_components, self.ddof, self.scale
         return self
 
     def transform(self, X: ArrayLike) -> Floats:
@@ -124,32 +131,63 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
     def get_covariance(self) -> Floats:
         """The covariance (d, d) of probabilistic PCA's model, in the data's units: the kept
         variances along the components, and `noise_variance_` along every other direction."""
-        fitted, noise = self._fitted(), self.noise_variance_
-        V = fitted.components
-        covariance = V.T * (fitted.variances - noise) @ V + noise * np.eye(V.shape[1])
-        in_units: Floats = covariance * fitted.scale * fitted.scale[:, None]
-        return in_units
+        return self._model().covariance()
 
-    def _publish(self, found: Decomposition, *, from_covariance: bool) -> None:
-        kept = found.keep(self.n_components)
+    def get_precision(self) -> Floats:
+        """The inverse of `get_covariance()`, which is refused if the model is singular."""
+        return self._model().precision()
+
+    def score_samples(self, X: ArrayLike) -> Floats:
+        """The log-likelihood (m,) of each row of X under that model, or −∞ if it is singular."""
+        return self._model().log_densities(self._validated(X, reset=False))
+
+    def score(self, X: ArrayLike, y: object = None) -> float:
+        """The mean of `score_samples`."""
+        return float(self.score_samples(X).mean())
+
+    def _model(self) -> Model:
+        fitted = self._fitted()
+        floor = rounding_floor(self.n_samples_, len(fitted.mean), self._from_covariance)
+        return Model(fitted, self.noise_variance_, floor)
+
+    def _moments(self) -> Moments | None:
+        seen = self._seen
+        return incremental.resumed(seen) if isinstance(seen, Decomposition) else seen
+
+    def _catch_up(self) -> None:
+        """Publish the PCA of the batches so far, with the options that the last one came with."""
+        if (waiting := self._waiting) is None:
+            return
+        moments, k, ddof, scale = waiting
+        try:
+            found = incremental.decompose(moments, ddof=ddof, scale=scale)
+            check_k(k, found.frame.most, "n_components")
+            self._publish(found, k, from_covariance=False)
+        except InputError as error:  # too few rows, or a constant column: a later batch may help
+            self._lacking = str(error)
+        self._waiting = None
+
+    def _publish(self, found: Decomposition, k: Choice, *, from_covariance: bool) -> None:
+        kept = found.keep(k)
         count = len(kept.variances)
         self.components_, self.singular_values_ = kept.components, kept.singular_values
         self.explained_variance_, self.explained_variance_ratio_ = kept.variances, kept.ratios
         self.loadings_ = kept.components.T * np.sqrt(kept.variances)
         self.mean_, self.scale_, self.residual_ = kept.mean, kept.scale, kept.residual
-        self._remainder = kept._remainder
+        self._remainder, self._from_covariance = kept._remainder, from_covariance
         self.n_components_, self.n_samples_ = count, found.frame.count
         self.noise_variance_ = found.mean_dropped(count)
         self._divisors = whitening_divisors(found, count, from_covariance=from_covariance)
 
     def _forget(self, *also: str) -> None:
         """Drop what `_publish` set, or why it could not."""
-        fitted = {name for name in vars(self) if name.endswith("_") and not name.endswith("_in_")}
-        for name in (*fitted, "_lacking", *also):
-            if hasattr(self, name):
-                delattr(self, name)
+        attributes: Any = vars(self)
+        fitted = {name for name in attributes if name.endswith("_") and not name.endswith("_in_")}
+        for name in (*fitted, "_lacking", "_waiting", *also):
+            attributes.pop(name, None)
 
     def _fitted(self) -> PCAResult:
+        self._catch_up()
         if hasattr(self, "_lacking"):
             raise NotFittedError(f"the batches so far are not enough: {self._lacking}")
         validation.check_is_fitted(self)
@@ -171,7 +209,7 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
             self._check_as_scikit_learn(X, reset=reset, **checks, **_UNSCANNED)
             return X
         try:
-            data = reals(X)
+            data = reals(X, scan=False)
         except InputError as error:
             # Its tools know some refusals by their words, so those are added to ours.
             self._check_as_scikit_learn(X, f"{error}. ", reset=reset, **checks, **_UNSCANNED)
@@ -202,12 +240,30 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
     def _n_features_out(self) -> int:
         return self.n_components_
 
+    def __getattr__(self, name: str) -> Any:
+        if name.endswith("_") and not name.startswith("_") and not name.endswith("_in_"):
+            self._catch_up()
+        return object.__getattribute__(self, name)
+
+    def __dir__(self) -> list[str]:
+        self._catch_up()
+        return list(super().__dir__())
+
+    def __getstate__(self) -> dict[str, Any]:
+        """With a triangular root, from which nobody can read the rows that were fitted."""
+        self._catch_up()
+        state = dict(super().__getstate__())
+        if "_seen" in state:
+            seen = self._moments()
+            state["_seen"] = seen and replace(seen, root=np.linalg.qr(seen.root, mode="r"))
+        return state
+
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "components_")
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = self.solver == "randomized"
+        tags.input_tags.sparse = self.solver in ("auto", "randomized")
         return tags
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.sparse
+import scipy.stats
 from sklearn import decomposition
 from sklearn.datasets import load_iris, make_low_rank_matrix
 from sklearn.exceptions import NotFittedError
@@ -14,7 +15,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils import estimator_checks
 
 from refpca import PCA, InputError
-from refpca.solvers import SOLVERS
+from refpca.solvers import SOLVERS, incremental
 from refpca.spec.cases.named import named_cases
 from tests.solvers.support import EPS, broken_laws, in_batches
 from tests.support import can_be_scaled
@@ -112,7 +113,7 @@ def test_whitening_does_not_magnify_a_component_with_no_variance(solver, factor,
 @pytest.mark.parametrize(
     ("solver", "given"),
     [
-        *((solver, np.asarray) for solver in ("svd", "incremental", "eigh", "randomized")),
+        *((solver, np.asarray) for solver in ("auto", "svd", "incremental", "eigh", "randomized")),
         ("randomized", scipy.sparse.csr_array),
     ],
 )
@@ -123,7 +124,7 @@ def test_the_rounding_of_long_sums_is_not_whitened_into_a_component(solver, give
     assert np.abs(scores[:, 1:]).max() < 1e-9
 
 
-@pytest.mark.parametrize("solver", ["svd", "eigh"])
+@pytest.mark.parametrize("solver", ["auto", "svd", "eigh"])
 @pytest.mark.parametrize("shape", [(511, 3), (511, 10), (1900, 60), (2000, 60), (2000, 3)])
 def test_the_rounding_within_one_run_of_repeated_rows_is_not_whitened_either(solver, shape):
     (n, d), rng = shape, np.random.default_rng(0)
@@ -214,10 +215,10 @@ def test_a_failed_fit_leaves_no_stale_model():
     [
         ([[1, 2], [3, np.nan]], {}, r"X\[1, 1\] is NaN"),
         (np.ma.masked_less(PLAIN, 0), {}, "masked"),
-        (scipy.sparse.csr_array(PLAIN), {}, "sparse"),
+        (scipy.sparse.csr_array(PLAIN), {"solver": "svd"}, "sparse"),
         (PLAIN, {"n_components": 6}, "n_components must be from 1"),
         (PLAIN, {"n_components": "mle"}, "n_components must be None"),
-        (PLAIN, {"solver": "auto"}, "no solver 'auto'"),
+        (PLAIN, {"solver": "full"}, "no solver 'full'"),
         (PLAIN, {"ddof": -1}, "ddof"),
     ],
 )
@@ -236,3 +237,62 @@ def test_random_state_is_a_seed_or_a_generator():
     assert components(None) != components(None)
     with pytest.raises(InputError, match="random_state must be"):
         components(np.random.default_rng(1))
+
+
+@pytest.mark.parametrize("given", [np.asarray, scipy.sparse.csr_array])
+@pytest.mark.parametrize(("name", "k"), [("iris", 2), ("iris", None), ("wide", 2), ("wine", 3)])
+def test_its_likelihood_and_precision_are_scikit_learns(name, k, given):
+    X, new = CASES[name].X, CASES[name].new_rows
+    ours, theirs = PCA(k).fit(X), decomposition.PCA(k, svd_solver="full").fit(X)
+    np.testing.assert_allclose(ours.score_samples(given(new)), theirs.score_samples(new), rtol=1e-8)
+    assert ours.score(given(X)) == pytest.approx(theirs.score(X), rel=1e-8)
+    np.testing.assert_allclose(ours.get_precision(), theirs.get_precision(), rtol=1e-7, atol=1e-10)
+
+
+def test_the_likelihood_is_that_of_the_models_covariance_in_the_datas_units():
+    fitted = PCA(3, scale=True, whiten=True).fit(WINE)
+    normal = scipy.stats.multivariate_normal(fitted.mean_, fitted.get_covariance())
+    np.testing.assert_allclose(fitted.score_samples(WINE), normal.logpdf(WINE), rtol=1e-9)
+    product = fitted.get_precision() @ fitted.get_covariance()
+    np.testing.assert_allclose(product, np.eye(13), atol=1e-10)
+
+
+@pytest.mark.parametrize("k", [3, None])
+def test_a_model_with_no_variance_in_some_direction_has_no_density(k):
+    X = CASES["low-rank"].X
+    fitted = PCA(k).fit(X)
+    assert fitted.score(X) == -np.inf
+    with pytest.raises(InputError, match="no inverse"):
+        fitted.get_precision()
+
+
+@pytest.mark.parametrize("shape", [(60, 8), (8, 60)])
+def test_later_batches_add_to_a_fit_that_found_few_components(shape):
+    X = np.random.default_rng(0).standard_normal(shape) + 100
+    fitted = PCA(2).fit(X[:-2])
+    for each in (pickle.loads(pickle.dumps(fitted)), fitted):
+        variances = each.partial_fit(X[-2:]).explained_variance_
+        np.testing.assert_allclose(
+            variances, PCA(2, solver="svd").fit(X).explained_variance_, 1e-13
+        )
+
+
+@pytest.mark.parametrize("method", ["fit", "partial_fit"])
+def test_a_pickle_does_not_hold_the_rows_of_wide_data(method):
+    X = np.random.default_rng(0).standard_normal((8, 60))
+    root = pickle.loads(pickle.dumps(getattr(PCA(2), method)(X)))._seen.root
+    assert not np.tril(root, -1).any()
+
+
+def test_batches_are_decomposed_once_and_with_the_options_that_they_came_with(monkeypatch):
+    calls, decompose = [], incremental.decompose
+    monkeypatch.setattr(
+        incremental, "decompose", lambda *a, **named: calls.append(1) or decompose(*a, **named)
+    )
+    X = np.random.default_rng(0).standard_normal((600, 130)) * np.logspace(0, -6, 130)
+    estimator = in_batches(PCA(), X, range(50, 600, 50)).set_params(n_components=1)
+    assert not calls
+    expected = PCA(solver="svd").fit(X).singular_values_
+    assert np.abs(estimator.singular_values_ - expected).max() < 30 * EPS * expected[0]
+    assert estimator.transform(X).shape == (600, 130)
+    assert len(calls) == 1

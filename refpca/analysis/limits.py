@@ -7,6 +7,7 @@ _UNLIMITED = 10**30
 _IN_MEMORY = 200_000_000
 # For each solver: the most columns, the most entries n·d, and the most products n·d².
 _LIMITS = {
+    "auto": (_UNLIMITED, _IN_MEMORY, _UNLIMITED),
     "svd": (_UNLIMITED, _IN_MEMORY, _UNLIMITED),
     "randomized": (_UNLIMITED, _IN_MEMORY, _UNLIMITED),
     "eigh": (10_000, _IN_MEMORY, _UNLIMITED),

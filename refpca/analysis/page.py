@@ -9,7 +9,7 @@ import numpy as np
 from refpca.analysis import plots
 from refpca.analysis.compare import Accuracy
 from refpca.analysis.groups import groups_of, rows_drawn
-from refpca.analysis.solution import Solution
+from refpca.analysis.solution import MOST_IN_SCREE, Solution
 from refpca.analysis.summary import listings, method
 from refpca.reports.pages import template
 
@@ -31,8 +31,8 @@ def to_html(solution: Solution, accuracies: Sequence[Accuracy]) -> str:
         kept=len(solution.components),
         retained=float(solution.ratios[: len(solution.components)].sum()),
         groups=groups if table.label else [],
-        in_scree=min(plots.MOST_IN_SCREE, len(solution.ratios)),
-        found=len(solution.ratios),
+        in_scree=min(MOST_IN_SCREE, len(solution.ratios)),
+        found=min(table.values.shape),
         drawn=len(rows),
         arrows=min(plots.MOST_ARROWS, len(table.features)),
         scree=plots.svg(_HALF, plots.scree, solution),

@@ -12,13 +12,12 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from rich.cells import cell_len, set_cell_size
 
 from refpca.analysis.groups import Group
-from refpca.analysis.solution import Solution
+from refpca.analysis.solution import MOST_IN_SCREE, Solution
 from refpca.analysis.summary import heaviest
 from refpca.core.arrays import Floats
 from refpca.reports.text import printable
 
 MOST_ARROWS = 16
-MOST_IN_SCREE = 50
 _LONGEST_NAME = 24
 # They show on a light page and on a dark one. Text is left black, and the page recolours it.
 _LINE, _KEPT, _ARROW = "#8a93a3", "#2f7fd0", "#d6453d"

@@ -27,6 +27,9 @@ if TYPE_CHECKING:
 
 #: Told what starts now, it gives the callback for that step's progress.
 Steps: TypeAlias = Callable[[str], Progress]
+MOST_IN_SCREE = 50
+# Up to so many components, finding them all adds little to reading the table.
+_ALL_ARE_CHEAP = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,6 +144,9 @@ def _by_solver(
     X = exact_values(table) if solver == "mpmath" else table.numbers
     # One more than is kept, to see whether k cuts through a tie.
     sought = min(k + 1, n, d) if isinstance(k, int) else k
+    if solver == "auto":  # the scree plot goes on past the components kept
+        is_few = isinstance(sought, int) and min(n, d) > _ALL_ARE_CHEAP
+        sought = max(int(sought or 0), MOST_IN_SCREE) if is_few else None
     found = decompose(X, sought, solver, Sketch(), progress, ddof=1, center=True, scale=scale)
     kept, every = found.keep(k), found.keep(None)
     rank, tied = advice.rounding_ties(

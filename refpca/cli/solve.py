@@ -36,7 +36,8 @@ def solve(
     solver: Annotated[
         str | None,
         _option(
-            "NAME", "svd, eigh, eig, power, mpmath, randomized or incremental.  [default: svd]"
+            "NAME",
+            "auto, svd, eigh, eig, power, mpmath, randomized or incremental.  [default: auto]",
         ),
     ] = None,
     scale: Annotated[

@@ -38,7 +38,7 @@ def solve_and_show(
     json: bool,
 ) -> None:
     kept = _choice(k)
-    check_solver(solver or "svd")
+    check_solver(solver or "auto")
     if digits is not None and not 1 <= digits <= MAX_DIGITS:
         raise InputError(f"--digits must be from 1 to {MAX_DIGITS}, not {digits}")
     outputs = Outputs("solve", out, NAMES, force=force, inputs=[data]) if out else None
@@ -47,7 +47,7 @@ def solve_and_show(
         steps("Reading")
         table = read_table(data, choices, exact=bool(digits) or compare or solver == "mpmath")
         solution = solve_table(
-            table, kept, steps, solver=solver or "svd", scale=scale, digits=digits
+            table, kept, steps, solver=solver or "auto", scale=scale, digits=digits
         )
         accuracies = compare_solvers(solution, steps) if compare else []
         if outputs:

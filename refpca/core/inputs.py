@@ -1,5 +1,6 @@
 """The one way in for numbers: every entry is taken exactly, or refused by name."""
 
+from collections.abc import Callable
 from functools import partial
 from numbers import Integral
 from typing import Any, TypeAlias
@@ -17,21 +18,29 @@ from refpca.core.reals import Reals, too_large
 Data: TypeAlias = ArrayLike | Reals
 
 
-def reals(X: Data, name: str = "X", *, first_row: int = 0) -> Reals:
+def reals(X: Data, name: str = "X", *, first_row: int = 0, scan: bool = True) -> Reals:
     """X as a matrix of finite numbers, with nothing rounded.
 
-    Errors count the rows from `first_row`, for an X that is a block of a larger matrix.
+    Errors count the rows from `first_row`, for an X that is a block of a larger matrix. A caller
+    whose own pass will show a NaN or an infinity can put off the `scan`, and call again if it does.
 
     >>> reals([[0.5, 2**60 + 1], [1.5, 3]]).long
     {1: array([Fraction(1152921504606846977, 1), Fraction(3, 1)], dtype=object)}
     """
-    if isinstance(X, Reals):
-        return X
 
     def place(column: int, row: int) -> str:
         return f"{name}[{first_row + row}, {column}]"
 
-    X = computed(X)
+    matrix = X if isinstance(X, Reals) else _converted(computed(X), name, place)
+    if matrix.scanned or not (scan or matrix.long):
+        return matrix
+    if not is_finite(floats := matrix.floats):
+        row, j = np.argwhere(~np.isfinite(floats))[0].tolist()
+        raise not_finite(place(j, row), nan=np.isnan(floats[row, j]))
+    return Reals(floats, matrix.long)
+
+
+def _converted(X: Any, name: str, place: Callable[[int, int], str]) -> Reals:
     floats, long = None, {}
     if (columns := columns_of(X)) is None:
         matrix = array_of(X, name)
@@ -46,18 +55,25 @@ def reals(X: Data, name: str = "X", *, first_row: int = 0) -> Reals:
                 floats[:, j] = column
             else:
                 long[j] = column
-    if not np.isfinite(floats).all():
-        row, j = np.argwhere(~np.isfinite(floats))[0].tolist()
-        raise not_finite(place(j, row), nan=np.isnan(floats[row, j]))
-    return Reals(floats, long)
+    return Reals(floats, long, scanned=False)
 
 
-def data_matrix(X: Data, *, ddof: int, center: bool, scale: bool) -> Reals:
+def is_finite(floats: Floats) -> bool:
+    if floats.flags.forc:  # the quickest pass is BLAS's, though its sum can overflow
+        flat = floats.ravel("K")
+        with np.errstate(all="ignore"):
+            if np.isfinite(flat @ flat):
+                return True
+    return bool(np.isfinite(floats).all())
+
+
+def data_matrix(X: Data, *, ddof: int, center: bool, scale: bool, scan: bool = True) -> Reals:
     """Check that X has a PCA with these options, and return it as `reals` does."""
-    matrix = reals(X)
+    matrix = reals(X, scan=scan)
     check_shape(*matrix.shape, ddof=ddof)
-    if scale:
-        check_scalable(matrix.constant(center=center))
+    if scale and (constant := matrix.constant(center=center)).any():
+        reals(matrix)  # a column of infinities is no constant
+        check_scalable(constant)
     return matrix
 
 

@@ -14,6 +14,8 @@ from refpca.core.errors import InputError
 #: Below this, a float64 has fewer than 53 bits.
 TINY = float(np.finfo(np.float64).tiny)
 _HUGE = Fraction(float(np.finfo(np.float64).max))
+# So many rows show of most columns that they vary.
+_FIRST_ROWS = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,10 +26,12 @@ class Reals:
         floats: (n, d). It may be the caller's own array, so it must not be changed.
         long: By index, the columns (n,) that float64 would round: 64-bit integers, long doubles
             or Fractions. What `floats` has in their place means nothing.
+        scanned: False while `floats` may still hold NaN or infinity. `reals` then looks.
     """
 
     floats: Floats
     long: Mapping[int, Numbers] = field(default_factory=dict)
+    scanned: bool = True
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -37,7 +41,8 @@ class Reals:
         return len(self.floats)
 
     def __getitem__(self, rows: slice | Numbers) -> "Reals":
-        return Reals(self.floats[rows], {j: column[rows] for j, column in self.long.items()})
+        long = {j: column[rows] for j, column in self.long.items()}
+        return Reals(self.floats[rows], long, self.scanned)
 
     def exact(self) -> Numbers:
         """One array: float64 if that holds every entry, else Fractions."""
@@ -51,7 +56,9 @@ class Reals:
 
     def constant(self, *, center: bool = True) -> Numbers:
         """(d,), true for each column with one value throughout; without `center`, with zeros."""
-        same: Numbers = (self.floats == (self.floats[0] if center else 0)).all(axis=0)
+        first = self.floats[0] if center else np.zeros(self.shape[1])
+        same: Numbers = (self.floats[:_FIRST_ROWS] == first).all(axis=0)
+        same[same] = (self.floats[:, same] == first[same]).all(axis=0)
         for j, column in self.long.items():
             same[j] = (column == (column[0] if center else 0)).all()
         return same

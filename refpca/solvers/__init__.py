@@ -1,4 +1,4 @@
-"""Seven ways to compute a PCA, behind one function."""
+"""Eight ways to compute a PCA, behind one function."""
 
 from importlib import import_module
 
@@ -6,7 +6,7 @@ from refpca.core.blocks import Progress
 from refpca.core.containers import is_sparse
 from refpca.core.errors import InputError
 from refpca.core.inputs import Data, data_matrix
-from refpca.solvers import incremental, randomized
+from refpca.solvers import auto, incremental, randomized, sparse_auto
 from refpca.solvers.choice import Choice, check_k
 from refpca.solvers.randomized import Sketch
 from refpca.solvers.result import Decomposition, PCAResult
@@ -15,6 +15,7 @@ from refpca.solvers.result import Decomposition, PCAResult
 APPROXIMATE = "approximate"
 #: Each solver is the module of that name, with the accuracy level that it meets.
 SOLVERS = {
+    "auto": "svd",
     "eig": "covariance",
     "eigh": "covariance",
     "svd": "svd",
@@ -31,7 +32,7 @@ def pca(
     X: Data,
     k: Choice = None,
     *,
-    solver: str = "svd",
+    solver: str = "auto",
     ddof: int = 1,
     center: bool = True,
     scale: bool = False,
@@ -44,11 +45,11 @@ def pca(
 
     Args:
         X: Real numbers, (n, d), with n ≥ 2. It is never changed, and is centered before it is
-            rounded to float64. "randomized" also takes scipy.sparse, and "incremental" streams a
-            memory-mapped or Dask array.
+            rounded to float64. "auto" and "randomized" also take scipy.sparse, and "incremental"
+            streams a memory-mapped or Dask array.
         k: How many components to keep: None for min(n, d), a count, a fraction in (0, 1) for
             the fewest whose ratios add up to it, or "elbow" for those before the scree plot's.
-        solver: "svd", "eigh", "eig", "power", "mpmath", "randomized" or "incremental".
+        solver: "auto", "svd", "eigh", "eig", "power", "mpmath", "randomized" or "incremental".
         ddof: Variances, and standard deviations for `scale`, divide by n - ddof.
         center: Subtract each column's mean. Without that, this is the truncated SVD.
         scale: Divide each column by its standard deviation: the correlation matrix's PCA.
@@ -84,14 +85,18 @@ def decompose(
     if solver == "randomized":
         return randomized.solve(X, k, sketch, ddof=ddof, center=center, scale=scale)
     if is_sparse(X):
+        if solver == "auto":
+            return sparse_auto.solve(X, k, ddof=ddof, center=center, scale=scale)
         raise InputError(
             f'X is sparse, which the solver "{solver}" does not take; '
-            'use solver="randomized", or pass X.toarray()'
+            'use solver="auto" or "randomized", or pass X.toarray()'
         )
     if solver == "incremental":
         return incremental.solve(X, k, progress, ddof=ddof, center=center, scale=scale)
-    matrix = data_matrix(X, ddof=ddof, center=center, scale=scale)
+    matrix = data_matrix(X, ddof=ddof, center=center, scale=scale, scan=solver != "auto")
     check_k(k, min(matrix.shape))
+    if solver == "auto":
+        return auto.solve(matrix, k, ddof=ddof, center=center, scale=scale)
     solve = import_module(f"{__name__}.{solver}").solve
     found: Decomposition = solve(matrix, ddof=ddof, center=center, scale=scale)
     return found

@@ -17,6 +17,7 @@ from refpca.solvers import svd
 from refpca.solvers.choice import Choice, check_k
 from refpca.solvers.moments import Moments, merged, moments_of
 from refpca.solvers.result import Decomposition
+from refpca.solvers.roots import root_of
 
 
 def solve(
@@ -37,11 +38,19 @@ def decompose(moments: Moments, *, ddof: int, scale: bool) -> Decomposition:
     return svd.decompose(moments, ddof=ddof, scale=scale)
 
 
-def resumed(found: Decomposition) -> Moments:
-    """The moments behind any solver's complete decomposition, whose root is ΣVᵀ."""
+def resumed(found: Decomposition) -> Moments | None:
+    """The moments behind a decomposition, if it has kept them. A complete one's root is ΣVᵀ."""
     frame = found.frame
+    if found.rows is not None:
+        root = found.rows
+    elif found.covariance is not None:
+        root = root_of(found.covariance * frame.divisor)
+    elif found.is_complete:
+        root = np.sqrt(found.spectrum * frame.divisor)[:, None] * found.components
+    else:
+        return None
     scale, units = np.frexp(frame.scale)
-    root = np.sqrt(found.spectrum * frame.divisor)[:, None] * found.components * scale
+    root = root * scale
     return Moments.of_parts(
         frame.count, frame.mean, frame.remainder, root, units + frame.exponent, frame.origin
     )

@@ -16,6 +16,8 @@ from refpca.core.reals import TINY, Reals, point_and_remainder, too_small
 # Some BLAS add a column's squares one after another, so a QR's error grows with its rows and not
 # with their root. Runs of this many rows, or of this many for each column, keep it small.
 _QR_ROWS, _QR_ROWS_PER_COLUMN = 256, 16
+# From so many columns on, updating a factor repays the import of SciPy.
+_UPDATED_COLUMNS, _UPDATE_BLOCK = 128, 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,11 +81,10 @@ class Moments:
         return moved
 
     def rescaled(self, largest: Floats) -> "Moments":
-        """In the units for other magnitudes."""
+        """In the units for larger magnitudes. Only a column of zeros can get a smaller unit."""
         shift = self.exponents - exponents_of(largest)
-        mean, remainder, root = (
-            np.ldexp(part, shift) for part in (self.mean, self.remainder, self.root)
-        )
+        mean, remainder = np.ldexp([self.mean, self.remainder], shift)
+        root = self.root * np.ldexp(1.0, np.minimum(shift, 0)) if shift.any() else self.root
         return Moments(self.count, largest, mean, remainder, root, self.origin)
 
 
@@ -114,8 +115,19 @@ def merged(first: Moments, second: Moments) -> Moments:
     # An offset cancels exactly in the first term, and the second restores the digits it hid.
     step = (b.mean - a.mean) + (b.remainder - a.remainder)
     mean, remainder = two_sum(a.mean, a.remainder + step * (b.count / count))
-    root = np.vstack([a.root, b.root, step * sqrt(a.count * b.count / count)])
-    return Moments(count, largest, mean, remainder, root, a.origin).compressed()
+    rows = np.vstack([b.root, step * sqrt(a.count * b.count / count)])
+    return Moments(count, largest, mean, remainder, _extended(a.root, rows), a.origin)
+
+
+def _extended(root: Floats, rows: Floats) -> Floats:
+    """A root of both, with d rows at most. A triangular one takes m more rows in O(md²)."""
+    d = root.shape[1]
+    if len(root) == d >= _UPDATED_COLUMNS:
+        from scipy.linalg import bandwidth, lapack  # slow to import
+
+        if not bandwidth(root)[0]:
+            return np.asarray(lapack.dtpqrt(0, _UPDATE_BLOCK, root, rows)[0])
+    return triangular_factor(np.vstack([root, rows]))
 
 
 def triangular_factor(rows: Floats) -> Floats:

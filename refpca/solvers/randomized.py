@@ -9,6 +9,7 @@ It is an approximation: component i is off by about (λₗ₊₁/λᵢ)^(q+1), a
 small. The residual measures that. Once l reaches the rank, it is as accurate as `svd`.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -52,10 +53,15 @@ def solve(
         return _leading(centered, frame, total, frame.most, sketch)
     if is_whole(k):
         return _leading(centered, frame, total, int(k), sketch)
+    return enough_for(float(k), lambda count: _leading(centered, frame, total, count, sketch))
+
+
+def enough_for(share: float, leading: Callable[[int], Decomposition]) -> Decomposition:
+    """The leading components, as many as reach this share of the variance."""
     count = _FIRST_TRY
     while True:
-        found = _leading(centered, frame, total, count, sketch)
-        if found.is_complete or found.ratios.sum() >= k or not total:
+        found = leading(count)
+        if found.is_complete or found.ratios.sum() >= share or not found.ratios.any():
             return found
         count *= 2
 
@@ -80,6 +86,13 @@ def _leading(
         # Orthonormal after each product, or rounding would erase the small components.
         image = _orthonormal(centered @ basis)
         basis = _orthonormal((image.T @ centered).T)
+    return best_within(basis, centered, frame, total, count)
+
+
+def best_within(
+    basis: Floats, centered: Floats | Shifted, frame: Frame, total: float, count: int
+) -> Decomposition:
+    """The best `count` components in the span of orthonormal columns, with their residuals."""
     left, singular_values, rotation = np.linalg.svd(centered @ basis, full_matrices=False)
     variances, components = singular_values**2 / frame.divisor, rotation @ basis.T
 

@@ -1,6 +1,8 @@
 """What a solver finds, and what the caller gets."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,12 +10,15 @@ from numpy.typing import ArrayLike
 from refpca.core.arrays import Floats, Numbers
 from refpca.core.containers import is_sparse
 from refpca.core.errors import InputError
-from refpca.core.inputs import Data, real_matrix, reals, rounded
+from refpca.core.inputs import Data, is_finite, real_matrix, reals, rounded
 from refpca.core.reals import TINY, Reals, too_large
 from refpca.core.signs import with_sign_rule
+from refpca.solvers.cached import shifted_blocks
 from refpca.solvers.choice import Choice, count_for
 from refpca.solvers.frame import Frame
-from refpca.solvers.sparse import shifted, sparse_matrix
+from refpca.solvers.sparse import dense_blocks, shifted, sparse_matrix
+
+_FEWEST_ROWS = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,9 +32,9 @@ class PCAResult:
         singular_values: (k,), of the centered, and scaled, data.
         mean: (d,), what was subtracted: zeros with `center=False`.
         scale: (d,), what was divided by: ones with `scale=False`.
-        residual: From the `randomized` solver, the largest ‖Cv − λv‖ of a kept component, over
-            the first variance: each λ is that close to an eigenvalue of the covariance C.
-            None from the other solvers, which are right to rounding.
+        residual: From `randomized`, and from `auto` on large sparse data, the largest ‖Cv − λv‖
+            of a kept component, over the first variance: each λ is that close to an eigenvalue
+            of the covariance C. Otherwise None: the result is right to rounding.
     """
 
     components: Floats
@@ -44,17 +49,19 @@ class PCAResult:
 
     def transform(self, X: Data) -> Floats:
         """The scores (m, k) of the rows X (m, d), which may be sparse."""
-        rows = sparse_matrix(X) if is_sparse(X) else reals(X)
-        _check_columns(rows, "X", self.components.shape[1])
-        remainder = np.zeros(len(self.mean)) if self._remainder is None else self._remainder
+        rows, V = self._checked(X), self.components
         if is_sparse(rows):
-            standard = shifted(rows, self.mean, remainder.astype(np.float64), self.scale)
-            return standard @ self.components.T
-        centered = rows.less(self.mean, remainder)
-        if rows.long and np.isinf(centered).any():
-            raise too_large()
-        centered /= self.scale
-        return np.asarray(centered @ self.components.T)
+            standard = shifted(rows, self.mean, self._lost.astype(np.float64), self.scale)
+            return standard @ V.T
+        scores, start = np.empty((len(rows), len(V))), 0
+        # BLAS is quicker with a few components in columns, and with many rows at once for many.
+        columns, fewest = np.ascontiguousarray(V.T), max(_FEWEST_ROWS, 8 * len(V))
+        for block in self._scaled(rows, fewest):
+            np.matmul(block, columns, out=scores[start : start + len(block)])
+            start += len(block)
+        if not rows.long:
+            scores -= self._lost.astype(np.float64) / self.scale @ columns
+        return scores
 
     def inverse_transform(self, Z: ArrayLike) -> Floats:
         """The rows (m, d), in the data's units, that the scores Z (m, k) stand for."""
@@ -62,15 +69,47 @@ class PCAResult:
         _check_columns(scores, "Z", self.components.shape[0])
         return np.asarray(scores @ self.components * self.scale + self.mean)
 
+    def _standardized(self, X: Data) -> Iterator[Floats]:
+        """The rows of X, centered and scaled, in dense blocks."""
+        rows = self._checked(X)
+        parts = dense_blocks(rows) if is_sparse(rows) else [rows]
+        for part in parts:
+            lost = 0 if part.long else self._lost.astype(np.float64) / self.scale
+            yield from (block - lost for block in self._scaled(part, _FEWEST_ROWS))
+
+    def _checked(self, X: Data) -> Any:
+        rows = sparse_matrix(X) if is_sparse(X) else reals(X, scan=False)
+        _check_columns(rows, "X", self.components.shape[1])
+        return rows
+
+    def _scaled(self, rows: Reals, fewest: int) -> Iterator[Floats]:
+        """Blocks of (rows − mean) / scale. Only long rows have the remainder taken off too."""
+        blocks: Iterable[Floats] = shifted_blocks(rows.floats, self.mean, fewest)
+        if rows.long:
+            blocks = [centered := rows.less(self.mean, self._lost)]
+            if np.isinf(centered).any():
+                raise too_large()
+        is_scaled = (self.scale != 1).any()
+        for block in blocks:
+            if not rows.scanned and not is_finite(block):
+                rows = reals(rows)  # which names a NaN or an infinity, if that is the cause
+            yield np.divide(block, self.scale, out=block) if is_scaled else block
+
+    @property
+    def _lost(self) -> Numbers:
+        return np.zeros(len(self.mean)) if self._remainder is None else self._remainder
+
 
 @dataclass(frozen=True, eq=False)
 class Decomposition:
-    """The components that a solver found: all min(n, d), unless it is `randomized`.
+    """The components that a solver found: all min(n, d), or the leading ones.
 
     Attributes:
         spectrum: Their variances in the frame; times 4**`frame.exponent`, the real ones.
         residuals: For each, ‖Cv − λv‖ / λ₁, where the solver measures that.
         rest: The sum of the variances that it did not find, in the frame.
+        covariance, rows: Beside only the leading components, what later batches can be added
+            to: the covariance (d, d) or the centered data (n, d), in the frame.
     """
 
     frame: Frame
@@ -78,6 +117,8 @@ class Decomposition:
     components: Floats
     residuals: Floats | None = None
     rest: float = 0.0
+    covariance: Floats | None = None
+    rows: Floats | None = None
 
     @classmethod
     def of(cls, frame: Frame, variances: Floats, components: Floats) -> "Decomposition":

@@ -5,6 +5,7 @@ mean is large beside the spread, which a column with a zero in it cannot have: t
 A column with no zero is stored whole, so it is centered in place.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,9 +15,13 @@ from refpca.core.arrays import Floats, Numbers
 from refpca.core.entries import exact_column, fractions_of, not_finite
 from refpca.core.errors import InputError
 from refpca.core.inputs import check_form, check_scalable, check_shape
+from refpca.core.reals import Reals
 from refpca.solvers.frame import Frame
 from refpca.solvers.moments import exponents_of, two_sum
 from refpca.solvers.units import Columns
+
+#: So many entries are made dense at once.
+DENSE_ENTRIES = 2**22
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +64,12 @@ def sparse_matrix(X: Any) -> Any:
         raise not_finite(place(entry), nan=np.isnan(stored[entry]))
     matrix.data = stored
     return matrix
+
+
+def dense_blocks(matrix: Any, fewest: int = 1) -> Iterator[Reals]:
+    """The rows of a `sparse_matrix`, `fewest` or more at a time."""
+    rows, step = matrix.tocsr(), max(DENSE_ENTRIES // matrix.shape[1], fewest)
+    return (Reals(rows[start : start + step].toarray()) for start in range(0, rows.shape[0], step))
 
 
 def shifted(matrix: Any, mean: Floats, remainder: Floats, scale: Floats) -> Shifted:

@@ -11,6 +11,15 @@ from refpca.solvers.result import Decomposition
 _EPS = float(np.finfo(np.float64).eps)
 
 
+def rounding_floor(n: int, d: int, from_covariance: bool) -> float:
+    """The part of the first standard deviation that a solver's rounding can give to any other."""
+    # Where rows repeat, a sum's roundings share a sign: m terms added in turn lose up to m·eps/4.
+    # Each reflection of the QR rests on two such sums, a squared length and an inner product.
+    error = (10 + sqrt(n) + d + min(n, most_rows_in_qr(d)) / 2) * _EPS
+    # Forming the covariance puts that error on the variance, and not on its root.
+    return sqrt(error) if from_covariance else error
+
+
 def whitening_divisors(found: Decomposition, count: int, *, from_covariance: bool) -> Floats:
     """The standard deviation along each of the first `count` components.
 
@@ -21,12 +30,7 @@ def whitening_divisors(found: Decomposition, count: int, *, from_covariance: boo
     deviations = np.sqrt(found.spectrum[:count])
     if not deviations[0]:
         return np.ones(count)
-    n, d = frame.count, len(frame.mean)
-    # Where rows repeat, a sum's roundings share a sign: m terms added in turn lose up to m·eps/4.
-    # Each reflection of the QR rests on two such sums, a squared length and an inner product.
-    error = (10 + sqrt(n) + d + min(n, most_rows_in_qr(d)) / 2) * _EPS
-    # Forming the covariance puts that error on the variance, and not on its root.
-    floor = (sqrt(error) if from_covariance else error) * deviations[0]
+    floor = deviations[0] * rounding_floor(frame.count, len(frame.mean), from_covariance)
     # The entries' own rounding, seen along each component: it shows on data far from zero.
     offsets = np.abs(found.components[:count]) @ np.abs(frame.mean / frame.scale)
     real = np.ldexp(deviations - floor, frame.exponent) > _EPS * offsets

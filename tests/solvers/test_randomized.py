@@ -76,9 +76,11 @@ def test_sparse_data_is_never_made_dense():
     assert peak < n * n * 8 / 10
 
 
-@pytest.mark.parametrize("solver", [solver for solver in SOLVERS if solver != "randomized"])
+@pytest.mark.parametrize(
+    "solver", [solver for solver in SOLVERS if solver not in ("auto", "randomized")]
+)
 def test_the_other_solvers_send_sparse_data_to_this_one(solver):
-    with pytest.raises(refpca.InputError, match='use solver="randomized"'):
+    with pytest.raises(refpca.InputError, match='or "randomized"'):
         refpca.pca(scipy.sparse.csr_array(COUNTS), solver=solver)
 
 
