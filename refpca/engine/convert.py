@@ -63,6 +63,10 @@ def inputs_for(call: Call, case: Case) -> tuple[dict[str, Numbers], dict[str, Nu
         truth = truth_of(case, call.given_as.scaling)
         k = min(call.fixed_k or case.k, case.X.shape[1])
         value = right_value(given, call.given_as, truth, k)
+        if given.role in ("variances", "ratios") and value.ndim == 1:
+            # A solver gives falling rounding errors for zeros. Exact ties would be a hard case.
+            noise = np.spacing(value[0]) * np.linspace(1, 0.5, len(value))
+            value = np.where(value == 0, noise, value) if not given.cumulative else value
         (samples if given.role == "centered" else others)[given.expression] = value
     return {name: rows.T if call.columns else rows for name, rows in samples.items()}, others
 

@@ -1,7 +1,7 @@
 """The calls that a program's own code made, as `worker/recorder.py` notes them."""
 
 import ast
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -53,6 +53,7 @@ class RecordedCall:
         caller: The recorded call that made it.
         end: The number of the first call after it returned.
         defaults: The numbers and flags that it could have been passed, and was not.
+        in_line: How many of those follow the arguments directly.
         changed: The attributes of its `owner` that it set.
         items: How many results it returned as a tuple.
         inside: The keys or attributes of its result, as look-ups.
@@ -69,6 +70,18 @@ class RecordedCall:
     returns: bool = False
     items: int = 0
     inside: tuple[str, ...] = ()
+    in_line: int = 0
+
+    def passing(self, default: Argument, literal: str | None) -> "RecordedCall":
+        """With a value for one of its defaults: by place if it can, as a name may be misspelt."""
+        place = next(i for i, each in enumerate(self.defaults) if each is default)
+        new, rest = replace(default, literal=literal), self.defaults[place + 1 :]
+        if place >= self.in_line:
+            kept = self.defaults[:place] + rest
+            return replace(self, arguments=(*self.arguments, new), defaults=kept, in_line=0)
+        placed = (replace(each, keyword=None) for each in (*self.defaults[:place], new))
+        in_line = self.in_line - place - 1
+        return replace(self, arguments=(*self.arguments, *placed), defaults=rest, in_line=in_line)
 
     @property
     def settings(self) -> list[Argument]:

@@ -211,7 +211,8 @@ class Chain:
                 return rows.setdefault(spelling.source, f"row_{len(rows) + 1}" if rows else "row")
             return spelling.source
 
-        passed = [*call.arguments, *(a for a in call.defaults if a.literal == varied.literal)]
+        default = next((each for each in call.defaults if each.literal == varied.literal), None)
+        passed = (call.passing(default, varied.literal) if default else call).arguments
         listed = ", ".join(f"{a.keyword}={source(a)}" if a.keyword else source(a) for a in passed)
         _, kind, method = Name.of(call.function)
         if call.owner and method == "__init__":
@@ -247,13 +248,9 @@ class Chain:
         """The same, with another value for one setting."""
 
         def changed(call: RecordedCall) -> RecordedCall:
-            new = replace(old, literal=literal)
-            passed = [new if each is old else each for each in call.arguments]
-            passed += [new for each in call.defaults if each is old]
-            return replace(
-                call,
-                arguments=tuple(passed),
-                defaults=tuple(a for a in call.defaults if a is not old),
-            )
+            if any(each is old for each in call.defaults):
+                return call.passing(old, literal)
+            passed = (replace(old, literal=literal) if a is old else a for a in call.arguments)
+            return replace(call, arguments=tuple(passed))
 
         return replace(self, calls=[changed(call) for call in self.calls])

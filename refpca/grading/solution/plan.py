@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 from math import isqrt, prod
 
 from refpca.engine.reading import MAIN_ROLES, variables_in
@@ -83,13 +84,12 @@ class Planner:
         names = [each.arg for each in node.args.args + node.args.kwonlyargs] if node else []
         known = [each for each in call.defaults if each.keyword in names]
         known = [each for each in known if self._starter or not isinstance(each.value, bool)]
-        # Students may have renamed a parameter, so the next one in line goes by its place.
         is_plain = node and not node.args.kwonlyargs and not any(a.keyword for a in call.arguments)
-        following = names[len(call.arguments) + bool(call.owner) :][:1] if is_plain else []
-        placed = (
-            replace(each, keyword=None) if each.keyword in following else each for each in known
+        following = names[len(call.arguments) + bool(call.owner) :] if is_plain else []
+        in_line = takewhile(
+            lambda pair: pair[0].keyword == pair[1], zip(known, following, strict=False)
         )
-        return replace(call, defaults=tuple(placed))
+        return replace(call, defaults=tuple(known), in_line=len(list(in_line)))
 
     def _is_inside_a_step(self, number: int) -> bool:
         """`main()` takes no data, and so is top-level code like any other."""
@@ -115,11 +115,14 @@ class Planner:
 
     def _is_ever_passed(self, setting: Argument, other: str) -> bool:
         """Whether the solution's own code passes its function that other value too."""
-        function = next(c.function for c in self._calls if any(a is setting for a in c.settings))
-        alike = (call for call in self._calls if call.function == function)
-        passed = [each for call in alike for each in call.settings]
-        same = [each for each in passed if each.keyword == setting.keyword]
-        return any(each.literal == other for each in same)
+        own = next(call for call in self._calls if any(a is setting for a in call.settings))
+        place = next(i for i, each in enumerate(own.settings) if each is setting)
+        alike = (call for call in self._calls if call.function == own.function)
+        return any(
+            each.literal == other and (each.keyword or i) in (setting.keyword, place)
+            for call in alike
+            for i, each in enumerate(call.settings)
+        )
 
     def _settled(self, chain: Chain, known: Sequence[CourseCall]) -> list[CourseCall]:
         called = self._settler.settled(chain)

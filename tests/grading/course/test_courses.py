@@ -231,3 +231,21 @@ pca(np.random.rand(20, 4))
     rules = replace(rules, allowed=tuple(draft.offered))
     assert graded(source, rules).score == 100
     assert graded(source.replace("+ 1]", "+ 2]"), rules).verdict == "wrong"
+
+
+def test_given_variances_have_no_exact_ties_and_added_settings_go_by_place(init, graded, tmp_path):
+    source = """import numpy as np
+def project(Z, V, values, k, whiten=False):
+    order = np.argsort(values)[::-1]
+    return Z @ V[:, order][:, :k] / (np.sqrt(values[order][:k]) if whiten else 1)
+"""
+    driver = "Z = np.random.rand(20, 4)\nZ -= Z.mean(axis=0)\nw, V = np.linalg.eigh(np.cov(Z.T))\n"
+    (tmp_path / "solution.py").write_text(source + driver + "project(Z, V[:, ::-1], w[::-1], 2)")
+    (tmp_path / "starter.py").write_text("def project(Z, V, values, k, whiten=False): pass")
+    rules = init(tmp_path / "solution.py", tmp_path / "starter.py")[1]
+    assert [str(each.results["result"]) for each in rules.course.calls] == [
+        "scores",
+        "whitened scores",
+    ]
+    harmless = source.replace("V[:, order]", "V[order]").replace("whiten", "whitten")
+    assert graded(harmless, rules).score == 100
