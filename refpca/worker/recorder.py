@@ -30,6 +30,9 @@ class Recorder:
         self._matrices: dict[str, traits.Array] = {}
         #: For each result's digest or id: its call, and its place in a returned tuple.
         self._origins: dict[object, tuple[int, int | None]] = {}
+        #: The latest value of each parameter, and the latest object of each class.
+        self.values: dict[str, Any] = {}
+        self.objects: dict[str, Any] = {}
         self._kept_alive: list[object] = []  # so that no id is used twice
 
     def watch(self, namespace: dict[str, Any]) -> None:
@@ -88,6 +91,10 @@ class Recorder:
         parameters = list(inspect.signature(function).parameters.values())[bound:]
         passed = [*((None, value) for value in arguments[bound:]), *options.items()]
         unpassed = [p for p in parameters[len(arguments) - bound :] if p.name not in options]
+        if not self._running or self.calls[self._running[-1]]["owner"] is None:
+            self.values |= dict(zip((p.name for p in parameters), arguments[bound:], strict=False))
+            self.values |= options
+        self.objects[type(owner).__name__] = owner
         call = {
             "function": name
             if owner is None
@@ -205,6 +212,18 @@ class SolutionSession(RecordingSession):
 
     def enter(self, *, folder: str) -> Reply:
         self._leave = leaving_files_alone(folder)
+        return {}
+
+    def call_by_names(self, *, functions: Sequence[tuple[str, str, str]]) -> Reply:
+        """Call each that nothing has called, if other calls had parameters of the same names."""
+        recorder = self._recorder
+        for module, owner, name in functions:
+            if all(call["function"] != f"{owner}.{name}".lstrip(".") for call in recorder.calls):
+                with suppress(Exception):
+                    home = recorder.objects[owner] if owner else self._modules.by_name[module]
+                    parameters = inspect.signature(getattr(home, name)).parameters.values()
+                    needed = [recorder.values[p.name] for p in parameters if p.default is p.empty]
+                    getattr(home, name)(*needed)
         return {}
 
     def leave(self) -> Reply:

@@ -149,7 +149,7 @@ def _problems(work: Work, charged: Mapping[Replay, str], rules: Rules) -> Iterat
 
 def _problem_of(work: Work, each: Replay, rules: Rules) -> Problem | None:
     examination, function = each.examination, each.called.function
-    if not (examination and each.breaks_laws):
+    if each.problem or not examination:
         return each.problem
     outcome = min((o for o in examination.outcomes if o.failures), key=lambda o: o.case.X.size)
     output, crash = outcome.crashes[0] if outcome.crashes else (None, None)

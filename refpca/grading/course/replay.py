@@ -100,7 +100,9 @@ def replay_as_given(work: Work, called: CourseCall, rules: Rules, solution: Work
         mistake.id in rules.allowed for mistake in examination.diagnosis.mistakes
     )
     found = Replay(called, examination, excused=examination.failed and allowed)
-    if not found.breaks_laws:
+    broken = {check.law for outcome in examination.outcomes for check in outcome.failures}
+    # The comparison says which result has the wrong shape, where no mistake does.
+    if not found.breaks_laws or (broken == {"shapes"} and not examination.diagnosis.mistakes):
         # An allowed mistake may change what the new rows give.
         plain = replace(called, new_rows=called.new_rows and not found.excused)
         model = _solutions_call(solution, called) if solution else None

@@ -114,8 +114,10 @@ def _recorded(work: Work, folder: Path, starter: Program | None) -> tuple[Record
     program, proposals = work.program, _proposals(work)
     recording, source = record(program, folder, proposals), Source(program)
     shown = functions.attributes_read_outside_classes(program)
-    if not recording.own:
-        shown |= {o.expression.removeprefix("fitted.") for each in proposals for o in each.outputs}
+    outputs = [output.expression for each in proposals for output in each.outputs]
+    attributes = {each.removeprefix("fitted.") for each in outputs if each.startswith("fitted.")}
+    if not (recording.own or starter) and all(each.isidentifier() for each in attributes):
+        shown |= attributes  # no method gives anything, so these are all that the class delivers
     asked = functions.functions_in(starter) if starter else None
     sorted_later = [entry.name for entry in source.functions if source.sorts_outside(entry)]
     settler = Settler(work, shown, functions.attributes_set_in(asked or {}), sorted_later)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import takewhile
 from math import isqrt, prod
 
+from refpca.engine.quantities import LIKE_SOLUTION
 from refpca.engine.reading import MAIN_ROLES, variables_in
 from refpca.engine.wide import MAX_NARROW
 from refpca.grading.course.course import CourseCall
@@ -15,6 +16,8 @@ from refpca.grading.solution.record import Recording
 from refpca.grading.solution.settle import Settler
 from refpca.grading.solution.spelling import is_data
 from refpca.reader.recording import Argument, RecordedCall
+from refpca.reader.source.facts import facts_of
+from refpca.reader.source.work import DECOMPOSITIONS
 
 _MOST_EACH = 6
 _SHUFFLED_AXES = "[2, 0]"
@@ -131,12 +134,17 @@ class Planner:
         if any(quantity.unordered for quantity in called.results.values()):
             self._raw.add(called.function)
         roles = {quantity.role for quantity in called.results.values()}
-        if chain.calls is not self._calls and not (
-            roles - {None} or any(q.axes for q in called.results.values())
-        ):
-            return []  # a setting of our own choosing is kept only where its meaning is plain
-        if called.function.endswith(".__init__") and not roles & {*MAIN_ROLES, "variances"}:
-            return []
+        is_ours = chain.calls is not self._calls or chain.target >= self._recording.own
+        if is_ours and called.needs_solution:
+            # A call of our own making is kept only as far as its meaning is plain.
+            plain = {r: each for r, each in called.results.items() if each.name != LIKE_SOLUTION}
+            if not plain:
+                return []
+            called = replace(called, results=plain)
+        node = self._solution.get(called.function)
+        decomposes = node and facts_of(node).calls & DECOMPOSITIONS
+        if called.function.endswith(".__init__") and not (decomposes or roles & {*MAIN_ROLES}):
+            return []  # it only stores its arguments
         if self.is_asked_for(called.function):
             return [called]
         # A getter that the starter supplies shows the work of the method that last set the object.

@@ -1,7 +1,8 @@
 """Run a model solution in its own folder, and note the calls that it makes."""
 
+import ast
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +13,8 @@ from refpca.engine.reading import Call, Reading
 from refpca.engine.replies import Crash, Reply
 from refpca.engine.subject import Subject
 from refpca.reader.recording import RecordedCall, as_written, calls_in, record_request
-from refpca.reader.source.program import Program
+from refpca.reader.source.facts import Function, returned
+from refpca.reader.source.program import Program, Statement
 from refpca.spec.cases.classroom import suite
 
 _SECONDS = 300
@@ -20,7 +22,7 @@ _SECONDS = 300
 
 @dataclass(frozen=True)
 class Recording:
-    """The first `own` calls are the solution's, and the rest were proposed by the reader.
+    """The first `own` calls are the solution's, and the rest are proposals.
 
     `stops` say where its top-level code raised, which may have kept it from making calls.
     """
@@ -58,6 +60,7 @@ def record(program: Program, folder: Path, proposed: Sequence[Reading]) -> Recor
         for reading in proposed:
             probe = suite(0, reading.call.domain).probes.first
             solution.run(reading.call, probe, [output.expression for output in reading.outputs])
+        solution.ask("call_by_names", functions=list(_returning(statements)))
         calls = calls_in(solution.ask("recorded").document)
         solution.ask("leave")
     stops = [
@@ -66,3 +69,17 @@ def record(program: Program, folder: Path, proposed: Sequence[Reading]) -> Recor
         if crash
     ]
     return Recording(calls, own, stops)
+
+
+def _returning(statements: Sequence[Statement]) -> Iterator[tuple[str, str, str]]:
+    """The module, class and name of each public function that takes something and returns."""
+    for statement in statements:
+        owner = statement.node.name if isinstance(statement.node, ast.ClassDef) else ""
+        for node in getattr(statement.node, "body", ()) if owner else [statement.node]:
+            if (
+                isinstance(node, Function)
+                and node.name[0] != "_"
+                and node.args.args
+                and returned(node)
+            ):
+                yield statement.cell.module, owner, node.name

@@ -244,9 +244,19 @@ class PCA:
 
     def transform(self, X):
         return (X - self.mean) @ self.W
+
+    def smooth(self, X):
+        return self.mean + (X - self.mean) @ self.W @ self.W.T
 """,
-        {"PCA.fit", "PCA.transform"},
-        right=[("self.W = np", "self.W = -np")],
-        wrong=[(("(X - self.mean) @", "X @"), {"PCA.transform"}, {"uncentered-projection"})],
+        {"PCA.fit", "PCA.transform", "PCA.smooth"},
+        right=[("self.W = np", "self.W = -np"), ("self.mean", "self.center")],
+        wrong=[
+            (
+                ("return (X - self.mean) @", "return X @"),
+                {"PCA.transform"},
+                {"uncentered-projection"},
+            ),
+            (("return self.mean + ", "return "), {"PCA.smooth"}, {"inverse-drops-mean"}),
+        ],
     ),
 }
