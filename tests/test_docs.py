@@ -15,6 +15,7 @@ from refpca.grading.classroom.assignment import rules_from
 from tests.support import ROOT, command
 
 PAGES = {page.name: page for page in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}
+PAGES["golden"] = ROOT / "golden/README.md"
 
 
 def blocks(language, page):

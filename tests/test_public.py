@@ -120,7 +120,6 @@ def test_a_stored_result_opens_whole():
 
 
 def test_a_stored_golden_file_still_verifies(tmp_path):
-    golden.write(tmp_path)
     (tmp_path / "iris-fisher-raw.json").write_bytes((STORED / "golden-1.json").read_bytes())
     assert golden.verify(tmp_path)["iris-fisher-raw.json"] == []
 

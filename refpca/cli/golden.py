@@ -8,7 +8,7 @@ import typer
 from refpca.cli.options import Force
 
 app = typer.Typer(
-    help="Iris's true PCA, to 50 proved digits.", no_args_is_help=True, rich_markup_mode=None
+    help="Reference PCAs, to 50 proved digits.", no_args_is_help=True, rich_markup_mode=None
 )
 _Folder = Annotated[Path, typer.Argument(metavar="DIR", show_default=False)]
 _MOST_SHOWN = 10

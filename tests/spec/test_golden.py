@@ -1,6 +1,9 @@
 import json
+import re
 import shutil
+import subprocess
 from decimal import Decimal
+from fractions import Fraction
 
 import mpmath
 import numpy as np
@@ -8,6 +11,7 @@ import pytest
 
 import refpca
 from refpca.core.inputs import real_matrix
+from refpca.core.signs import with_sign_rule
 from refpca.solvers import SOLVERS
 from refpca.solvers.mpmath import precise_pca
 from refpca.spec import golden
@@ -15,6 +19,8 @@ from tests.support import ROOT
 
 GOLDEN = ROOT / "golden"
 NAMES = [f"iris-{copy}-{form}" for copy in ("fisher", "uci") for form in ("raw", "standardized")]
+NAMES_OF_REAL_DATA = [*NAMES, "usarrests-raw", "usarrests-standardized"]
+CONSTRUCTED = ["tie", "wide", "rank-deficient", "ill-conditioned", "far-from-zero"]
 NUMBERS = ["mean", "scale", "variances", "ratios", "singular_values", "components"]
 
 
@@ -27,12 +33,16 @@ def floats(name, field):
 
 
 def test_the_committed_files_are_proved_again():
-    assert golden.verify(GOLDEN) == {f"{name}.json": [] for name in NAMES}
+    assert golden.verify(GOLDEN) == {path.name: [] for path in GOLDEN.glob("*.json")}
+
+
+def test_a_folder_without_golden_files_is_not_called_proved(tmp_path):
+    with pytest.raises(refpca.InputError, match="holds no golden file"):
+        golden.verify(tmp_path)
 
 
 @pytest.mark.parametrize("field", [*NUMBERS, "scores", "reconstruction_errors", "data"])
 def test_one_changed_digit_fails(tmp_path, field):
-    shutil.copytree(GOLDEN, tmp_path, dirs_exist_ok=True)
     document = load("iris-uci-standardized")
     row = document[field][-1] if isinstance(document[field][0], list) else document[field]
     row[1] = row[1][:-1] + str((int(row[1][-1]) + 1) % 10)
@@ -59,7 +69,42 @@ def test_every_solver_gives_the_golden_values(name, solver):
         assert np.sum(residual**2) / 149 == pytest.approx(error, rel=0, abs=2e-13)
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("solver", SOLVERS)
+@pytest.mark.parametrize("name", [*CONSTRUCTED, "usarrests-raw"])
+def test_every_solver_gives_the_golden_spectrum_whatever_basis_it_takes(name, solver):
+    X, V, w = (floats(name, field) for field in ("data", "components", "variances"))
+    result = refpca.pca(X, solver=solver)
+    bound = 10 * X.size * np.finfo(float).eps * w[0]
+    assert np.abs(result.variances - w).max() <= bound
+    found = result.components.T * result.variances @ result.components
+    assert np.abs(found - V.T * w[: len(V)] @ V).max() <= bound
+
+
+@pytest.mark.parametrize("name", CONSTRUCTED)
+def test_a_constructed_file_is_a_pca_of_its_data_in_exact_arithmetic(name):
+    exact = np.frompyfunc(Fraction, 1, 1)
+    X, V, w, scores = (exact(load(name)[f]) for f in ("data", "components", "variances", "scores"))
+    centered, rounding = X - X.sum(axis=0) / len(X), Fraction(1, 10**48)
+    assert (exact(floats(name, "data")) == X).all()
+    assert np.count_nonzero(w) == len(V)
+    assert abs(V @ V.T - np.eye(len(V), dtype=int)).max() <= rounding
+    assert abs(scores @ V - centered).max() <= rounding * abs(centered).max()
+    covariance = scores.T @ scores / (len(X) - 1)
+    kept = w[: len(V)]
+    assert ((covariance - np.diag(kept)) ** 2 <= rounding**2 * np.outer(kept, kept)).all()
+    assert (with_sign_rule(V.astype(float)) == V.astype(float)).all()
+    assert load(name).get("ties") == ([[1, 2]] if name == "tie" else None)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("octave"), reason="needs Octave")
+def test_the_readmes_octave_program_passes_on_every_file():
+    (program,) = re.findall(r"(?s)```octave\n(.*?)```", (GOLDEN / "README.md").read_text("utf-8"))
+    done = subprocess.run(["octave", "-q", "--eval", program], cwd=GOLDEN, capture_output=True)
+    assert done.stdout.count(b" passes") == len(NAMES_OF_REAL_DATA + CONSTRUCTED), done.stderr
+
+
+@pytest.mark.parametrize("name", [*NAMES_OF_REAL_DATA, "far-from-zero"])
 def test_the_mpmath_solver_confirms_all_50_digits(name):
     document = load(name)
     X = real_matrix([[Decimal(x) for x in row] for row in document["data"]])
@@ -88,6 +133,22 @@ CORRELATION = floats("iris-fisher-standardized", "variances")
         ),
         pytest.param(
             CORRELATION**0.5, "1.7083611 0.9560494 0.3830886 0.1439265", id="R prcomp, scaled"
+        ),
+        pytest.param(
+            floats("usarrests-standardized", "variances") ** 0.5,
+            "1.5748783 0.9948694 0.5971291 0.4164494",
+            id="R prcomp on USArrests, scaled",
+        ),
+        pytest.param(
+            (floats("usarrests-standardized", "components") * [[-1], [1], [-1], [-1]]).ravel(),
+            "-0.5358995 -0.5831836 -0.2781909 -0.5434321 -0.4181809 -0.1879856 0.8728062 0.1673186 "
+            "0.3412327 0.2681484 0.3780158 -0.8177779 0.64922780 -0.74340748 0.13387773 0.08902432",
+            id="its rotation, with R's signs",
+        ),
+        pytest.param(
+            floats("usarrests-raw", "variances") ** 0.5,
+            "83.732400 14.212402 6.489426 2.482790",
+            id="R prcomp on USArrests",
         ),
         pytest.param(
             floats("iris-fisher-raw", "ratios")[:2], "0.92461872 0.05306648", id="scikit-learn"

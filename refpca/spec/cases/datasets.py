@@ -44,6 +44,14 @@ def wine() -> Dataset:
     return _read("wine.csv", "M. Forina and others, PARVUS; UCI Machine Learning Repository.")
 
 
+def usarrests() -> Dataset:
+    return _read(
+        "usarrests.csv",
+        "Arrests per 100,000 residents of each US state in 1973, and its urban percentage: "
+        "D. R. McNeil, Interactive Data Analysis (1977). The same values as R's USArrests.",
+    )
+
+
 def _read(name: str, source: str) -> Dataset:
     text = (PACKAGE / "cases/data" / name).read_text(encoding="utf-8")
     header, *rows = csv.reader(text.splitlines())
