@@ -6,23 +6,15 @@ can move one centered row, relative to the data's spread: it grows when the data
 
 import numpy as np
 import pytest
-from hypothesis import assume, given
+from hypothesis import given
 from hypothesis import strategies as st
 
 import refpca
+from properties.support import EPS, spread_and_noise
 from refpca.solvers import SOLVERS
 from refpca.spec.cases.strategies import matrices
 
-EPS = np.finfo(float).eps
-
 pytestmark = pytest.mark.parametrize("solver", SOLVERS)
-
-
-def spread_and_noise(X):
-    """The largest centered entry, and the relative error that rounding the rows allows."""
-    spread = np.abs(X - X.mean(axis=0)).max()
-    assume(spread > 0)
-    return spread, 10 * X.size * EPS * (1 + np.abs(X).max() / spread)
 
 
 @given(X=matrices())
