@@ -80,12 +80,14 @@ def advice(examinations: Sequence[Examination], notes: Sequence[MistakeNote]) ->
         for outcome in examination.outcomes if not examination.failed else ():
             laws = [check.law for check in outcome.checks if check.status == "advice"]
             if laws and not (named and "offset" in outcome.case.tags):
-                what = (
-                    f"stops with {outcome.crash}" if outcome.crash else f"fails the law {laws[0]}"
+                case = outcome.case
+                found = (
+                    f"it stops with {outcome.crash}"
+                    if outcome.crash
+                    else f"this does not hold: “{LAWS[laws[0]].statement}”"
                 )
                 lines.setdefault(
-                    outcome.case.reason,
-                    f"On the case {outcome.case.name} it {what}. {outcome.case.reason}",
+                    case.reason, f"{case.reason} On such data (the test case {case.name}), {found}"
                 )
     return list(lines.values())
 

@@ -36,14 +36,14 @@ def case_of(name: str, reason: str, X: Numbers, k: int, *tags: str) -> Case:
 
 
 def shifted(case: Case, offset: float) -> Case:
-    reason = "A shift changes only the mean, though it cancels digits in a careless formula."
+    reason = "Moving the data far from zero should change only the mean, but it can cost digits."
     return _derived(
         case, f"shifted-{_short(offset)}", reason, case.X + offset, case.new_rows + offset, "offset"
     )
 
 
 def scaled(case: Case, factor: float) -> Case:
-    reason = "Scaling the data scales the variances; an absolute threshold would not follow."
+    reason = "Data in tiny or huge units has the same components; a fixed threshold breaks that."
     return _derived(
         case, f"scaled-{_short(factor)}", reason, case.X * factor, case.new_rows * factor, "scale"
     )

@@ -185,11 +185,18 @@ class Suite:
             tie = with_exact_spectrum(Random(d), d, lengths)[0].astype(np.float64)
             tie = np.ldexp(tie, 4 - np.frexp(tie.max())[1]) + 3
             cases.append(
-                case_of("tie", "Equal variances, where eig's vectors are not orthogonal.", tie, 3)
+                case_of(
+                    "tie",
+                    "When two variances are equal, np.linalg.eig may return components that are "
+                    "not at right angles. np.linalg.eigh never does.",
+                    tie,
+                    3,
+                )
             )
         if d >= 3:
             flat = with_deviations(Random(d), n, d, [8, 5][: d - 2]) + 3
-            cases.append(case_of("low-rank", "k is above the rank of the data.", flat, min(d, 4)))
+            reason = "When k is above the data's rank, the last components have no variance."
+            cases.append(case_of("low-rank", reason, flat, min(d, 4)))
         return tuple(replace(case, tags=case.tags | {HARD}) for case in cases)
 
     def _case(
