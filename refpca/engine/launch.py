@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from refpca.engine.clock import cpu_clock
 from refpca.engine.spawn import bare_environment, spawn
+from refpca.worker.preload import preloadable
 
 if TYPE_CHECKING:
     from refpca.engine.process import Process
@@ -79,10 +80,8 @@ class Launcher:
 
         scratch = new_scratch()
         connection, theirs = socket.socketpair()
-        known = sorted(
-            name[:40] for name in libraries if name.startswith(("pandas", "scipy", "sklearn"))
-        )
-        request = {"scratch": scratch.name, "memory": memory_mb * 2**20, "libraries": known[:100]}
+        known = preloadable(libraries)
+        request = {"scratch": scratch.name, "memory": memory_mb * 2**20, "libraries": known}
         with theirs:
             socket.send_fds(self._server[1], [json.dumps(request).encode()], [theirs.fileno()])
         pid = int(self._answer())

@@ -11,7 +11,6 @@ import signal
 import socket
 import sys
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -19,15 +18,11 @@ import numpy.random  # noqa: F401 (numpy would load it late, in every child)
 
 from refpca.worker import compat
 from refpca.worker.lockdown import Lockdown
+from refpca.worker.preload import preload
 from refpca.worker.serve import prepare_for_submissions, serve, take_connection
 from refpca.worker.session import Session
 
 MAX_MESSAGE = 2**16
-# Slow to import and often needed. Nothing else that a submission names is imported here.
-_PRELOADED = (
-    "pandas", "scipy.linalg", "scipy.stats", "scipy.sparse.linalg", "scipy.io",
-    "sklearn.preprocessing", "sklearn.datasets", "sklearn.decomposition", "sklearn.model_selection",
-)  # fmt: skip
 
 
 def main() -> None:
@@ -47,7 +42,8 @@ def main() -> None:
                 children.remove(request["end"])
                 control.send(str(_end(request["end"])).encode())
                 continue
-            _preload(request["libraries"])
+            preload(request["libraries"])
+            gc.freeze()  # or each child's collections would copy the pages that they visit
             if not (child := os.fork()):
                 control.close()
                 _run_child(descriptors[0], request, lockdown)
@@ -58,14 +54,6 @@ def main() -> None:
         for child in children:
             _end(child)
         os._exit(0)  # unloading numpy would take longer than a grade
-
-
-def _preload(libraries: list[str]) -> None:
-    for name in _PRELOADED:
-        if name not in sys.modules and any(f"{each}.".startswith(f"{name}.") for each in libraries):
-            with suppress(ImportError):
-                import_module(name)
-    gc.freeze()  # or each child's collections would copy the pages that they visit
 
 
 def _run_child(descriptor: int, request: dict[str, Any], lockdown: Lockdown) -> NoReturn:
