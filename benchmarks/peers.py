@@ -18,20 +18,38 @@ CHECKS = [
     "np.allclose(abs(W), abs(Vt[:2].T))",
     "np.allclose(T, (X - X.mean(0)) @ W)",
 ]
+# gradescope-utils loads nothing itself. This is the least that takes a file or a notebook, and a
+# function or a class: once for all five tests, and with no Jupyter.
+LOADING = """
+if os.path.exists(notebook := os.path.join(sys.argv[1], "hw.ipynb")):
+    hw = {}
+    with open(notebook) as file:
+        for cell in json.load(file)["cells"]:
+            exec("".join(cell["source"]), hw)
+else:
+    sys.path.insert(0, sys.argv[1])
+    hw = vars(__import__("hw"))
+
+def pca(X, k):
+    if "pca" in hw:
+        return hw["pca"](X, k)
+    model = hw["PCA"](k).fit(X)
+    return model.transform(X), model.components_.T, model.explained_variance_
+"""
 
 
 def gradescope_utils(folder: Path) -> list[str]:
-    """A command that grades the hw.py in the folder that it is given."""
+    """A command that grades the hw.py or hw.ipynb in the folder that it is given."""
     tests = "".join(
-        f"    @weight(1)\n    def test_{i}(self):\n        from hw import pca\n"
+        f"    @weight(1)\n    def test_{i}(self):\n"
         + "".join(f"        {line}\n" for line in [*SETUP, f"self.assertTrue({check})"])
         for i, check in enumerate(CHECKS)
     )
     (folder / "run_tests.py").write_text(
-        "import sys, unittest\nimport numpy as np\n"
+        "import json, os, sys, unittest\nimport numpy as np\n"
         "from gradescope_utils.autograder_utils.decorators import weight\n"
         "from gradescope_utils.autograder_utils.json_test_runner import JSONTestRunner\n"
-        f"sys.path.insert(0, sys.argv[1])\nclass Tests(unittest.TestCase):\n{tests}"
+        f"{LOADING}\nclass Tests(unittest.TestCase):\n{tests}"
         "JSONTestRunner().run(unittest.defaultTestLoader.loadTestsFromTestCase(Tests))\n"
     )
     return [sys.executable, "-B", str(folder / "run_tests.py")]
