@@ -93,7 +93,9 @@ def batches() -> tuple[Call, Call]:
 
 def python(*arguments: object) -> str:
     command = [sys.executable, *map(str, arguments)]
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    # An installed package has its bytecode, so a checkout must be allowed to keep its own.
+    env = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+    return subprocess.run(command, env=env, check=True, capture_output=True, text=True).stdout
 
 
 def solves(

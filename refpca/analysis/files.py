@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
+import pydantic_core
+
 from refpca.analysis.compare import Accuracy
 from refpca.analysis.document import to_json
 from refpca.analysis.solution import Solution, Steps
@@ -12,7 +14,8 @@ from refpca.reports.spreadsheet import EXCEL_MARK, to_csv
 
 PAGE = "index.html"
 NAMES = ("scores.csv", "components.csv", "reconstruction.csv", "variances.csv", "pca.json", PAGE)
-_BLOCK_CELLS = 2**18
+_BLOCK_CELLS = 2**17
+_END = "\r\n"
 
 
 def write_files(
@@ -20,7 +23,7 @@ def write_files(
 ) -> None:
     from refpca.analysis.page import to_html
 
-    figures, names = solution.figures, [[name] for name in solution.names]
+    figures, names = solution.figures, solution.names
     variances = zip(figures.variances, figures.ratios, figures.cumulative_ratios, strict=True)
     steps("Drawing")
     page = to_html(solution, accuracies)
@@ -56,16 +59,22 @@ def _samples(solution: Solution, steps: Steps, *, reconstructed: bool) -> Iterat
         rows = slice(start, start + step)
         scores = solution.scores(rows)
         numbers = solution.reconstruction(scores) if reconstructed else scores
-        texts = zip(map(str, table.lines[rows]), *(c[rows] for c in carried.values()), strict=True)
-        yield from _rows(texts, (map(repr, row) for row in numbers.tolist()))
+        texts = [map(str, table.lines[rows]), *(_fields(each[rows]) for each in carried.values())]
+        # The shortest decimals that read back as these floats, ten times as fast as `repr`.
+        written = pydantic_core.to_json(numbers.tolist()).decode()[2:-2].split("],[")
+        yield _END.join(map(",".join, zip(*texts, written, strict=True))) + _END
         progress(min(start + step, n), n)
 
 
 def _csv(
-    header: Sequence[str], texts: Iterable[Sequence[str]], numbers: Iterable[Iterable[str]]
+    header: Sequence[str], names: Sequence[str], numbers: Iterable[Iterable[str]]
 ) -> list[str]:
-    return [to_csv([header]), *_rows(texts, numbers)]
+    # A number is no formula, and needs no quotation marks.
+    rows = zip(_fields(names), numbers, strict=True)
+    return [to_csv([header]), *(",".join([name, *row]) + _END for name, row in rows)]
 
 
-def _rows(texts: Iterable[Sequence[str]], numbers: Iterable[Iterable[str]]) -> Iterator[str]:
-    return (to_csv([[*text, *row]]) for text, row in zip(texts, numbers, strict=True))
+def _fields(cells: Sequence[str]) -> Iterator[str]:
+    """Each cell as it stands among others in a row."""
+    written = {cell: to_csv([[cell, ""]]).removesuffix("," + _END) for cell in set(cells)}
+    return map(written.__getitem__, cells)

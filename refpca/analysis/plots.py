@@ -7,6 +7,7 @@ from typing import Any
 
 import matplotlib as mpl
 import numpy as np
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from rich.cells import cell_len, set_cell_size
@@ -18,6 +19,7 @@ from refpca.core.arrays import Floats
 from refpca.reports.text import printable
 
 MOST_ARROWS = 16
+_SVG_DPI, _MARGIN_INCHES = 72, 0.1
 _LONGEST_NAME = 24
 # They show on a light page and on a dark one. Text is left black, and the page recolours it.
 _LINE, _KEPT, _ARROW = "#8a93a3", "#2f7fd0", "#d6453d"
@@ -36,13 +38,15 @@ def svg(size: tuple[float, float], draw: Callable[..., None], *arguments: object
         mpl.rcdefaults()  # a user's matplotlibrc could hand the names to LaTeX
         mpl.rcParams.update(_STYLE | {"svg.hashsalt": draw.__name__})
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        figure = Figure(figsize=size)
+        figure = FigureCanvasSVG(Figure(figsize=size, dpi=_SVG_DPI)).figure
         axes = figure.subplots()
         axes.tick_params(color=_LINE)
         draw(axes, *arguments)
         text = io.StringIO()
         bare = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-        figure.savefig(text, format="svg", transparent=True, bbox_inches="tight", metadata=bare)
+        # Asked for a "tight" box, matplotlib would draw everything twice.
+        box = figure.get_tightbbox().padded(_MARGIN_INCHES)
+        figure.savefig(text, format="svg", transparent=True, bbox_inches=box, metadata=bare)
     return "<svg" + text.getvalue().partition("<svg")[2]
 
 

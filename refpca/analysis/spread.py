@@ -9,6 +9,7 @@ from refpca.core.blocks import Progress, data_blocks
 from refpca.core.entries import fractions_of
 from refpca.core.inputs import reals
 from refpca.core.reals import Reals, point_and_remainder
+from refpca.solvers.moments import magnitudes
 from refpca.tables import Table
 
 
@@ -52,16 +53,18 @@ def spread_of(table: Table, progress: Progress) -> Spread:
 
     def measure(block: Reals) -> Spread:
         rows = block.less(point, remainder)
-        unit = np.abs(rows).max(axis=0)  # so that no square overflows
+        unit = magnitudes(rows)  # so that no square overflows
         varying = unit > 0
         # Differences of zero may only be too small for float64.
         for j in np.flatnonzero(~varying).tolist():
             if j in block.long or remainder[j]:
-                varying[j] = (fractions_of(block.long.get(j, block.floats[:, j])) != first[j]).any()
+                column = block.long.get(j, block.floats[:, j])
+                varying[j] = (fractions_of(column) != first[j]).any()
         rows /= np.where(unit, unit, 1)
         mean = rows.mean(axis=0)
         rows -= mean
         mean += rows.mean(axis=0)  # what the first sum's rounding lost
-        return Spread(len(rows), mean * unit, np.linalg.norm(rows, axis=0) * unit, varying)
+        lengths = np.sqrt(np.einsum("ij,ij->j", rows, rows))
+        return Spread(len(rows), mean * unit, lengths * unit, varying)
 
     return data_blocks(table.numbers, ddof=1).fold(measure, Spread.merged, progress)

@@ -7,6 +7,7 @@ import typer
 
 from refpca.cli.options import Force
 from refpca.core.errors import InputError
+from refpca.core.garbage import skip_at_exit, uncollected
 
 
 def _option(metavar: str, text: str, *names: str) -> Any:
@@ -20,6 +21,7 @@ def _whole(option: str, text: str | None) -> int | None:
         raise InputError(f"{option} must be a whole number, not {text!r}") from None
 
 
+@uncollected()
 def solve(
     data: Annotated[
         Path,
@@ -90,6 +92,7 @@ def solve(
     from refpca.cli.solve_output import solve_and_show
     from refpca.tables import Choices
 
+    skip_at_exit()
     choices = Choices(
         columns=columns or (),
         exclude=exclude or (),

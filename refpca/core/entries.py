@@ -4,13 +4,16 @@ from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Complex, Rational, Real
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from refpca.core.arrays import Floats, Numbers
 from refpca.core.errors import InputError
+from refpca.core.wholes import Wholes
 
+#: A column that float64 would round: `Wholes`, 64-bit integers, long doubles or Fractions.
+Long: TypeAlias = Numbers | Wholes
 #: float64 holds every whole number up to this.
 EXACT_INTEGERS = 2**53
 # A few characters can stand for a number with more digits than memory holds.
@@ -44,6 +47,14 @@ def as_floats(values: Numbers) -> Floats | None:
     return floats if (floats.astype(values.dtype) == values).all() else None
 
 
+def decimal_column(values: Numbers) -> Wholes | None:
+    """The quick way for `Decimal`s, if one of them has a five in its denominator."""
+    if values.dtype != object or set(map(type, values)) - {int} != {Decimal}:
+        return None
+    wholes = Wholes.of_decimals(values)
+    return wholes if wholes and wholes.denominator % 5 == 0 else None
+
+
 def exact_column(values: Numbers, place: Callable[[int], str]) -> Numbers:
     """(n,): float64 if that holds it, else 64-bit integers, long doubles or Fractions.
 
@@ -73,8 +84,10 @@ def fraction_of(value: Any) -> Fraction:
     return Fraction(int(top), int(bottom))
 
 
-def fractions_of(values: Numbers) -> Numbers:
+def fractions_of(values: Long) -> Numbers:
     """An array of any shape, of finite numbers."""
+    if isinstance(values, Wholes):
+        return values.fractions()
     exact = map(Fraction if values.dtype == np.float64 else fraction_of, values.ravel().tolist())
     return np.fromiter(exact, object, values.size).reshape(values.shape)
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from refpca.core.arrays import Floats, Numbers
 from refpca.core.containers import array_of, columns_of, computed
-from refpca.core.entries import as_floats, exact_column, not_finite
+from refpca.core.entries import as_floats, decimal_column, exact_column, not_finite
 from refpca.core.errors import InputError
 from refpca.core.reals import Reals, too_large
 
@@ -50,8 +50,8 @@ def _converted(X: Any, name: str, place: Callable[[int, int], str]) -> Reals:
     if floats is None:
         floats = np.zeros((len(columns[0]), len(columns)), order="F")
         for j, values in enumerate(columns):
-            column = exact_column(values, partial(place, j))
-            if column.dtype == np.float64:
+            column = decimal_column(values) or exact_column(values, partial(place, j))
+            if isinstance(column, np.ndarray) and column.dtype == np.float64:
                 floats[:, j] = column
             else:
                 long[j] = column

@@ -8,8 +8,9 @@ from math import inf
 import numpy as np
 
 from refpca.core.arrays import Floats, Numbers
-from refpca.core.entries import fraction_of, fractions_of
+from refpca.core.entries import Long, fraction_of, fractions_of
 from refpca.core.errors import InputError
+from refpca.core.wholes import Wholes
 
 #: Below this, a float64 has fewer than 53 bits.
 TINY = float(np.finfo(np.float64).tiny)
@@ -24,13 +25,13 @@ class Reals:
 
     Attributes:
         floats: (n, d). It may be the caller's own array, so it must not be changed.
-        long: By index, the columns (n,) that float64 would round: 64-bit integers, long doubles
-            or Fractions. What `floats` has in their place means nothing.
+        long: By index, the columns (n,) that float64 would round. What `floats` has in their
+            place means nothing.
         scanned: False while `floats` may still hold NaN or infinity. `reals` then looks.
     """
 
     floats: Floats
-    long: Mapping[int, Numbers] = field(default_factory=dict)
+    long: Mapping[int, Long] = field(default_factory=dict)
     scanned: bool = True
 
     @property
@@ -51,7 +52,7 @@ class Reals:
         exact = np.empty(self.shape, dtype=object)
         for j in range(self.shape[1]):
             column = self.long.get(j, self.floats[:, j])
-            exact[:, j] = column if column.dtype == object else fractions_of(column)
+            exact[:, j] = _as_fractions(column)
         return exact
 
     def constant(self, *, center: bool = True) -> Numbers:
@@ -60,7 +61,7 @@ class Reals:
         same: Numbers = (self.floats[:_FIRST_ROWS] == first).all(axis=0)
         same[same] = (self.floats[:, same] == first[same]).all(axis=0)
         for j, column in self.long.items():
-            same[j] = (column == (column[0] if center else 0)).all()
+            same[j] = _is_constant(column, center=center)
         return same
 
     def less(self, point: Floats, remainder: Numbers) -> Floats:
@@ -84,14 +85,14 @@ class Reals:
         """
         if not self.long:
             return self.floats, None
-        floats, origin = self.floats.copy(), self.origin(center=center)
+        floats, origin = self.floats.copy("K"), self.origin(center=center)
         for j, column in self.long.items():
             start = Fraction() if origin is None else origin[j]
             floats[:, j] = _less(column, start)
             largest = np.abs(floats[:, j]).max()
             if largest == inf:
                 raise too_large()
-            if largest < TINY and (column != (column[0] if center else 0)).any():
+            if largest < TINY and not _is_constant(column, center=center):
                 raise too_small(j)
         return floats, origin
 
@@ -101,7 +102,7 @@ class Reals:
             return None
         origin = np.full(self.shape[1], Fraction())
         for j, column in self.long.items():
-            origin[j] = fraction_of(column[0])
+            origin[j] = fractions_of(column[:1])[0]
         return origin
 
 
@@ -125,7 +126,20 @@ def too_small(column: int) -> InputError:
     )
 
 
-def _less(column: Numbers, point: Fraction) -> Floats:
+def _as_fractions(column: Long) -> Numbers:
+    is_done = isinstance(column, np.ndarray) and column.dtype == object
+    return np.asarray(column) if is_done else fractions_of(column)
+
+
+def _is_constant(column: Long, *, center: bool) -> bool:
+    if isinstance(column, Wholes):
+        return column.is_constant() and (center or not column.limbs.any())
+    return bool((column == (column[0] if center else 0)).all())
+
+
+def _less(column: Long, point: Fraction) -> Floats:
+    if isinstance(column, Wholes):
+        return _less(column.fractions(), point) if (quick := column.less(point)) is None else quick
     if column.dtype == object:
         a, b = point.as_integer_ratio()
         ratios = map(Fraction.as_integer_ratio, column)

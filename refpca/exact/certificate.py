@@ -11,7 +11,6 @@ import numpy as np
 from refpca.core.arrays import Numbers
 from refpca.core.blocks import Blocks, Progress, data_blocks
 from refpca.core.inputs import Data, check_scalable
-from refpca.core.reals import Reals
 from refpca.exact import limits, old_pickles
 from refpca.exact.arithmetic import check_arithmetic
 from refpca.exact.enclosures import angles_of, enclosures_of
@@ -134,13 +133,9 @@ def certify(
 
 def _read(blocks: Blocks, progress: Progress) -> Numbers | Moments:
     if blocks.n >= blocks.d:
-        return blocks.fold(_moments_of_block, Moments.__add__, progress)
+        return blocks.fold(moments_of, Moments.__add__, progress)
     # Wide data is no larger than its components, so it is held whole.
     return np.vstack(blocks.fold(lambda block: [block.exact()], add, progress))
-
-
-def _moments_of_block(block: Reals) -> Moments:
-    return moments_of(block.exact())
 
 
 def _rising(progress: Progress | None) -> Callable[[float], None]:

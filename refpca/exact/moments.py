@@ -8,8 +8,10 @@ from operator import add
 import numpy as np
 
 from refpca.core.arrays import Floats, Numbers
+from refpca.core.reals import Reals
 from refpca.exact.arithmetic import check_arithmetic
 from refpca.exact.fixed import FLOAT_TERMS, PIECE_BITS, Fixed, Pieces
+from refpca.exact.planes import as_fixed, planes_of
 
 # The last exponent in float64's range at which the leading piece is full.
 _HIGHEST = 1024 // PIECE_BITS * PIECE_BITS - 1
@@ -21,7 +23,7 @@ _FEW_ENTRIES = 2**14
 class Moments:
     """For the data A / `denominator`: A's rows, its column sums (1, d) and AᵀA (d, d).
 
-    The denominator is the least odd one, so nothing here depends on how the rows were grouped.
+    The denominator is odd, and nothing here depends on how the rows were grouped.
     """
 
     n: int
@@ -42,32 +44,25 @@ class Moments:
         return Moments(self.n, sums, self.products.times(Pieces.scalar(factor**2)), denominator)
 
 
-def moments_of(matrix: Numbers) -> Moments:
-    """The moments of a matrix of float64s or of Fractions."""
+def moments_of(data: Numbers | Reals) -> Moments:
+    """The moments of `Reals`, or of a matrix of float64s or of Fractions."""
     check_arithmetic()  # here too, since a Dask worker has a state of its own
-    runs = [matrix[start : start + FLOAT_TERMS] for start in range(0, len(matrix), FLOAT_TERMS)]
-    if matrix.dtype == object or matrix.size < _FEW_ENTRIES:
-        return reduce(add, map(_measured, runs))
-    lift = _aligning(matrix)
-    lifted = reduce(add, (_measured(np.ldexp(run, lift)) for run in runs))
-    back = Pieces.of_floats(np.ones(lift.shape), -lift)
-    return Moments(lifted.n, lifted.sums.times(back), lifted.products.times(back.T.times(back)))
+    planes, factors, denominator = planes_of(data)
+    if planes.dtype != object and len(planes) == 1 and planes.size >= _FEW_ENTRIES:
+        lift = _aligning(planes[0])
+        back = Pieces.of_floats(np.ones(lift.shape), -lift)
+        planes, factors = np.ldexp(planes, lift), back.times(factors) if factors else back
+    runs = range(0, planes.shape[1], FLOAT_TERMS)
+    found = reduce(add, (_measured(planes[:, start : start + FLOAT_TERMS]) for start in runs))
+    if factors is None:
+        return found
+    products = found.products.times(factors.T.times(factors))
+    return Moments(found.n, found.sums.times(factors), products, denominator * found.denominator)
 
 
-def as_fixed(matrix: Numbers, kind: type[Fixed]) -> tuple[Fixed, int]:
-    """A and the least odd denominator with matrix = A / denominator."""
-    if matrix.dtype != object:
-        return kind.of_floats(matrix), 1
-    ratios = [value.as_integer_ratio() for value in matrix.ravel().tolist()]
-    common = lcm(*{denominator for _, denominator in ratios})
-    whole = np.array([top * (common // bottom) for top, bottom in ratios], dtype=object)
-    twos = (common & -common).bit_length() - 1
-    return kind.of_integers(whole.reshape(matrix.shape), twos), common >> twos
-
-
-def _measured(run: Numbers) -> Moments:
-    rows, denominator = as_fixed(run, Pieces)
-    return Moments(len(run), rows.column_sums(), rows.gram(), denominator)
+def _measured(planes: Numbers) -> Moments:
+    rows, denominator = as_fixed(planes, Pieces)
+    return Moments(planes.shape[1], rows.column_sums(), rows.gram(), denominator)
 
 
 def _aligning(matrix: Floats) -> Numbers:

@@ -1,6 +1,5 @@
 """Binary fractions as mpmath numbers, not rounded to mpmath's working precision."""
 
-import gc
 from collections.abc import Iterable, Iterator
 from itertools import repeat
 from typing import Any
@@ -9,21 +8,16 @@ import numpy as np
 from mpmath.libmp import MPZ
 
 from refpca.core.arrays import Numbers
+from refpca.core.garbage import uncollected
 from refpca.core.precise import unrounded
 from refpca.exact.enclosures import Enclosure
 
 
+@uncollected()
 def of_integers(mantissas: Numbers, exponent: int) -> Numbers:
     """mantissas × 2**exponent."""
-    # These objects form no cycles, and looking for some would take longer than making them.
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        pairs = zip(mantissas.ravel().tolist(), repeat(exponent))
-        return np.fromiter(_numbers(pairs), object, mantissas.size).reshape(mantissas.shape)
-    finally:
-        if collecting:
-            gc.enable()
+    pairs = zip(mantissas.ravel().tolist(), repeat(exponent))
+    return np.fromiter(_numbers(pairs), object, mantissas.size).reshape(mantissas.shape)
 
 
 def centers_and_radii(enclosures: list[Enclosure]) -> tuple[Numbers, Numbers]:

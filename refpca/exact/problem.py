@@ -12,7 +12,8 @@ from flint import fmpz_mat
 from refpca.core.arrays import Numbers
 from refpca.exact.arithmetic import check_arithmetic
 from refpca.exact.fixed import PIECE_BITS, Fixed, Pieces, Whole
-from refpca.exact.moments import Moments, as_fixed, moments_of
+from refpca.exact.moments import Moments, moments_of
+from refpca.exact.planes import as_fixed
 
 # Up to this many multiplications in a matrix product, Python's integers beat BLAS.
 _SMALL_PRODUCT = 2000
@@ -72,7 +73,7 @@ class ExactData:
             squares, multiple = self._matrix.diagonal(), n
         else:
             n, kind = len(data), _kind_for(*data.shape)
-            rows, denominator = as_fixed(data, kind)
+            rows, denominator = as_fixed(data[None], kind)
             sums, matrix = rows.column_sums(), rows.times(kind.scalar(n))
             self._matrix = matrix - sums if center else matrix
             squares, multiple = self._matrix.column_squares(), n * n

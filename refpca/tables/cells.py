@@ -35,6 +35,7 @@ _NUMBER = re.compile(
     r" ?(?P<after>[%$€£¥₹₩₽]?)",
     re.ASCII,
 )
+_USUAL = re.compile(r"-?\d+(?:[.,]\d+)?(?:e[+-]\d\d)?", re.ASCII)
 # Thousands come in threes, or in twos before the last three, as in India.
 _DIGITS = {
     mark: re.compile(
@@ -48,6 +49,8 @@ _DIGITS = {
 
 class Stored(str):
     """A number that a workbook holds as a number, so that its point is a decimal point."""
+
+    __slots__ = ()
 
 
 class Unsaved(str):
@@ -95,7 +98,7 @@ def number_in(cell: str) -> Number | None:
 
 
 def is_number(cell: str) -> bool:
-    return number_in(cell) is not None
+    return bool(_USUAL.fullmatch(cell)) or number_in(cell) is not None
 
 
 def is_word(cell: str) -> bool:

@@ -1,15 +1,14 @@
 """From named columns of text to a `Table`: which are features, and which rows are complete."""
 
 from collections.abc import Sequence
-from decimal import Decimal
 from itertools import compress
+from typing import Any
 
 import numpy as np
 
-from refpca.core.arrays import Numbers
-from refpca.core.entries import fractions_of
+from refpca.core.arrays import Floats, Numbers
 from refpca.core.errors import InputError
-from refpca.core.reals import TINY
+from refpca.core.reals import TINY, Reals
 from refpca.tables import kinds
 from refpca.tables.cells import MISSING
 from refpca.tables.footer import SUMMARY
@@ -17,13 +16,12 @@ from refpca.tables.layout import Layout
 from refpca.tables.marks import Column, Parsed, bare_numbers, parse
 from refpca.tables.selection import NOT_CHOSEN, Selection
 from refpca.tables.table import Aside, Choices, Table, counted, listed, quoted
+from refpca.tables.texts import Cells
+from refpca.tables.typed import SHORT, as_typed
 
-MAX_DECIMAL_PLACES = 1000
 _MOST_LABELS = 20
 # So many times its range away from zero, a column loses a byte of its digits to rounding.
 _FAR = 256
-# A cell of so many characters has no digit that its float does not show.
-_SHORT = 15
 
 
 def table_from(layout: Layout, choices: Choices, *, exact: bool) -> Table:
@@ -37,9 +35,7 @@ def table_from(layout: Layout, choices: Choices, *, exact: bool) -> Table:
         raise InputError(f"{grid.source} has no column of numbers to use: {found}")
 
     # Rows are dropped only after every cell is read, so that a slip in one of them is still named.
-    present = {
-        j: [cell not in MISSING for cell in layout.columns[j]] for j in used if quick[j] is None
-    }
+    present = {j: ~layout.columns[j].among(MISSING) for j in used if quick[j] is None}
     columns = [_column(layout, j, present.get(j), quick[j]) for j in used]
     parsed = parse(columns, choices.decimal)
     complete = _complete_rows(layout, present, drop=choices.drop_incomplete)
@@ -49,23 +45,27 @@ def table_from(layout: Layout, choices: Choices, *, exact: bool) -> Table:
     asides = {
         j: Aside(names[j], reason)
         if reason in (NOT_CHOSEN, kinds.EMPTY)
-        else Aside(names[j], reason, list(compress(layout.columns[j], keep)))
+        else Aside(names[j], reason, list(layout.columns[j].where(complete)))
         for j, reason in reasons.items()
     }
     lines = list(compress(layout.lines, keep))
-    long = {
-        j: fractions_of(_decimals(column, each, pick))
-        for j, (column, each, pick) in enumerate(zip(columns, parsed, picks, strict=True))
-        if _is_blurred(each, pick)
-    }
+    values = np.empty((len(lines), len(used)), order="F")
+    typed, long = {}, {}
+    for j, (column, each, pick) in enumerate(zip(columns, parsed, picks, strict=True)):
+        values[:, j] = each.values if pick.all() else each.values[pick]
+        is_blurred = _is_blurred(values[:, j], each.texts)
+        if is_blurred or (exact and lines):
+            typed[j] = as_typed(column, each, pick)
+        if is_blurred:
+            long[j] = typed[j]
     return Table(
         source=grid.source,
         features=tuple(names[j] for j in used),
-        values=np.column_stack([p.values[pick] for p, pick in zip(parsed, picks, strict=True)]),
+        values=values,
         long=long,
         row_word=grid.row_word,
         lines=lines,
-        decimals=np.column_stack(list(map(_decimals, columns, parsed, picks))) if exact else None,
+        decimals=Reals(values, typed) if exact else None,
         label=_likely_label(list(asides.values()))
         if selection.label is None
         else asides[selection.label],
@@ -92,15 +92,16 @@ def _reasons(layout: Layout, selection: Selection, quick: list[Parsed | None]) -
     return reasons
 
 
-def _column(layout: Layout, j: int, present: list[bool] | None, quick: Parsed | None) -> Column:
-    lines, cells = layout.lines, layout.columns[j]
-    if present is not None and not all(present):
-        lines, cells = list(compress(lines, present)), list(compress(cells, present))
+def _column(layout: Layout, j: int, present: Numbers | None, quick: Parsed | None) -> Column:
+    lines: Any = layout.lines
+    cells = layout.columns[j]
+    if present is not None and not present.all():
+        lines, cells = np.array(lines)[present], cells.where(present)
         quick = bare_numbers(cells)
     return Column(layout.grid, layout.names[j], lines, cells, quick)
 
 
-def _complete_rows(layout: Layout, present: dict[int, list[bool]], *, drop: bool) -> Numbers:
+def _complete_rows(layout: Layout, present: dict[int, Numbers], *, drop: bool) -> Numbers:
     complete = np.ones(len(layout.lines), dtype=bool)
     for flags in present.values():
         complete &= flags
@@ -118,28 +119,21 @@ def _complete_rows(layout: Layout, present: dict[int, list[bool]], *, drop: bool
     return complete
 
 
-def _is_blurred(parsed: Parsed, pick: Numbers) -> bool:
+def _is_blurred(values: Floats, texts: Cells) -> bool:
     """Whether rounding the cells to float64 takes digits from the differences between them."""
-    values = parsed.values[pick]
     if not values.size:
         return False
     low, high = float(values.min()), float(values.max())
     largest = max(-low, high)
     if largest >= TINY and largest / _FAR <= high - low:
         return False
-    if 1 <= largest < 10**_SHORT and (values % 1 == 0).all():
-        return max(map(len, parsed.texts)) > _SHORT
-    return len(set(parsed.texts)) > 1
+    if 1 <= largest < 10**SHORT and _are_whole(values):
+        return bool(texts.lengths().max() > SHORT)
+    return low < high or len(texts.distinct()) > 1
 
 
-def _decimals(column: Column, parsed: Parsed, pick: Numbers) -> Numbers:
-    for i, text in enumerate(parsed.texts):
-        if "e" in text or "E" in text or len(text) > MAX_DECIMAL_PLACES:
-            digits, _, exponent = text.lower().partition("e")
-            places = len(digits.partition(".")[2]) - float(exponent or 0)
-            if abs(places) > MAX_DECIMAL_PLACES:
-                raise column.error(i, f"has more than {MAX_DECIMAL_PLACES} decimal places")
-    return np.array(list(map(Decimal, compress(parsed.texts, pick.tolist()))), dtype=object)
+def _are_whole(values: Floats) -> bool:
+    return all((np.rint(part) == part).all() for part in (values[:1], values))
 
 
 def _likely_label(asides: Sequence[Aside]) -> Aside | None:
@@ -154,7 +148,7 @@ def _likely_label(asides: Sequence[Aside]) -> Aside | None:
 
 def _doubts(columns: Sequence[Column], parsed: Sequence[Parsed], selection: Selection) -> list[str]:
     # Among counts or ratings, few whole values are nothing special.
-    whole = sum(bool((each.values % 1 == 0).all()) for each in parsed)
+    whole = sum(_are_whole(each.values) for each in parsed)
     edges = (
         (columns[0], columns[-1]) if 2 * whole <= len(parsed) and selection.label is None else ()
     )

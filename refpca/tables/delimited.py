@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -11,10 +12,15 @@ from typing import Any
 from refpca.core.errors import InputError
 from refpca.tables.cells import is_number
 from refpca.tables.table import Grid
+from refpca.tables.texts import Rows
 
 MAX_BYTES = 256 * 2**20
 MAX_CELLS = 25_000_000
 _SAMPLE_LINES, _SAMPLE_CELLS = 300, 40
+# From so many characters and lines on, Arrow repays its import and its calls for each column.
+_LONG_TEXT, _LONG_LINES = 2**20, 300
+# Titles and notes are looked for in so many characters at each end of a long file.
+_END = 2**15
 _NAMED = {"tab": "\t", "\\t": "\t", "space": " "}
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _LINE = re.compile(r".*\n?")
@@ -36,26 +42,62 @@ def read_delimited(path: Path, encoding: str | None, separator: str | None) -> G
     if len(separator) != 1 or separator in '"\r\n':
         raise InputError(f"--separator must be one character, tab or space, not {separator!r}")
     # Runs of spaces are one separator, so they cannot be counted as quickly.
-    if text.count("\n") + (separator != " ") * text.count(separator) > MAX_CELLS:
-        raise InputError(f"{path} has more than {MAX_CELLS:,} cells; {_TOO_LARGE}")
+    is_short = len(text) <= MAX_CELLS
+    if not is_short and text.count("\n") + (separator != " ") * text.count(separator) > MAX_CELLS:
+        raise _too_many_cells(path)
+    grid = Grid(str(path), [], Rows([]), separator)
+    if len(text) > _LONG_TEXT and (long := _long_grid(grid, text)):
+        return long
+    lines, rows = _split(grid, text)
+    return replace(grid, lines=lines, rows=Rows(rows))
 
-    grid = Grid(str(path), [], [], separator)
+
+def _split(grid: Grid, text: str) -> tuple[list[int], list[list[str]]]:
+    """The rows that are not blank, and the line on which each starts."""
     # Not strict, a stray quotation mark would swallow the rows up to the next one.
-    reader = _reader((line[0] for line in _LINE.finditer(text)), separator, strict=True)
-    line, count = 1, 0
+    reader = _reader((line[0] for line in _LINE.finditer(text)), str(grid.separator), strict=True)
+    lines, rows, line, count = [], [], 1, 0
     try:
         for row in reader:
             if any(cells := list(map(str.strip, row))):
-                grid.lines.append(line)
-                grid.rows.append(cells)
+                lines.append(line)
+                rows.append(cells)
             line, count = reader.line_num + 1, count + len(row)
             if count > MAX_CELLS:
-                raise InputError(f"{path} has more than {MAX_CELLS:,} cells; {_TOO_LARGE}")
+                raise _too_many_cells(grid.source)
     except csv.Error as error:
         raise grid.error(
             line, f"a quotation mark is out of place, or a cell is too long ({error})"
         ) from None
-    return grid
+    return lines, rows
+
+
+def _long_grid(grid: Grid, text: str) -> Grid | None:
+    """The same rows as `_split` gives, if all between the file's two ends are alike."""
+    start, stop = text.find("\n", _END) + 1, text.rfind("\n", 0, len(text) - _END) + 1
+    if not 0 < start < stop or len(text) < _LONG_LINES * (text.find("\n", start) - start):
+        return None
+    try:
+        (above, head), (below, tail) = _split(grid, text[:start]), _split(grid, text[stop:])
+    except InputError:  # the fault may only be where the text was cut
+        return None
+    if not head:
+        return None
+    from refpca.tables.long_text import joined_rows, middle_columns
+
+    middle = middle_columns(text, range(start, stop), str(grid.separator), len(head[-1]))
+    if middle is None:
+        return None
+    rows, first = joined_rows(head, middle, tail), text.count("\n", 0, start) + 1
+    if rows.widths().sum() > MAX_CELLS:
+        raise _too_many_cells(grid.source)
+    after = first + len(middle[0])
+    lines = [*above, *range(first, after), *(after - 1 + line for line in below)]
+    return replace(grid, lines=lines, rows=rows)
+
+
+def _too_many_cells(path: object) -> InputError:
+    return InputError(f"{path} has more than {MAX_CELLS:,} cells; {_TOO_LARGE}")
 
 
 def _decoded(path: Path, encoding: str | None) -> str:

@@ -4,9 +4,12 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+import numpy as np
+
 from refpca.tables.cells import Unsaved, is_number, number_in, rough_value
 from refpca.tables.header import is_comment
 from refpca.tables.table import Grid, quoted
+from refpca.tables.texts import Rows
 
 SUMMARY = re.compile(
     r"((grand|sub) ?)?(totals?|totale|sums?|summe|gesamt|somme|suma|totaal|итого|合計|合计|总计"
@@ -57,9 +60,9 @@ def find_subtotals(grid: Grid, start: int, width: int, numeric: Sequence[int]) -
     """The indices of the rows that say Total, and are the sums of the rows since the last such."""
     rows, marked = grid.rows, set()
     for j in set(range(width)) - set(numeric):
-        labels = {row[j] for row in rows if j < len(row)}
+        labels = rows.column(j).distinct()
         if words := {word for word in filter(SUMMARY.fullmatch, labels) if "total" in word.lower()}:
-            marked |= {i for i in range(start, len(rows)) if words & set(rows[i][j : j + 1])}
+            marked |= set((start + np.flatnonzero(rows[start:].column(j).among(words))).tolist())
     found = []
     for before, i in pairwise([start - 1, *sorted(marked)]):
         row, group = rows[i], rows[before + 1 : i]
@@ -73,7 +76,7 @@ def find_subtotals(grid: Grid, start: int, width: int, numeric: Sequence[int]) -
     return found
 
 
-def _is_marked(rows: list[list[str]], i: int) -> bool:
+def _is_marked(rows: Rows, i: int) -> bool:
     """Whether a row says Total or Mean, and that is no ordinary label. Subtotals do repeat."""
     return any(
         word not in rows[i - 1] if "total" in word.lower() else sum(word in r for r in rows) == 1
@@ -81,7 +84,7 @@ def _is_marked(rows: list[list[str]], i: int) -> bool:
     )
 
 
-def _summarizes(row: list[str], body: list[list[str]], numeric: Sequence[int]) -> bool:
+def _summarizes(row: list[str], body: Rows, numeric: Sequence[int]) -> bool:
     cells = {j: row[j] for j in numeric if j < len(row)}
     if any(isinstance(cell, Unsaved) for cell in cells.values()):
         return True
@@ -102,7 +105,7 @@ def _is_note(grid: Grid, i: int, numeric: Sequence[int]) -> bool:
     return alone and (after_a_gap or bool(_NOTE.match(" ".join(filled))))
 
 
-def _adds_up(row: list[str], body: list[list[str]], j: int, *divisors: int) -> bool:
+def _adds_up(row: list[str], body: Rows, j: int, *divisors: int) -> bool:
     """Whether a cell is its column's sum over one of the divisors, to the digits that it shows."""
     number = number_in(row[j])
     for mark, text in number.readings.items() if number else ():

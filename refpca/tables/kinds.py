@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from refpca.tables.cells import MISSING, is_number, is_word, rough_value
 from refpca.tables.table import counted
+from refpca.tables.texts import Cells
 
 TEXT, EMPTY = "text", "empty"
 # With more numbers than one in this many, the words are likelier to be slips than labels.
@@ -14,6 +15,8 @@ _WORDS_PER_STRAY_NUMBER = 5
 _MOST_CLASSES = 10
 # So many numbers from all over a column settle that it holds numbers.
 _SAMPLE = 1000
+# So many from its top rule out most suspicions.
+_FIRST = 16
 _DATE = re.compile(r"\d{1,4}([-/.])\w{1,3}\1\d{1,4}\b|\d{4}-\d\d$|\d\d?:\d\d|\d\d? \w{3,9} \d{4}")
 _COMPACT_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
 _INDEX = re.compile(r"unnamed: \d+|\.\.\.1|row\.?names?", re.IGNORECASE)
@@ -29,9 +32,9 @@ _CLASS_NAME = re.compile(r"label|class|target|group|cluster|category|species|typ
 _EARLIEST_DATE = 10_000
 
 
-def reason_to_leave(title: str | None, index: int, cells: Sequence[str], plain: bool) -> str | None:
+def reason_to_leave(title: str | None, index: int, cells: Cells, plain: bool) -> str | None:
     """Why a column is no feature. `plain` says that all its cells are known to be numbers."""
-    present = cells if plain else [cell for cell in cells if cell not in MISSING]
+    present = cells if plain else cells.where(~cells.among(MISSING))
     if not present:
         return EMPTY
     if not plain and (reason := _words(present)):
@@ -44,20 +47,22 @@ def reason_to_leave(title: str | None, index: int, cells: Sequence[str], plain: 
         return "row names"
     if _IDENTIFIER.fullmatch(title) and not any("." in cell.removesuffix(".0") for cell in present):
         return "an identifier"
-    if _COUNTER.fullmatch(title) and _steps(present) and min(_steps(present)) > 0:
+    if _COUNTER.fullmatch(title) and min(_steps(present), default=0) > 0:
         return "row numbers"
     if _DATE_NAME.fullmatch(title) and (rough_value(present[0]) or 0) >= _EARLIEST_DATE:
         return "dates"
     return None
 
 
-def doubt_about(name: str, cells: Sequence[str], *, at_edge: bool) -> str | None:
+def doubt_about(name: str, cells: Cells, *, at_edge: bool) -> str | None:
     """A warning for a feature that may be none. Classes stand first or last, or are named so."""
-    if len(cells) > _MOST_CLASSES // 2 and _is_whole(cells[0]) and _steps(cells) == {1}:
+    if len(cells) > _MOST_CLASSES // 2 and _steps(cells[:_FIRST]) == {1} == _steps(cells):
         return f"{name} only counts the rows; if it is no measurement, use --exclude."
     if not (at_edge or _CLASS_NAME.fullmatch(name)):
         return None
-    values = set(cells)
+    if len(set(cells[:_FIRST])) > _MOST_CLASSES:
+        return None
+    values = cells.distinct()
     if 2 <= len(values) <= min(_MOST_CLASSES, len(cells) // 3) and all(map(_is_whole, values)):
         return (
             f"{name} has only {len(values)} different values, all whole; if they are classes, "

@@ -4,6 +4,9 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress, islice
+
+import numpy as np
 
 from refpca.core.errors import InputError
 from refpca.tables.cells import is_number, is_word
@@ -11,6 +14,7 @@ from refpca.tables.footer import find_end, find_subtotals
 from refpca.tables.header import find_top, is_comment
 from refpca.tables.selection import unnamed
 from refpca.tables.table import Choices, Grid, counted
+from refpca.tables.texts import Cells, Rows
 
 _SAMPLE_CELLS = 20_000
 
@@ -26,7 +30,7 @@ class Layout:
     titles: Sequence[str] | None
     names: Sequence[str]
     lines: Sequence[int]
-    columns: Sequence[Sequence[str]]
+    columns: Sequence[Cells]
     short: Sequence[int]
     skipped: tuple[tuple[int, str], ...]
 
@@ -42,48 +46,56 @@ def lay_out(whole: Grid, choices: Choices) -> Layout:
     grid = _without(grid, set(totals))
     end, below = (len(grid.rows), []) if choices.last_line else find_end(grid, top.start, numeric)
 
-    body = [i for i in range(top.start, end) if not is_comment(grid.rows[i])]
-    rows, lines = [grid.rows[i] for i in body], [grid.lines[i] for i in body]
+    body = replace(grid, lines=grid.lines[top.start : end], rows=grid.rows[top.start : end])
+    comments = _comments(body)
+    body = _without(body, set(comments))
+    rows, lines = body.rows, body.lines
     titles = None if top.header is None else _titles(grid, top.header, width, rows)
     if titles is None and choices.header is None:
         _refuse_one_column_of_decimal_commas(grid, top.start, width)
     short = []
-    for i, row in enumerate(rows):
-        if len(row) != width:
-            if any(row[width:]) or (len(row) < width and not choices.drop_incomplete):
-                raise grid.error(
-                    lines[i], f"it has {counted(len(row), 'cell')}, and the table has {width}"
-                )
-            short += [i] * (len(row) < width)
-            rows[i] = (row + [""] * width)[:width]
+    for i in np.flatnonzero(rows.widths() != width).tolist():
+        row = rows[i]
+        if any(row[width:]) or (len(row) < width and not choices.drop_incomplete):
+            raise grid.error(
+                lines[i], f"it has {counted(len(row), 'cell')}, and the table has {width}"
+            )
+        short += [i] * (len(row) < width)
 
     above = range(top.start if top.header is None else top.header)
     skipped = [
         *((line, "before --first-line") for line in whole.lines[:first]),
         *((grid.lines[i], "above the table") for i in above),
         *((grid.lines[i], "units") for i in range(len(above) + 1, top.start)),
-        *((grid.lines[i], "comment") for i in sorted(set(range(top.start, end)) - set(body))),
+        *((line, "comment") for line in comments),
         *((line, "totals") for line in totals),
         *below,
         *((line, "after --last-line") for line in whole.lines[count:]),
     ]
-    columns = list(zip(*rows, strict=True))
-    if not columns:
+    if not rows:
         raise InputError(f"{grid.source} has no rows of numbers")
+    columns = rows.columns(width)
     return Layout(grid, titles, _unique(titles or [""] * width), lines, columns, short, (*skipped,))
+
+
+def _comments(grid: Grid) -> list[int]:
+    firsts = grid.rows.column(0)
+    if not any(mark in firsts.joined() for mark in (b"#", b"`")):
+        return []
+    return [line for line, cell in zip(grid.lines, firsts, strict=True) if is_comment([cell])]
 
 
 def _without(grid: Grid, lines: set[int]) -> Grid:
     if not lines:
         return grid
-    kept = [i for i, line in enumerate(grid.lines) if line not in lines]
-    return replace(grid, lines=[grid.lines[i] for i in kept], rows=[grid.rows[i] for i in kept])
+    kept = ~np.isin(grid.lines, list(lines))
+    return replace(grid, lines=list(compress(grid.lines, kept)), rows=grid.rows.where(kept))
 
 
 def _shape(grid: Grid, after: int) -> tuple[int, list[int]]:
     """The table's width, and the columns in which most cells are numbers, from a sample."""
     rows = grid.rows[bisect_right(grid.lines, after) :]
-    most = max(10, _SAMPLE_CELLS // max(map(len, rows), default=1))
+    most = max(10, _SAMPLE_CELLS // rows.widths().max(initial=1))
     spread = rows[:: max(1, len(rows) // most)]
     sample = [row for row in spread if not is_comment(row) and any(map(is_number, row))]
     if not sample:
@@ -91,26 +103,27 @@ def _shape(grid: Grid, after: int) -> tuple[int, list[int]]:
     # Weighted by their numbers, so that many lines of "Name, 3" above a short table do not win.
     weights: Counter[int] = Counter()
     for row in sample:
-        weights[len(row)] += min(2, sum(map(is_number, row)))
+        weights[len(row)] += len(list(islice(filter(is_number, row), 2)))
     width = weights.most_common(1)[0][0]
     sample = [row for row in sample if len(row) == width]
-    while not any(row[width - 1] for row in grid.rows if len(row) >= width):
+    while not grid.rows.column(width - 1).joined():
         width -= 1
-    tallies = [
-        (sum(is_number(row[j]) for row in sample), sum(is_word(row[j]) for row in sample))
-        for j in range(width)
-    ]
-    return width, [j for j, (numbers, words) in enumerate(tallies) if numbers >= max(1, words)]
+    numeric = []
+    for j in range(width):
+        others = [row[j] for row in sample if not is_number(row[j])]
+        if len(sample) - len(others) >= max(1, sum(map(is_word, others))):
+            numeric.append(j)
+    return width, numeric
 
 
-def _titles(grid: Grid, at: int, width: int, rows: list[list[str]]) -> list[str] | None:
+def _titles(grid: Grid, at: int, width: int, rows: Rows) -> list[str] | None:
     titles = list(grid.rows[at])
     if titles[0] == "#" and grid.separator == " " and len(titles) != width:  # numpy's savetxt
         del titles[0]
     titles[0] = titles[0].removeprefix("# ")
     if len(titles) >= width and not any(titles[width:]):
         return titles[:width]
-    if len(titles) == width - 1 and _are_row_names([row[0] for row in rows], grid.separator):
+    if len(titles) == width - 1 and _are_row_names(list(rows.column(0)), grid.separator):
         return ["", *titles]  # R writes no cell above the row names
     raise grid.error(
         grid.lines[at],

@@ -1,16 +1,19 @@
 """A column's numbers: which mark is the decimal one, and what each cell then says."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from refpca.core.arrays import Floats
 from refpca.core.errors import InputError
-from refpca.tables.cells import Number, Unsaved, number_in
+from refpca.tables.cells import Number, Stored, Unsaved, number_in
 from refpca.tables.table import Grid, quoted
+from refpca.tables.texts import Cells
 
 _BARE = b"0123456789eE+-"
+# Cells that cannot show which mark is the decimal one.
+_UNTELLING = "[^.,]*|-?[1-9][0-9]{0,2}[.,][0-9]{3}"
 _WORD_FOR = {".": "point", ",": "comma"}
 _OTHER = {".": ",", ",": "."}
 
@@ -19,23 +22,20 @@ _OTHER = {".": ",", ",": "."}
 class Parsed:
     """A column's cells in Python's spelling, their values, and what was assumed on the way."""
 
-    texts: Sequence[str]
+    texts: Cells
     values: Floats
     mark: str
     notes: tuple[str, ...] = ()
 
 
-def bare_numbers(cells: Sequence[str]) -> Parsed | None:
+def bare_numbers(cells: Cells) -> Parsed | None:
     """The quick way, for cells with digits and one kind of mark, taken as the decimal one."""
-    others = "".join(cells).encode("ascii", "replace").translate(None, _BARE)
+    others = cells.joined().translate(None, _BARE)
     mark = "," if b"," in others else "."
-    if others.strip(mark.encode()):
+    if others.translate(None, mark.encode()):
         return None
-    texts = cells if mark == "." else [cell.replace(",", ".") for cell in cells]
-    try:
-        return Parsed(texts, np.fromiter(map(float, texts), np.float64, len(texts)), mark)
-    except ValueError:
-        return None
+    texts = cells if mark == "." else cells.with_points()
+    return None if (values := texts.floats()) is None else Parsed(texts, values, mark)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +45,7 @@ class Column:
     grid: Grid
     name: str
     lines: Sequence[int]
-    cells: Sequence[str]
+    cells: Cells
     quick: Parsed | None
 
     def error(self, i: int, problem: str) -> InputError:
@@ -61,7 +61,7 @@ def parse(columns: Sequence[Column], decimal: str | None) -> list[Parsed]:
     for column, own in zip(columns, shown, strict=True):
         mark = decimal or own or usual or _mark_by_default(column, commas_elsewhere="," in in_file)
         quick = column.quick
-        if quick and (quick.mark == mark or quick.mark not in "".join(column.cells)):
+        if quick and (quick.mark == mark or quick.mark.encode() not in column.cells.joined()):
             parsed.append(quick)
         else:
             parsed.append(_cell_by_cell(column, mark, told=bool(decimal)))
@@ -71,13 +71,19 @@ def parse(columns: Sequence[Column], decimal: str | None) -> list[Parsed]:
 
 
 def _mark_shown(column: Column) -> str | None:
-    marked = (number_in(cell) for cell in column.cells if "." in cell or "," in cell)
+    if column.quick and column.quick.mark.encode() not in column.cells.joined():
+        return None
+    if all(isinstance(cell, Stored) for cell in column.cells):
+        return None
+    marked = map(number_in, column.cells.unlike(_UNTELLING))
     return next((number.mark for number in marked if number and number.mark), None)
 
 
 def _mark_by_default(column: Column, *, commas_elsewhere: bool) -> str:
     """1.234 has a decimal point, except where commas are in use. 1,234 has no default."""
     suspect = ".," if commas_elsewhere or column.grid.separator == ";" else ","
+    if not any(mark.encode() in column.cells.joined() for mark in suspect):
+        return "."
     for i, cell in enumerate(column.cells):
         if any(mark in cell for mark in suspect) and (found := number_in(cell)) and found.ambiguous:
             raise _ambiguity(column, i)
@@ -92,6 +98,7 @@ def _ambiguity(column: Column, i: int) -> InputError:
 
 
 def _cell_by_cell(column: Column, mark: str, *, told: bool) -> Parsed:
+    column = replace(column, cells=Cells(list(column.cells)))
     numbers = [_number(column, i, mark) for i in range(len(column.cells))]
     texts = [number.readings[mark] for number in numbers]
     values = np.fromiter(map(float, texts), np.float64, len(texts))
@@ -119,7 +126,7 @@ def _cell_by_cell(column: Column, mark: str, *, told: bool) -> Parsed:
             )
     if percent is not None:
         notes.append(f"In {column.name}, {quoted(column.cells[percent])} is {values[percent]:g}.")
-    return Parsed(texts, values, mark, tuple(notes))
+    return Parsed(Cells(texts), values, mark, tuple(notes))
 
 
 def _is_grouped(cell: str, number: Number, mark: str) -> bool:

@@ -4,8 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from refpca.core.arrays import Numbers
+from refpca.core.entries import Long
 from refpca.core.errors import InputError
 from refpca.core.reals import Reals
+from refpca.tables.texts import Rows
 
 _MOST_LISTED = 12
 _LONGEST_QUOTED = 40
@@ -48,8 +50,8 @@ class Table:
 
     Attributes:
         values: (n, d): float64, or an npy file's own type, mapped from the disk.
-        decimals: (n, d), the same as `Decimal`s, if they were asked for and the file has them.
-        long: By index, the columns (n,) whose spread `values` would blur, in Fractions.
+        decimals: (n, d), the same as typed, if they were asked for and the file has them.
+        long: By index, the columns (n,) whose spread `values` would blur, as typed.
         row_word: What the file's rows are called: "line" or "row".
         lines: (n,), where each row is in the file, from 1.
         dropped: The lines of incomplete rows.
@@ -63,14 +65,14 @@ class Table:
     values: Numbers
     row_word: str
     lines: Sequence[int]
-    decimals: Numbers | None = None
+    decimals: Reals | None = None
     label: Aside | None = None
     left_out: tuple[Aside, ...] = ()
     dropped: Sequence[int] = ()
     skipped: tuple[tuple[int, str], ...] = ()
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
-    long: Mapping[int, Numbers] = field(default_factory=dict)
+    long: Mapping[int, Long] = field(default_factory=dict)
 
     @property
     def numbers(self) -> Numbers | Reals:
@@ -107,7 +109,7 @@ class Grid:
 
     source: str
     lines: list[int]
-    rows: list[list[str]]
+    rows: Rows
     separator: str | None
 
     @property

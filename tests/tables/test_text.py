@@ -69,7 +69,7 @@ def read(tmp_path):
 def test_a_table_is_read_as_people_save_it(read, text):
     table = read(text, exact=True)
     assert (table.features, table.values.tolist()) == (("a", "b"), VALUES)
-    assert table.decimals.tolist() == VALUES
+    assert table.decimals.exact().tolist() == VALUES
 
 
 @pytest.mark.parametrize("above", ["", "My data\n", "My data,\n\n", "# note\n"])
@@ -246,7 +246,7 @@ def test_numbers_that_may_be_classes_or_row_numbers_are_used_with_a_warning(read
 
 def test_decimals_are_kept_as_typed_up_to_a_limit(read):
     typed = "0.1000000000000000000000000001"
-    assert read(f"a,b\n{typed},2\n3,4\n", exact=True).decimals[0, 0] == Decimal(typed)
+    assert read(f"a,b\n{typed},2\n3,4\n", exact=True).decimals.exact()[0, 0] == Decimal(typed)
     with pytest.raises(InputError, match=r"line 2, a: .* more than 1000 decimal places"):
         read("a,b\n1e-999999999,2\n3,4\n", exact=True)
 

@@ -8,6 +8,8 @@ import pytest
 
 from refpca import InputError
 from refpca.tables import Choices, read_table, workbook
+from refpca.tables.any_workbook import read_any
+from refpca.tables.plain_workbook import _is_plain, read_plain
 
 ROWS = [["a", "b"], [1.234, 2], [-3, 40], [0.1, 7]]
 
@@ -41,7 +43,7 @@ def test_dates_titles_and_numbers_stored_as_text_are_understood(save):
     ]
     table = read_table(save(notes=[["Read me"], ["Version", 2]], data=rows), exact=True)
     assert (table.features, table.values.tolist()) == (("a", "b"), ROWS[1:])
-    assert (table.lines, table.decimals[2, 0]) == ([4, 6, 7], Decimal("0.1"))
+    assert (table.lines, table.decimals.exact()[2, 0]) == ([4, 6, 7], Decimal("0.1"))
     assert "when (dates), ok (text)" in table.account()[1]
 
 
@@ -108,3 +110,28 @@ def test_a_formulas_computed_value_is_read_even_if_it_is_zero(save, value, setti
     path = save(data=[[*ROWS[0], "c"], *([*row, "=A2*0"] for row in ROWS[1:])])
     table = read_table(with_saved_formulas(path, value, settings))
     assert table.values[:, 2].tolist() == [value] * 3
+
+
+def test_both_readers_see_the_same_cells(save):
+    when = datetime.datetime(2024, 1, 31, 12, 30)
+    odd = [when, when.date(), when.time(), True, " x ", 2020, -0.5, 1e-7, 1e22, "1,5", None, 3]
+    path = save(notes=[["Read me"]], data=[[], [None, *odd], [], [None, *reversed(odd)]])
+    with zipfile.ZipFile(path) as archive:
+        title, rows = read_plain(path, archive, None)
+    expected = read_any(path, None)
+    assert title == expected[0]
+    for line, cells in expected[1].items():
+        assert [(c, type(c)) for c in rows[line]] == [(c, type(c)) for c in cells]
+
+
+@pytest.mark.parametrize("row", [["#N/A", 1], [2**53 + 1, 1], ["=1+1", 1], {"XFD": 1}])
+def test_what_the_quick_reader_would_lose_is_left_to_the_other(save, row):
+    path = save(data=[*ROWS * 50, row])
+    with zipfile.ZipFile(path) as archive:
+        assert read_plain(path, archive, None) is None
+
+
+def test_a_sheets_declared_size_is_not_trusted():
+    sheet = b'<dimension ref="A1:C30"/><sheetData><row><c r="%s"><v>1</v></c></row></sheetData>'
+    cells = {b"C30": True, b"A1": True, b"D1": False, b"AA1": False, b"A100": False}
+    assert {cell: _is_plain(sheet % cell, computed=True) for cell in cells} == cells
