@@ -22,7 +22,12 @@ with tempfile.TemporaryDirectory() as folder:
     options = ["--assignment", assignment / "assignment.toml", "--gradebook", "export.csv"]
     refpca("grade", "submissions", "--out", grades, *options)
     for picture, page in PAGES.items():
-        flags = ["--headless", "--no-sandbox", "--disable-background-networking", "--hide-scrollbars"]
+        flags = [
+            "--headless",
+            "--no-sandbox",
+            "--disable-background-networking",
+            "--hide-scrollbars",
+        ]
         flags += ["--window-size=860,1000", f"--screenshot={DOCS / 'pictures' / picture}"]
         address = (grades / page).resolve(strict=True).as_uri()
         subprocess.run(["chromium", *flags, address], check=True, capture_output=True)

@@ -210,9 +210,9 @@ def _in_our_terms(
             gain = sqrt(variance)
         case _, "percent":
             gain = 0.01
-        case "components", "loadings" if len(value) <= d:
+        case "components", "loadings" if value.ndim == 2 and len(value) <= d:
             gain = 1 / (truth.deviations[: len(value), None] * length * sqrt(variance))
-        case (("scores" | "new_scores"), "whitened") if value.shape[1] <= d:
+        case (("scores" | "new_scores"), "whitened") if value.ndim == 2 and value.shape[1] <= d:
             gain = truth.deviations[: value.shape[1]] * sqrt(variance)
         case "reconstruction", "centered" if value.shape[1:] == (d,):
             return value / length * truth.scale + truth.mean, float(truth.scale.max()) / length

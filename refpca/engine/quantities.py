@@ -41,6 +41,8 @@ _FLAGS = {
     "all": "full", "in columns": "transposed", "diagonal": "diagonal", "cumulative": "cumulative",
     "percent": "percent", "any order": "unordered",
 }  # fmt: skip
+_SPECTRA = ("variances", "standard deviations", "singular values", "ratios")
+_ONLY_FOR = {"diagonal": _SPECTRA, "cumulative": _SPECTRA, "percent": ("ratios", "share retained")}
 #: Those whose size depends on a divisor, and those that do not depend on k.
 DIVIDED = ("loadings", "variances", "standard deviations", "whitened scores", "covariance")
 _UNSIZED = ("centered data", "covariance", "mean", "scale", "data", LIKE_SOLUTION)
@@ -72,7 +74,8 @@ class Quantity:
             elif re.fullmatch("divisor (n-1|n|1)", word):
                 fields["divisor"] = word.split()[1]
             else:
-                require_one_of(word, [*_FLAGS, "divisor n"], f"a word for {name}")
+                fitting = [flag for flag in _FLAGS if name in _ONLY_FOR.get(flag, NAMES)]
+                require_one_of(word, [*fitting, "divisor n"], f"a word for {name}")
                 fields[_FLAGS[word]] = True
         return cls(name, **fields)  # type: ignore[arg-type]
 

@@ -5,7 +5,7 @@ import ast
 from pathlib import Path
 from typing import Annotated, Literal, TypeAlias
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from refpca.core.errors import InputError
 from refpca.engine.quantities import Quantity
@@ -59,6 +59,12 @@ class CallKeys(Section):
     features: int | None = Field(default=None, ge=2, le=MAX_FEATURES)
     samples: int | None = Field(default=None, ge=4, le=MAX_SAMPLES)
     skip: list[str] = []
+
+    @model_validator(mode="after")
+    def _results_have_names_of_their_own(self) -> "CallKeys":
+        if self.new_rows and (reused := self.results.keys() & {"X", "Xc"}):
+            raise ValueError(f"with new_rows, give the result another name than {min(reused)}")
+        return self
 
 
 class CourseKeys(Section):

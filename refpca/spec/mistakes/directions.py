@@ -255,7 +255,7 @@ def _left_in(matrices: _SampleMatrices) -> Callable[[CrashState], bool]:
 def _is_sample_covariance(e: Evidence) -> bool:
     got = e.part("covariance")
     return got is not None and any(
-        resembles(got / np.abs(got).max(), matrix / matrix.max())
+        resembles(got / np.abs(got).max(initial=0), matrix / matrix.max())
         for matrix in (*_sample_covariances(e.X / e.scale), *_gram(e.X / e.scale))
     )
 
