@@ -12,8 +12,14 @@ from refpca.spec.laws.answer import Answer, Role, Share
 from refpca.spec.laws.tolerance import CLASSROOM, THRESHOLD, real_part
 from refpca.spec.laws.truth import Truth, truth_of
 
-_SAMPLE_ROLES = ("scores", "new_scores", "reconstruction", "centered", "fit_scores", "whitened")
-_SCALARS = ("retained", "count", "noise_variance")
+_SAMPLE_ROLES = (
+    "scores", "new_scores", "reconstruction", "centered", "fit_scores", "whitened", "twin_scores",
+    "new_reconstruction",
+)  # fmt: skip
+_FEATURE_ROLES = (
+    "components", "covariance", "model_covariance", "precision", "loadings", "twin_components",
+)  # fmt: skip
+_SCALARS = ("retained", "count", "noise_variance", "mean_log_likelihood")
 
 
 def variance_factor(divisor: Divisor, n: int) -> float:
@@ -135,7 +141,7 @@ def answer_from(
     for output, array in outputs:
         if array is not None and output.role != "scale":
             value = _oriented(output, real_part(array, CLASSROOM))
-            if output.role == "new_scores" and len(truth.new_centered) == 1:
+            if output.role in ("new_scores", "new_reconstruction") and len(truth.new_centered) == 1:
                 value = value.reshape(1, -1)
             parts[output.role], gain = _in_our_terms(output, reading, value, truth)
             if output.decimals is not None:
@@ -179,10 +185,10 @@ def built_on(reading: Reading) -> list[Output]:
 
 
 def _oriented(output: Output, value: Floats) -> Floats:
-    if output.role in (*_SAMPLE_ROLES, "components", "covariance", "model_covariance"):
+    if output.role in (*_SAMPLE_ROLES, *_FEATURE_ROLES):
         value = value.squeeze() if value.ndim > 2 else value
         if value.ndim < 2:  # k = 1
-            return value.reshape((1, -1) if output.role == "components" else (-1, 1))
+            return value.reshape((1, -1) if output.role in _FEATURE_ROLES else (-1, 1))
         return value.T if output.transposed else value
     if output.diagonal and value.ndim == 2:
         return value.diagonal()
@@ -206,6 +212,10 @@ def _in_our_terms(
             return value * gain, 2 * float(gain.max(initial=0.0))
         case (("variances" | "covariance" | "noise_variance" | "model_covariance"), _):
             gain = 1 / (variance * length**2)
+        case "precision", _:
+            gain = variance * length**2
+        case "loadings", _:
+            gain = 1 / (length * sqrt(variance))
         case "whitened", _:
             gain = sqrt(variance)
         case _, "percent":
@@ -216,7 +226,7 @@ def _in_our_terms(
             gain = truth.deviations[: value.shape[1]] * sqrt(variance)
         case "reconstruction", "centered" if value.shape[1:] == (d,):
             return value / length * truth.scale + truth.mean, float(truth.scale.max()) / length
-        case (("scores" | "new_scores" | "fit_scores" | "centered"), _):
+        case (("scores" | "new_scores" | "fit_scores" | "twin_scores" | "centered"), _):
             gain = 1 / length
     return value * gain, float(np.max(gain, initial=0.0)) if output.decimals is not None else 1.0
 

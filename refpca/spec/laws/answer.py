@@ -11,8 +11,10 @@ CourseRole: TypeAlias = Literal[
 ]  # fmt: skip
 #: What any PCA may give, and then what only a library is asked for.
 Role: TypeAlias = Literal[
-    CourseRole, "singular_values", "noise_variance", "model_covariance", "fit_scores", "whitened"
-]
+    CourseRole, "singular_values", "noise_variance", "model_covariance", "fit_scores", "whitened",
+    "loadings", "precision", "log_likelihood", "mean_log_likelihood", "new_reconstruction",
+    "twin_components", "twin_scores",
+]  # fmt: skip
 #: What is positive in a component: its largest entry, its first, their sum, or its largest score.
 SignRule: TypeAlias = Literal["largest", "first", "sum", "largest-score"]
 SPECTRA: tuple[Role, ...] = ("variances", "ratios", "singular_values")
@@ -35,7 +37,9 @@ class Answer:
             ratios; scores (n, k); new_scores (m, k); reconstruction (n, d), in the data's
             units; mean (d,); centered (n, d); covariance (d, d); and count, which is k.
             From a library also: singular_values, as the variances that they stand for;
-            noise_variance; model_covariance (d, d); fit_scores and whitened (n, k).
+            noise_variance; model_covariance (d, d); fit_scores and whitened (n, k); loadings
+            (k, d); precision (d, d); the new rows' log_likelihood (m,), mean_log_likelihood and
+            new_reconstruction (m, d); twin_components and twin_scores, from a second model.
         asked: How k was requested, or None when the subject chooses.
         rounding: The step, such as 1e-4, to which the subject rounds a part.
         input_changed: Whether the call wrote into its input, where that is known.

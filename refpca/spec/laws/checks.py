@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from refpca.spec.laws import fit, form, model, projection  # noqa: F401 (they define the laws)
+from refpca.spec.laws import density, fit, form, model, projection  # noqa: F401 (they define laws)
 from refpca.spec.laws.answer import Answer, Role
 from refpca.spec.laws.comparison import Comparison
 from refpca.spec.laws.law import LAWS, Check, Law

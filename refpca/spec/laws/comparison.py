@@ -16,12 +16,15 @@ _DEGREES: dict[Role, int] = {
     "noise_variance": 2,
     "covariance": 2,
     "model_covariance": 2,
+    "precision": -2,
+    "loadings": 1,
+    "twin_scores": 1,
     "fit_scores": 1,
     "scores": 1,
     "new_scores": 1,
     "centered": 1,
 }
-_IN_DATA_UNITS: tuple[Role, ...] = ("mean", "reconstruction")
+_IN_DATA_UNITS: tuple[Role, ...] = ("mean", "reconstruction", "new_reconstruction")
 
 
 class Comparison:
@@ -57,6 +60,12 @@ class Comparison:
         """The allowance for the length of one row of a part."""
         return self.slack(role) * sqrt(self.parts[role].shape[-1])
 
+    @property
+    def leeway(self) -> float:
+        """The variance that an approximation may miss, as a term of a bound."""
+        share = self.answer.captures
+        return allowance((1 - share) * self.truth.variances[: self.k].sum()) if share else 0.0
+
     def resolved_variances(self) -> tuple[int, ...]:
         count = min(len(self.parts["variances"]), self.d)
         failing = THRESHOLD * (self.bounds.pairs.diagonal() + self.slack("variances"))
@@ -73,22 +82,35 @@ class Comparison:
 
     def _well_shaped(self, role: Role, part: Floats) -> bool:
         n, d, k = self.n, self.d, self.k
+        if role == "new_reconstruction" and {"components", "new_scores"} <= set(self.answer.parts):
+            return part.ndim == 2 and part.shape[1] == d  # its own law counts the rows
         if role in SPECTRA:
             return part.ndim == 1 and max(k or 0, 1) <= len(part) <= max(n, d)
-        m = len(self.truth.new_centered)
-        shapes: dict[Role, tuple[int | None, ...]] = {
-            "components": (k, d),
-            "scores": (n, k),
-            "fit_scores": (n, k),
-            "whitened": (n, k),
-            "new_scores": (m, k),
-            "reconstruction": (n, d),
-            "centered": (n, d),
-            "covariance": (d, d),
-            "model_covariance": (d, d),
-            "noise_variance": (),
-            "mean": (d,),
-            "retained": (),
-            "count": (),
-        }
+        shapes = shapes_of(n, d, k, len(self.truth.new_centered))
         return part.shape == shapes[role] and part.size > 0 and (k is None or 0 <= k <= d)
+
+
+def shapes_of(n: int, d: int, k: int | None, m: int) -> dict[Role, tuple[int | None, ...]]:
+    """Of every part but the spectra, with m new rows."""
+    return {
+        "components": (k, d),
+        "scores": (n, k),
+        "fit_scores": (n, k),
+        "whitened": (n, k),
+        "new_scores": (m, k),
+        "reconstruction": (n, d),
+        "centered": (n, d),
+        "covariance": (d, d),
+        "model_covariance": (d, d),
+        "precision": (d, d),
+        "loadings": (k, d),
+        "twin_components": (k, d),
+        "twin_scores": (n, k),
+        "new_reconstruction": (m, d),
+        "log_likelihood": (m,),
+        "mean_log_likelihood": (),
+        "noise_variance": (),
+        "mean": (d,),
+        "retained": (),
+        "count": (),
+    }

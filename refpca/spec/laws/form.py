@@ -42,7 +42,7 @@ def input_unchanged(c: Comparison) -> float | None:
     return None if c.answer.input_changed is None else holds(not c.answer.input_changed)
 
 
-@law("fraction")
+@law("fraction", any_subspace=True)
 def fraction(c: Comparison) -> float | None:
     """Asked for a fraction of the variance, it keeps the fewest components that reach it."""
     share, total = c.answer.asked, c.truth.variances.sum()
@@ -54,4 +54,6 @@ def fraction(c: Comparison) -> float | None:
     else:
         cumulative = np.cumsum(c.truth.ratios)
         fewest, most = ((cumulative < share.fraction + m).sum() + 1 for m in (-margin, margin))
+        if c.answer.captures:
+            most = (cumulative * c.answer.captures < share.fraction + margin).sum() + 1
     return holds(bool(fewest <= c.k <= most))

@@ -1,9 +1,10 @@
-"""Laws about what a library offers beyond the textbook: a noise model, whitening, and promises."""
+"""Laws about what a library offers beyond the textbook: loadings, whitening, and promises."""
 
-from math import sqrt
+from math import inf, sqrt
 
 import numpy as np
 
+from refpca.core.arrays import Floats
 from refpca.core.signs import ONE_PART_IN
 from refpca.spec.laws.answer import Role
 from refpca.spec.laws.comparison import Comparison
@@ -11,31 +12,28 @@ from refpca.spec.laws.law import law, rms, worst
 from refpca.spec.laws.tolerance import LEVELS, RESOLUTION, THRESHOLD, allowance, bounds_of
 
 
-@law("noise-variance", "noise_variance")
-def noise_variance(c: Comparison) -> float | None:
-    """The noise variance is the mean of the dropped variances. On wide data the zeros past the
-    n-th may be counted or not."""
-    if c.k is None:
+@law("loadings", "loadings", "components", any_subspace=True)
+def loadings(c: Comparison) -> float | None:
+    """The loadings are the components, each times its standard deviation."""
+    if (variances := kept_variances(c)) is None:
         return None
-    # It may be found as the total less the kept variances, and then has the total's rounding.
-    bound = c.bounds.pairs.trace() / max(min(c.n, c.d) - c.k, 1)
-    return min(worst(c.parts["noise_variance"] - noise, bound) for noise in _noise_variances(c))
+    V, deviations = c.parts["components"], np.sqrt(np.maximum(variances, 0))[:, None]
+    # An error b in a variance λ moves its root by at most b / √max(λ, b).
+    blur = c.bounds.pairs.diagonal()[: c.k, None]
+    bound = blur / np.sqrt(np.maximum(deviations**2, blur)) + c.bounds.unit * deviations
+    return worst(c.parts["loadings"] - V * deviations, bound)
 
 
-@law("model-covariance", "model_covariance", "components")
-def model_covariance(c: Comparison) -> float:
-    """The model's covariance has the kept variances along the components, and the noise variance
-    along every other direction. With all components kept, it is the sample's."""
-    V, variances = c.parts["components"], c.truth.variances
-    bound = c.bounds.pairs[0, 0] + c.bounds.pairs.trace() / max(min(c.n, c.d) - len(V), 1)
-    return min(
-        worst(c.parts["model_covariance"] - kept - noise * np.eye(c.d), bound)
-        for noise in _noise_variances(c)
-        for kept in [V.T * (variances[: len(V)] - noise) @ V]
-    )
+@law("inverse-new", "new_reconstruction", "new_scores", "components", any_subspace=True)
+def inverse_new(c: Comparison) -> float:
+    """The inverse takes any scores back, and not only those of the training data."""
+    if len(c.parts["new_reconstruction"]) != len(c.parts["new_scores"]):
+        return inf
+    error = c.parts["new_reconstruction"] - c.parts["new_scores"] @ c.parts["components"]
+    return worst(rms(error), c.bounds.data + c.bounds.unit * rms(c.truth.new_centered))
 
 
-@law("whitening", "whitened")
+@law("whitening", "whitened", any_subspace=True)
 def whitening(c: Comparison) -> float | None:
     """Whitened scores have unit variance. A variance too small for the method may be damped, but
     it is never divided by so that the scores blow up."""
@@ -45,14 +43,32 @@ def whitening(c: Comparison) -> float | None:
     if not known.size:
         return None
     excess = np.sum(c.parts["whitened"][:, known] ** 2, axis=0) / (c.n - 1) - 1
-    bound = c.bounds.pairs.diagonal()[known] / variances[known] + c.bounds.unit
+    bound = (c.bounds.pairs.diagonal()[known] + c.leeway) / variances[known] + c.bounds.unit
     return worst(excess, np.where(excess > 0, np.minimum(bound, allowance(1.0)), bound))
 
 
-@law("fit-transform", "fit_scores", "scores")
+@law("fit-transform", "fit_scores", "scores", any_subspace=True)
 def fit_transform(c: Comparison) -> float:
     """`fit_transform` gives the scores that `fit` and then `transform` give."""
     return worst(rms(c.parts["fit_scores"] - c.parts["scores"]), 2 * c.bounds.data)
+
+
+@law("repeatable", any_subspace=True)
+def repeatable(c: Comparison) -> float | None:
+    """The same data and the same seed give the same model, signs and all."""
+    variances, k = c.truth.variances, c.k or 0
+    if not c.parts.keys() & {"twin_components", "twin_scores"}:
+        return None
+    gaps = np.abs(np.subtract.outer(variances[:k], variances)) + np.where(np.eye(k, c.d), inf, 0)
+    # Sums may be taken in another order, which turns a component as far as any rounding can.
+    angles = (c.bounds.pairs[:k] / gaps).sum(axis=1) + c.bounds.unit
+    if {"twin_components", "components"} <= c.parts.keys():
+        moved = np.linalg.norm(c.parts["twin_components"] - c.parts["components"], axis=1)
+        return worst(moved, np.nan_to_num(angles, nan=inf))
+    if {"twin_scores", "scores"} <= c.parts.keys():
+        moved = np.sqrt(np.mean((c.parts["twin_scores"] - c.parts["scores"]) ** 2, axis=0))
+        return worst(moved, np.nan_to_num(angles * sqrt(variances[0]), nan=inf) + c.bounds.data)
+    return None
 
 
 @law("signs", "components", absolute=True, any_subspace=True)
@@ -81,10 +97,7 @@ def captured(c: Comparison) -> float | None:
     if share is None or c.k is None or not parts.keys() & {"components", "scores"}:
         return None
     best, bounds = c.truth.variances[: c.k], c.bounds.pairs.diagonal()[: c.k]
-    spectra: tuple[Role, ...] = ("variances", "singular_values")
-    claims = [parts[role][: c.k] for role in spectra if role in parts]
-    if "ratios" in parts and best.any():
-        claims.append(parts["ratios"][: c.k] * c.truth.variances.sum())
+    claims = _claims(c)
     if "components" in parts:
         held = c.truth.centered @ parts["components"].T
     else:
@@ -92,7 +105,7 @@ def captured(c: Comparison) -> float | None:
         held = np.linalg.qr(np.nan_to_num(parts["scores"]))[0].T @ c.truth.centered
         claims.append(np.sum(parts["scores"] ** 2, axis=0) / (c.n - 1))
     totals = np.array([np.sum(held**2) / (c.n - 1), *(claim.sum() for claim in claims)])
-    leeway = allowance((1 - share) * best.sum()) + bounds.sum()
+    leeway = c.leeway + bounds.sum()
     # A later component may truly hold what an earlier one missed: Ky Fan bounds only their sums.
     excess = np.array([np.zeros(c.k), *(claim - best for claim in claims)])
     return max(
@@ -102,7 +115,26 @@ def captured(c: Comparison) -> float | None:
     )
 
 
-def _noise_variances(c: Comparison) -> list[float]:
-    k = c.k or 0
-    dropped = float(c.truth.variances[k:].sum())
-    return [dropped / max(count - k, 1) for count in (min(c.n, c.d), c.d)]
+@law("consistent", any_subspace=True)
+def consistent(c: Comparison) -> float | None:
+    """An approximation's variances, singular values and ratios tell of the same spectrum."""
+    claims = _claims(c)
+    if c.answer.captures is None or len(claims) < 2:
+        return None
+    return worst(np.array(claims[1:]) - claims[0], c.bounds.pairs.trace())
+
+
+def kept_variances(c: Comparison) -> Floats | None:
+    """(k,), to build its other outputs from: the true ones, or an approximation's own."""
+    if c.answer.captures is None:
+        return c.truth.variances[: c.k]
+    return next(iter(_claims(c)), None)
+
+
+def _claims(c: Comparison) -> list[Floats]:
+    """The kept variances, by each output that tells of them."""
+    spectra: tuple[Role, ...] = ("variances", "singular_values")
+    claims = [c.parts[role][: c.k] for role in spectra if role in c.parts]
+    if "ratios" in c.parts and c.truth.variances.any():
+        claims.append(c.parts["ratios"][: c.k] * c.truth.variances.sum())
+    return claims

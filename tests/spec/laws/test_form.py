@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.stats import multivariate_normal
 
 from refpca.spec.cases.case import case_of
 from refpca.spec.laws.answer import Answer, Share
@@ -17,13 +18,17 @@ CASE = case_with(12, 5, [90, 50, 30, 20, 7], k=3)
 SVD = LEVELS["svd"]
 M = Model(CASE, SVD)
 NOISE = M.w[3:].mean()
+COVARIANCE = M.Q.T * np.r_[M.w[:3], NOISE, NOISE] @ M.Q
+DENSITY = multivariate_normal(cov=COVARIANCE).logpdf(M.Yc)
 WHOLE = replace(
     M.answer(
         components=M.V, variances=M.w, singular_values=M.w, ratios=M.w / M.w.sum(), count=3.0,
         retained=M.w[:3].sum() / M.w.sum(), mean=M.mean, centered=M.Xc, covariance=np.cov(M.Xc.T),
         scores=M.T, fit_scores=M.T, new_scores=M.Yc @ M.V.T, whitened=M.T / M.s[:3],
         reconstruction=M.R, noise_variance=NOISE,
-        model_covariance=M.Q.T * np.r_[M.w[:3], NOISE, NOISE] @ M.Q,
+        model_covariance=COVARIANCE, precision=np.linalg.inv(COVARIANCE),
+        log_likelihood=DENSITY, mean_log_likelihood=DENSITY.mean(), loadings=M.V * M.s[:3, None],
+        new_reconstruction=M.Yc @ M.V.T @ M.V + M.mean, twin_components=M.V,
     ),
     real=True,
     input_changed=False,
@@ -42,7 +47,7 @@ def with_part(role, part, answer=WHOLE):
 def test_a_whole_answer_is_held_to_every_law_but_those_that_stand_in_for_components():
     assert set(LAWS) - laws(WHOLE) == {
         "fraction", "signs", "captured", "score-directions", "score-variances",
-        "reconstruction-rank", "reconstruction-residual",
+        "reconstruction-rank", "reconstruction-residual", "consistent",
     }  # fmt: skip
 
 
@@ -51,7 +56,9 @@ def test_an_approximation_is_held_to_every_law_that_any_subspace_obeys():
     approximate = replace(signed, captures=0.9, signs="first")
     assert laws(approximate) | laws(approximate, "fail") == FORM | {
         "real", "input-unchanged", "mean", "orthonormal", "scores", "new-rows", "inverse", "signs",
-        "captured",
+        "captured", "consistent", "noise-variance", "model-covariance", "precision", "loadings",
+        "log-likelihood", "mean-log-likelihood", "whitening", "fit-transform", "inverse-new",
+        "repeatable",
     }  # fmt: skip
     partial = replace(only(WHOLE, "scores", "new_scores", "reconstruction"), captures=0.9)
     assert laws(partial) == FORM | {"captured", "reconstruction-rank"}

@@ -40,9 +40,15 @@ def test_every_law_is_failed_by_some_wrong_pca():
         replace(changed(right, components=truth_of(PLAIN).components[2:]), captures=0.9),
         changed(right, singular_values=np.ones(3), noise_variance=np.ones(())),
         changed(right, model_covariance=np.eye(5), whitened=right.parts["scores"]),
-        changed(right, fit_scores=-right.parts["scores"]),
+        changed(right, fit_scores=-right.parts["scores"], twin_scores=-right.parts["scores"]),
+        changed(right, loadings=right.parts["components"], new_reconstruction=PLAIN.new_rows),
+        changed(right, precision=np.eye(5), log_likelihood=np.zeros(22)),
+        changed(right, mean_log_likelihood=np.zeros(())),
+        replace(changed(right, singular_values=np.ones(3)), captures=0.9),
     ]
-    assert set().union(*map(failing, answers)) == set(LAWS)
+    # At the classroom's level, rounding could make this model's covariance singular.
+    of_density = (failing(answer, level=LEVELS["float32"]) for answer in answers[-3:-1])
+    assert set().union(*map(failing, answers), *of_density) == set(LAWS)
 
 
 @pytest.mark.parametrize("level", LEVELS.values(), ids=LEVELS)
