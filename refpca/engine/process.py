@@ -1,7 +1,6 @@
 """One subject's process, and a connection to it with a deadline on every request."""
 
 import os
-import pickle
 import signal
 import socket
 import sys
@@ -70,7 +69,7 @@ class Process:
         """
         check_time = self._timer(seconds)
         try:
-            self._send(wire.framed(pickle.dumps((method, arguments))), check_time)
+            self._send(wire.encode_request(method, arguments), check_time)
             (length,) = wire.LENGTH.unpack(self._receive(wire.LENGTH.size, check_time))
             if length > wire.MAX_REPLY_BYTES:
                 raise Garbled
@@ -162,11 +161,18 @@ def new_scratch() -> "TemporaryDirectory[str]":
 
 
 def plain_process(
-    module: str, environment: Mapping[str, str], *, in_scratch: bool, by_cpu_time: bool = False
+    module: str,
+    environment: Mapping[str, str],
+    *,
+    in_scratch: bool,
+    by_cpu_time: bool = False,
+    python: str | None = None,
 ) -> Process:
     """A fresh Python with no isolation, which works in its scratch folder or in ours."""
     scratch = new_scratch()
-    child, connection = spawn(module, environment, folder=scratch.name if in_scratch else None)
+    child, connection = spawn(
+        module, environment, folder=scratch.name if in_scratch else None, python=python
+    )
 
     def end() -> None:
         if sys.platform != "win32":

@@ -30,7 +30,7 @@ _FOR_SUBMISSIONS = {
 # It loads this very refpca, even where another copy comes earlier on the path.
 _START = """
 import sys
-sys.path[:] = {path!a}
+sys.path[:] = {path!a} or filter(None, sys.path)
 from importlib import machinery, util
 spec = machinery.PathFinder.find_spec("refpca", [{home!a}])
 sys.modules["refpca"] = util.module_from_spec(spec)
@@ -54,15 +54,17 @@ def spawn(
     arguments: Sequence[str] = (),
     folder: str | None = None,
     kind: int = socket.SOCK_STREAM,
+    python: str | None = None,
 ) -> tuple["subprocess.Popen[bytes]", socket.socket]:
+    """Another `python` keeps its own path, and gets only the package refpca from here."""
     ours, theirs = socket.socketpair(type=kind)
     # The working folder stays off the path: it may hold a student's file named numpy.py.
     path = [entry for entry in sys.path if entry and Path(entry).resolve() != Path.cwd()]
-    path = [*map(os.path.abspath, path), str(PACKAGE.parent)]
+    path = [] if python else [*map(os.path.abspath, path), str(PACKAGE.parent)]
     with theirs:
         child = subprocess.Popen(
             [
-                sys.executable,
+                python or sys.executable,
                 "-c",
                 _START.format(path=path, home=str(PACKAGE.parent), module=module),
                 *arguments,

@@ -4,7 +4,9 @@ Requests come from the judge and are pickled. Replies come from beside the subje
 only ever a JSON header and raw numbers, and the judge checks them.
 """
 
+import io
 import json
+import pickle
 import struct
 from typing import Any
 
@@ -19,6 +21,25 @@ DTYPES = {"f": np.dtype("<f8"), "c": np.dtype("<c16")}
 
 def framed(*chunks: bytes) -> bytes:
     return b"".join([LENGTH.pack(sum(map(len, chunks))), *chunks])
+
+
+class _PortablePickler(pickle.Pickler):
+    """numpy's own pickles name private modules, which another numpy may not have."""
+
+    def reducer_override(self, value: Any) -> Any:
+        if type(value) is np.ndarray and value.dtype.kind in "biufc":
+            return _array_from, (value.tobytes(), value.dtype.str, value.shape)
+        return NotImplemented
+
+
+def _array_from(entries: bytes, dtype: str, shape: tuple[int, ...]) -> NDArray[Any]:
+    return np.frombuffer(entries, dtype).reshape(shape).copy()
+
+
+def encode_request(method: str, arguments: dict[str, Any]) -> bytes:
+    buffer = io.BytesIO()
+    _PortablePickler(buffer, protocol=4).dump((method, arguments))
+    return framed(buffer.getvalue())
 
 
 def encode_reply(reply: dict[str, Any]) -> bytes:
