@@ -13,8 +13,8 @@ from make_catalogue import table
 from refpca.checking.api import checked
 from refpca.checking.checked import Checked, Failure
 from refpca.checking.feedback.wording import level_text, versions_text
+from refpca.checking.libraries.subject import Runner
 from refpca.reports import wording
-from refpca.spec.cases.library import FAMILIES
 
 SUBJECTS: list[tuple[str, dict[str, object]]] = [
     ("sklearn", {}),
@@ -28,8 +28,11 @@ SUBJECTS: list[tuple[str, dict[str, object]]] = [
     ("mlxtend", {"solver": "eigen"}),
     ("opencv", {}),
     ("torch", {}),
+    ("scanpy", {}),
+    ("prince", {}),
+    ("mlpack", {}),
     ("r-prcomp", {}),
-    *(("refpca", {"solver": s}) for s in ("svd", "eigh", "eig", "power", "mpmath")),
+    *(("refpca", {"solver": s}) for s in ("auto", "svd", "eigh", "eig", "power", "mpmath")),
     *(("refpca", {"solver": s}) for s in ("randomized", "incremental")),
 ]
 
@@ -50,20 +53,24 @@ def levels(result: Checked) -> list[str]:
     return [result.source, result.versions["library"], *cells]
 
 
-def main() -> None:
-    results = []
-    for name, options in SUBJECTS:
-        results.append(checked(name, "covariance", options, {}, core=False, timeout=300))
-        print(results[-1].source, results[-1].verdict, file=sys.stderr)
-        for failure in results[-1].failures:
-            confirm(failure)
+def confirmed(name: str, options: dict[str, object]) -> Checked:
+    core = options.get("solver") == "mpmath"
+    result = checked(name, "covariance", options, {}, core, Runner(300))
+    print(result.source, result.verdict, file=sys.stderr)
+    for failure in result.failures:
+        confirm(failure)
+    return result
+
+
+def page(results: list[Checked]) -> str:
     failures = (
-        (result.source, wording.some_of(failure.laws, 2), wording.some_of(failure.cases, 2))
+        (result.source, failure.heading, wording.some_of(failure.cases, 2))
         for result in results
         for failure in result.failures
     )
     environment = {k: v for k, v in results[0].versions.items() if k != "library"}
-    page = f"""# Libraries
+    families = [family.name for family in results[0].families]
+    return f"""# Libraries
 
 `python docs/make_libraries.py` makes this page, by running `refpca check` on each library. It ran
 with {versions_text(environment)}.
@@ -75,15 +82,19 @@ Each cell has the best [level](tolerances.md#levels) that a plain fit meets on a
 solver that is declared so, and captures 90% of the best variance. `dtype` includes float32 input,
 which a library may keep in single precision.
 
-{table(["Target", "Version", *FAMILIES], map(levels, results))}
+{table(["Target", "Version", *families], map(levels, results))}
 ## Failures
 
 These are at the level `covariance`. Each was confirmed by a script that compares the library with
 numpy's SVD, and does not use refpca; `refpca check TARGET --scripts DIR` writes them. A target that
-is not listed passes everything.
+is not listed passes everything that was judged. `solver=mpmath` is slow, and has a plain fit only.
 
-{table(["Target", "Laws", "Cases"], failures)}"""
-    Path(__file__).with_name("libraries.md").write_text(page, encoding="utf-8")
+{table(["Target", "Failure", "Cases"], failures)}"""
+
+
+def main() -> None:
+    text = page([confirmed(name, options) for name, options in SUBJECTS])
+    Path(__file__).with_name("libraries.md").write_text(text, encoding="utf-8")
 
 
 if __name__ == "__main__":

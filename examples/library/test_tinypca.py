@@ -1,3 +1,6 @@
+import os
+from pathlib import Path
+
 import numpy as np
 from hypothesis import given, settings
 from tinypca import PCA
@@ -10,9 +13,20 @@ KNOWN = {
 }
 
 
-@pca_checks(PCA, conventions={"divisor": "n-1"}, known_failures=KNOWN)
-def test_pca(check):
-    check()
+def suite(python):
+    @pca_checks("tinypca:PCA", python=python, conventions={"divisor": "n-1"}, known_failures=KNOWN)
+    def test(check):
+        check()
+
+    return test
+
+
+# A test for each interpreter that tox.ini names, such as test_np126, or else one for this Python.
+if pythons := os.environ.get("SUBJECT_PYTHONS"):
+    for python in pythons.split(os.pathsep):
+        globals()[f"test_{Path(python).parents[1].name}"] = suite(python)
+else:
+    test_pca = suite(None)
 
 
 @settings(deadline=None, database=None)

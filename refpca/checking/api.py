@@ -1,11 +1,14 @@
 """`refpca.check`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import closing
+from os import PathLike, fspath
 from typing import Any
 
 from refpca.checking.checked import Checked
 from refpca.checking.libraries.opening import open_target
+from refpca.checking.libraries.subject import Runner
+from refpca.checking.own_cases import all_cases
 from refpca.checking.suite import check_target
 from refpca.core.errors import require_one_of
 from refpca.engine.launch import Isolation
@@ -23,6 +26,8 @@ def check(
     conventions: Mapping[str, Any] | None = None,
     core: bool = False,
     timeout: float = TIMEOUT,
+    python: str | PathLike[str] | None = None,
+    cases: Iterable[Any] | None = None,
 ) -> Report:
     """Run every law on every case, with the subject in a process of its own.
 
@@ -33,11 +38,15 @@ def check(
         conventions: Those of an `Adapter`, in place of the known or discovered ones.
         core: Check only a plain fit, and no other way of calling it.
         timeout: The seconds that one call may take.
+        python: The interpreter to run it in, which needs numpy and the library, and no refpca.
+        cases: Further matrices to check it on, or files that hold one each.
 
     Raises:
         InputError: The subject cannot be found or loaded, or an argument is wrong.
     """
-    return report_of(checked(subject, accuracy, options or {}, conventions or {}, core, timeout))
+    runner = runner_of(timeout, python)
+    found = checked(subject, accuracy, options or {}, conventions or {}, core, runner, cases)
+    return report_of(found)
 
 
 def checked(
@@ -46,12 +55,17 @@ def checked(
     options: Mapping[str, Any],
     conventions: Mapping[str, Any],
     core: bool,
-    timeout: float,
+    runner: Runner,
+    own_cases: Iterable[Any] | None = None,
 ) -> Checked:
-    level = level_named(accuracy)
-    target = open_target(subject, options, conventions, timeout)
+    level, cases = level_named(accuracy), all_cases(own_cases)
+    target = open_target(subject, options, conventions, runner, core=core)
     with closing(target.subject):
-        return check_target(target, level, core=core)
+        return check_target(target, level, cases, core=core)
+
+
+def runner_of(timeout: float, python: str | PathLike[str] | None) -> Runner:
+    return Runner(timeout, None if python is None else fspath(python))
 
 
 def report_of(result: Checked) -> Report:

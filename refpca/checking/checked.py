@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from refpca.checking.warned import WarningNote
 from refpca.engine.records import CheckNote, Example, MistakeNote, Verdict
 
 
@@ -36,6 +37,21 @@ class FamilyNote:
 
 
 @dataclass(frozen=True)
+class LibraryCheck(CheckNote):
+    """One law on one case, over all the uses that go under it.
+
+    Attributes:
+        outputs: Those that failed, each with its ratio if it has one.
+        since: The first edition of the suite that finds this failure.
+        drawn: Only the state machine found it.
+    """
+
+    outputs: dict[str, float | None] = field(default_factory=dict)
+    since: int = 1
+    drawn: bool = False
+
+
+@dataclass(frozen=True)
 class Failure:
     """Laws that fail together on some cases. The example's code is a standalone script."""
 
@@ -43,6 +59,8 @@ class Failure:
     cases: list[str]
     summary: str
     example: Example
+    heading: str
+    outputs: list[str]
 
 
 @dataclass(frozen=True)
@@ -55,6 +73,7 @@ class Checked:
     accuracy: str
     core: bool
     versions: dict[str, str]
+    edition: int = 1
     score: None = None
     max_score: None = None
     reason: str | None = None
@@ -68,4 +87,5 @@ class Checked:
     failures: list[Failure] = field(default_factory=list)
     families: list[FamilyNote] = field(default_factory=list)
     cases: list[CaseNote] = field(default_factory=list)
-    checks: list[CheckNote] = field(default_factory=list)
+    checks: list[LibraryCheck] = field(default_factory=list)
+    warnings: list[WarningNote] = field(default_factory=list)

@@ -1,11 +1,16 @@
 """Failed checks, gathered by cause, each with a small input and a script that shows it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from math import inf, sqrt
 
+from refpca.checking import refusals
 from refpca.checking.checked import Failure
 from refpca.checking.examiner import Examiner
+from refpca.checking.findings import Breach
+from refpca.checking.outputs import CALL, DENSITY, INPUT, causes, with_consequences
 from refpca.checking.script import example_of
+from refpca.checking.sequences.use import Use
 from refpca.checking.ways import WAYS
 from refpca.engine.outcome import Outcome
 from refpca.engine.process import TIME_LIMIT
@@ -24,76 +29,115 @@ _CLEARLY = 100 * THRESHOLD
 _MANY_ENTRIES = 10_000
 
 
-def failures_of(
-    examiner: Examiner, failed: Sequence[Check], cases: dict[str, Case]
-) -> Iterator[Failure]:
+def failures_of(examiner: Examiner, breaches: Sequence[Breach]) -> Iterator[Failure]:
     """One for each cause in each family: the laws that one small input breaks together."""
-
-    def simplicity(check: Check) -> tuple[int, int, int]:
-        case = cases[check.case]
-        return _plainness(check.law), list(FAMILIES).index(family_of(case)), case.X.size
-
-    def kind(check: Check) -> str:
-        # A type, or another way of calling, is at fault whatever the data.
-        family, cause = family_of(cases[check.case]), (check.reason or "").partition(":")[0]
-        anywhere = check.law == "real" or (
-            check.law in WAYS and cases[check.case].X.size <= _MANY_ENTRIES
-        )
-        return cause if anywhere else f"{family} {cause}"
-
-    left = sorted(failed, key=simplicity)
+    left = sorted(breaches, key=simplicity)
     while left:
         first = left[0]
-        failure = failure_of(examiner, first, cases[first.case])
-        # What is wrong on ordinary data is wrong on the harder kinds for the same reason.
-        everywhere = first.law not in WAYS and kind(first) == "ordinary "
-        covered = [
-            check
-            for check in left
-            if check.law in failure.laws and (everywhere or kind(check) == kind(first))
-        ]
-        left = [check for check in left if check not in covered]
-        names = list(dict.fromkeys(check.case for check in covered))
-        laws = [law for law in failure.laws if any(check.law == law for check in covered)]
-        yield Failure(laws, names, failure.summary, failure.example)
+        failure = failure_of(examiner, first)
+        covered = [each for each in left if each is first or _shares_cause(each, first, failure)]
+        left = [each for each in left if each not in covered]
+        yield replace(
+            failure,
+            laws=list(dict.fromkeys(each.law for each in covered)),
+            cases=list(dict.fromkeys(each.case.name for each in covered)),
+        )
 
 
-def failure_of(examiner: Examiner, check: Check, case: Case) -> Failure:
-    law, way = check.law, WAYS.get(check.law)
+def simplicity(breach: Breach) -> tuple[object, ...]:
+    use, case = breach.run.use, breach.case
+    # An output before those that are made from it.
+    reach = -len(with_consequences(breach.outputs)) if use != Use() else 0
+    reach += breach.outputs <= set(DENSITY)
+    family = list(FAMILIES).index(family_of(case))
+    return len(use.traits), reach, _plainness(breach.check.law), family, len(use.steps), case.X.size
 
-    def outcome_on(candidate: Case) -> tuple[Check | None, Outcome]:
-        if way and (found := examiner.otherwise(way, candidate)):
-            return found
-        outcome = examiner.plain(candidate)
-        return next((c for c in outcome.checks if c.law == law), None), outcome
 
-    start = outcome_on(case)[1]
+def failure_of(examiner: Examiner, breach: Breach) -> Failure:
+    check, use, start = breach.check, breach.run.use, breach.run.outcome
+
+    def broken(outcome: Outcome) -> Check | None:
+        return next((c for c in outcome.failures if c.law == check.law), None)
 
     def failing(candidate: Case) -> Outcome | None:
-        again, outcome = outcome_on(candidate)
-        alike = again and again.status == check.status and _cause(outcome) == _cause(start)
-        clear = again and _ratio(again) >= min(sqrt(THRESHOLD * _ratio(check)), _CLEARLY)
-        return outcome if alike and clear else None
+        count = use.count(examiner.adapter, candidate) or 0
+        too_many = count > min(candidate.X.shape)
+        if too_many != (breach.law == "too-many") or not use.is_possible(
+            examiner.adapter, candidate
+        ):
+            return None
+        run = examiner.run(use, candidate)
+        if not (again := broken(run.outcome)) or _cause(run.outcome) != _cause(start):
+            return None
+        alike = again.status == check.status and run.faults[again] & breach.outputs
+        clear = _ratio(again) >= min(sqrt(THRESHOLD * _ratio(check)), _CLEARLY)
+        is_own = use == Use() or breach.law in LAWS or not broken(examiner.plain(candidate))
+        return run.outcome if alike and clear and is_own else None
 
     hangs = start.crash is not None and start.crash.kind == TIME_LIMIT
-    outcome = start if hangs else shrunk(start, failing)
-    broken = sorted(outcome.failures, key=lambda c: (c.law != law, _plainness(c.law)))
-    statement = way.statement if way else LAWS[law].statement
-    summary = f"It breaks the law {law}: {statement}"
+    outcome = start if hangs or "large" in start.case.tags else shrunk(start, failing)
+    others = sorted({c.law for c in outcome.failures} - {check.law}, key=_by_plainness)
+    statement = (WAYS.get(breach.law) or LAWS[breach.law]).statement
+    summary = f"It breaks the law {breach.law}: {statement}"
     title = f"{examiner.adapter.name}{summary.removeprefix('It')}"
-    example = example_of(examiner.adapter, examiner.subject, outcome, broken[0], title)
-    return Failure([law] if way else [c.law for c in broken], [case.name], summary, example)
+    example = example_of(
+        examiner.adapter, examiner.subject, outcome, broken(outcome) or check, title
+    )
+    if start.crash and start.truth and check.law == "runs":
+        summary += f" {refusals.hint(start.crash, examiner.adapter, use, start.truth)}".rstrip()
+    laws = [breach.law, *others] if use == Use() else [breach.law]
+    outputs = causes(breach.outputs)
+    return Failure(laws, [breach.case.name], summary, example, _heading(breach), outputs)
+
+
+def _shares_cause(other: Breach, first: Breach, failure: Failure) -> bool:
+    same_crash = _crash_kind(other) == _crash_kind(first)
+    if first.run.use == Use():
+        # What is wrong on ordinary data, or with a type, is wrong on other kinds for one reason.
+        family = family_of(first.case)
+        everywhere = first.law == "real" or (family == "ordinary" and not _crash_kind(first))
+        near = everywhere or (same_crash and family_of(other.case) == family)
+        follows = family_of(other.case) == family and other.outputs <= set(DENSITY)
+        follows &= other.outputs <= with_consequences(first.outputs)
+        return other.run.use == Use() and (follows or (other.law in failure.laws and near))
+    # Another way of calling is at fault whatever the data.
+    sizes = {breach.case.X.size > _MANY_ENTRIES for breach in (first, other)}
+    follows = other.outputs <= with_consequences(first.outputs)
+    return other.law == first.law and len(sizes) == 1 and same_crash and follows
+
+
+def _heading(breach: Breach) -> str:
+    """What tells this failure from the others."""
+    output = causes(breach.outputs)[0]
+    if kind := _crash_kind(breach):
+        what = f"{'the call' if output == CALL else output} stops with {kind}"
+    else:
+        verb = {"finite": "is not finite", "real": "is complex", "shapes": "has the wrong size"}
+        fault = f"{output} {verb.get(breach.check.law, 'is wrong')}"
+        what = {CALL: "it gives plausible numbers", INPUT: "it changes its input"}.get(
+            output, fault
+        )
+    where = f"on {family_of(breach.case)} data"
+    traits = ", ".join(sorted(breach.run.use.traits))
+    return f"{breach.law}: {what} {where}" + (f", with {traits}" if traits else "")
+
+
+def _crash_kind(breach: Breach) -> str:
+    return (breach.check.reason or "").partition(":")[0] if breach.check.law == "runs" else ""
 
 
 def _cause(outcome: Outcome) -> tuple[object, ...]:
     """Shrinking must not wander to another fault, or onto data that is degenerate."""
     full_rank = outcome.truth is None or bool(outcome.truth.variances.all())
-    share = outcome.reading.call.fixed_share
-    return outcome.crash.kind if outcome.crash else None, full_rank, share
+    return outcome.crash.kind if outcome.crash else None, full_rank
 
 
 def _plainness(law: str) -> int:
-    return _PLAINEST.index(law) if law in _PLAINEST else len(_PLAINEST) + (law in WAYS)
+    return _PLAINEST.index(law) if law in _PLAINEST else len(_PLAINEST)
+
+
+def _by_plainness(law: str) -> tuple[int, str]:
+    return _plainness(law), law
 
 
 def _ratio(check: Check) -> float:

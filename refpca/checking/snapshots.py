@@ -4,12 +4,14 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, NoReturn
+from typing import Literal, NoReturn, TypeAlias
 
 from pydantic import TypeAdapter, ValidationError
 
 from refpca.checking.accuracy import RANKS
-from refpca.checking.checked import CaseNote
+from refpca.checking.checked import CaseNote, LibraryCheck
+from refpca.checking.outputs import causes, with_consequences
+from refpca.checking.warned import WarningNote, gist
 from refpca.core.errors import InputError
 from refpca.engine.records import CheckNote, Verdict
 from refpca.engine.report import FORMAT
@@ -17,6 +19,16 @@ from refpca.spec.laws.tolerance import NOISE_DIGITS, NOISE_FACTOR, THRESHOLD
 
 MAX_SNAPSHOT_BYTES = 32 * 2**20
 CHANGES_FORMAT = 1
+Kind: TypeAlias = Literal[
+    "new failure",
+    "no longer checked",
+    "lost digits",
+    "convention",
+    "fix",
+    "note",
+    "new check",
+    "warning",
+]
 
 
 @dataclass(frozen=True)
@@ -32,12 +44,15 @@ class Snapshot:
     conventions: dict[str, str | float | bool | None]
     outputs: dict[str, str]
     cases: list[CaseNote]
-    checks: list[CheckNote]
+    checks: list[LibraryCheck]
+    edition: int = 1
+    #: None where the edition recorded none.
+    warnings: list[WarningNote] | None = None
 
 
 @dataclass(frozen=True)
 class Change:
-    kind: Literal["new failure", "no longer checked", "lost digits", "convention", "fix", "note"]
+    kind: Kind
     summary: str
     cases: list[str]
     regression: bool
@@ -78,7 +93,7 @@ def changes(old: Snapshot, new: Snapshot) -> list[Change]:
     if not (old.cases and new.cases):
         worse = old.verdict != new.verdict and new.verdict != "correct" and not new.cases
         summary = f"the verdict was {old.verdict}, and is {new.verdict}"
-        kind: Literal["new failure", "note"] = "new failure" if worse else "note"
+        kind: Kind = "new failure" if worse else "note"
         return [Change(kind, summary, [], worse)] * (old.verdict != new.verdict)
     before = {note.name: note for note in old.cases}
     pairs = [
@@ -90,6 +105,7 @@ def changes(old: Snapshot, new: Snapshot) -> list[Change]:
         raise InputError("the snapshots have no case in common, so nothing can be compared")
     found = [
         *_of_checks(old, new, shared),
+        *_of_warnings(old, new),
         *_of_digits(pairs),
         *_of_conventions(old, new),
         *_of_signs(
@@ -104,21 +120,54 @@ def changes(old: Snapshot, new: Snapshot) -> list[Change]:
 def _of_checks(old: Snapshot, new: Snapshot, shared: set[str]) -> Iterator[Change]:
     before, after = ({(c.law, c.case): c for c in s.checks if c.case in shared} for s in (old, new))
     failing = {check.case for check in after.values() if _fails(check)}
-    gathered: dict[tuple[str, str], list[str]] = {}
+    laws = {check.law for check in new.checks}
+    gathered: dict[tuple[Kind, str], list[str]] = {}
     for law, case in before | after:
-        was, now = before.get((law, case)), after.get((law, case))
-        if _fails(now) != _fails(was) and not _on_the_edge(was, now):
-            if _fails(now) or (now and now.status == "pass"):
-                gathered.setdefault(("new" if _fails(now) else "fixed", law), []).append(case)
+        was, now, what = before.get((law, case)), after.get((law, case)), f"the law {law}"
+        kind: Kind | None = None
+        if now and _fails(now) and not _fails(was) and not _on_the_edge(was, now):
+            kind = "new check" if _is_new_check(old, new, was, now) else "new failure"
+            what += " fails, and was not checked so before" * (kind == "new check")
+        elif was and now and _fails(was) and (further := _further_outputs(was, now)):
+            kind = "new check" if _is_drawn_anew(old, new, now) else "new failure"
+            what += f", now for {', '.join(further)} too"
+        elif _fails(was) and now and now.status == "pass" and not _on_the_edge(was, now):
+            kind = "fix"
         elif was and was.status == "pass" and case not in failing and _gone(now):
-            gathered.setdefault(("gone", law), []).append(case)
-    for (how, law), cases in gathered.items():
-        if how == "fixed":
-            yield Change("fix", f"the law {law}", cases, False)
-        elif how == "new":
-            yield Change("new failure", f"the law {law}", cases, True)
-        else:
-            yield Change("no longer checked", f"the law {law}", cases, True)
+            is_unknown = new.edition < old.edition and law not in laws
+            kind = None if is_unknown else "no longer checked"
+        if kind:
+            gathered.setdefault((kind, what), []).append(case)
+    for (kind, what), cases in gathered.items():
+        yield Change(kind, what, cases, kind in ("new failure", "no longer checked"))
+
+
+def _is_new_check(old: Snapshot, new: Snapshot, was: CheckNote | None, now: LibraryCheck) -> bool:
+    if old.edition < new.edition:
+        return now.since > old.edition or was is None or was.status != "pass"
+    return _is_drawn_anew(old, new, now)
+
+
+def _is_drawn_anew(old: Snapshot, new: Snapshot, now: LibraryCheck) -> bool:
+    """Another release of Hypothesis may draw other sequences from the same seed."""
+    return now.drawn and old.versions.get("hypothesis") != new.versions.get("hypothesis")
+
+
+def _further_outputs(was: LibraryCheck, now: LibraryCheck) -> list[str]:
+    """Those that fail clearly now, and that the earlier failure does not account for."""
+    clear = {o for o, ratio in now.outputs.items() if not ratio or ratio > THRESHOLD * NOISE_FACTOR}
+    return causes(clear - with_consequences(was.outputs)) if was.outputs else []
+
+
+def _of_warnings(old: Snapshot, new: Snapshot) -> Iterator[Change]:
+    before, after = ({gist(note): note for note in s.warnings or ()} for s in (old, new))
+    for key, note in after.items():
+        if key not in before:
+            news = "it gives" if old.warnings is None else "it now gives"
+            yield Change("warning", f"{news} {str(note).rstrip('.')}", note.cases, False)
+    for key, note in before.items():
+        if key not in after and new.warnings is not None:
+            yield Change("warning", f"it no longer gives {str(note).rstrip('.')}", [], False)
 
 
 def _fails(check: CheckNote | None) -> bool:

@@ -1,27 +1,28 @@
 """The whole check of one library: every law on every case, then a verdict and its reasons."""
 
 import hashlib
-import platform
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from importlib.metadata import version
 from typing import Any
 
-import numpy as np
-
+from refpca.checking import editions
 from refpca.checking.accuracy import RANKS, best_level, right_digits, signs_of
-from refpca.checking.blas import blas_in_use
 from refpca.checking.checked import CaseNote, Checked, Failure, FamilyNote
 from refpca.checking.examiner import Examiner
 from refpca.checking.failures import failures_of
+from refpca.checking.findings import Finding, findings_on
 from refpca.checking.libraries.adapter import CONVENTIONS
 from refpca.checking.libraries.target import Target
+from refpca.checking.unjudged import not_judged
+from refpca.checking.warned import warning_notes
 from refpca.core.package import __version__
 from refpca.engine.decide import Doubt, Tested, decide
 from refpca.engine.outcome import Outcome
-from refpca.engine.records import CheckNote, MistakeNote, Problem
+from refpca.engine.records import MistakeNote, Problem
 from refpca.engine.replies import Crash
-from refpca.spec.cases.library import FAMILIES, family_of, library_cases
+from refpca.spec.cases.case import Case
+from refpca.spec.cases.library import FAMILIES, family_of
 from refpca.spec.laws.checks import LAWS
 from refpca.spec.laws.law import Check
 from refpca.spec.laws.tolerance import CLASSROOM, Level, fair_depth
@@ -32,26 +33,29 @@ _FAR = 1e7
 TOO_LITTLE = Doubt("its outputs are too few to show that it is a PCA", "an Adapter")
 
 
-def check_target(target: Target, level: Level, *, core: bool) -> Checked:
+def check_target(target: Target, level: Level, cases: Mapping[str, Case], *, core: bool) -> Checked:
     """`core` leaves out the other ways of calling it."""
-    adapter, cases = target.adapter, library_cases()
-    record = partial(Checked, source=adapter.name, accuracy=level.name, core=core)
+    adapter = target.adapter
+    record = partial(
+        Checked, source=adapter.name, accuracy=level.name, core=core, edition=editions.CURRENT
+    )
     if target.obstacle:
         return record(versions=_versions(target), **_decided([], target.obstacle))
     examiner = Examiner(adapter, target.subject, level)
-    outcomes = [examiner.plain(case) for case in cases.values()]
-    checks = [check for outcome in outcomes for check in outcome.checks]
-    for case in () if core else cases.values():
-        found = (examiner.otherwise(way, case) for way in examiner.ways_on(case))
-        checks += [check for check, _ in filter(None, found)]
+    outcomes, findings = [], list[Finding]()
+    for case in cases.values():
+        findings += findings_on(examiner, case, core=core).values()
+        outcomes.append(examiner.plain(case))
     notes = [_case_note(outcome) for outcome in outcomes]
-    failed = [check for check in checks if check.status in ("fail", "error")]
-    doubt = target.doubt or (None if any(map(_shows_pca, checks)) else TOO_LITTLE)
+    breaches = [breach for finding in findings for breach in finding.breaches]
+    shows_pca = any(_shows_pca(check) for outcome in outcomes for check in outcome.checks)
+    doubt = target.doubt or (None if shows_pca else TOO_LITTLE)
     crash = _crash_on_every_ordinary_case(outcomes)
-    failures = [] if crash else list(failures_of(examiner, failed, cases))
+    failures = [] if crash else list(failures_of(examiner, breaches))
     failures.sort(key=lambda each: -len(each.cases))
+    warned = [(warning, f.case.name) for f in findings for warning in f.warnings]
     return record(
-        **_decided([Tested(passed=not failed), Tested(passed=True, doubt=doubt)], crash),
+        **_decided([Tested(passed=not breaches), Tested(passed=True, doubt=doubt)], crash),
         versions=_versions(target),
         failures=failures,
         mistakes=list(_mistakes(outcomes, failures)) if failures and adapter.center else [],
@@ -59,10 +63,11 @@ def check_target(target: Target, level: Level, *, core: bool) -> Checked:
         conventions={name: getattr(adapter, name) for name in CONVENTIONS},
         call=adapter.fit,
         outputs={str(role): text for role, text in adapter.outputs.items()},
-        not_judged=list(target.unjudged),
-        families=[_family_note(family, notes) for family in FAMILIES],
+        not_judged=[] if crash else not_judged(target, findings, core=core),
+        families=[note for family in FAMILIES if (note := _family_note(family, notes)).cases],
         cases=notes,
-        checks=[CheckNote.of(check) for check in checks],
+        checks=[finding.note() for finding in findings if finding.checks],
+        warnings=warning_notes([*((each, None) for each in target.subject.on_import), *warned]),
     )
 
 
@@ -132,12 +137,4 @@ def _mistakes(outcomes: Sequence[Outcome], failures: Sequence[Failure]) -> Itera
 
 
 def _versions(target: Target) -> dict[str, str]:
-    return {
-        "library": target.subject.version,
-        "python": platform.python_version(),
-        "numpy": np.__version__,
-        "scipy": version("scipy"),
-        "blas": blas_in_use(),
-        "machine": platform.machine(),
-        "refpca": __version__,
-    }
+    return target.subject.versions() | {"refpca": __version__, "hypothesis": version("hypothesis")}

@@ -1,155 +1,165 @@
-"""The ways of calling a library besides a plain fit. Each is checked under a law of its own."""
+"""The names under which uses of a library are reported, each with the shortest uses of its kind.
 
-from collections.abc import Callable, Sequence
+Those run on fixed cases, whatever the state machine draws. What the machine finds is shrunk, and
+then goes under the first way whose trait it still has.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from math import nextafter
 
-import numpy as np
-
-from refpca.checking.libraries.adapter import Adapter, Outputs, reading_of
-from refpca.engine.reading import Reading
+from refpca.checking.libraries.adapter import Adapter
+from refpca.checking.sequences.machine import WALKED
+from refpca.checking.sequences.use import Use
 from refpca.spec.cases.case import Case
-from refpca.spec.laws.answer import Role
 from refpca.spec.laws.checks import LAWS
-
-Refusable = Literal["nothing", "degenerate", "anything"]
-Plan = Callable[[Adapter, Case], Sequence[Reading]]
+from refpca.worker.forms import SPARSE
 
 
 @dataclass(frozen=True)
 class Way:
-    """If `law` is one of the laws of an answer, that one alone judges the runs. Otherwise they
-    must pass every law that the plain fit passes.
+    """A use must pass every law that the plain fit passes.
 
     Attributes:
-        plan: The runs on a case; none when the library lacks the feature.
-        cases: The names of those that it is tried on; all, if there are none.
-        may_refuse: What a library may clearly refuse in this way: `anything` where libraries
-            offer it with some of their solvers only.
+        trait: Of the uses that go under it.
+        cases: Those that it is tried on, besides the machine's; all, if there are none.
+        uses: Those of the suite's first edition, and `added` those of the second.
+        alone: Its own law judges the uses, and no other that has a tolerance.
     """
 
     law: str
+    trait: str
     statement: str
-    plan: Plan
-    cases: tuple[str, ...] = ()
-    may_refuse: Refusable = "degenerate"
+    cases: Sequence[str]
+    uses: Sequence[Use] = ()
+    added: Sequence[Use] = ()
+    alone: bool = False
+
+    def is_tried_on(self, case: Case) -> bool:
+        return case.name in (self.cases or [case.name]) or (bool(self.trait) and is_walked(case))
+
+    def uses_on(self, adapter: Adapter, case: Case) -> list[Use]:
+        uses = [*self.uses, *self.added]
+        if self.law == "nested":
+            uses = [Use(k=k) for k in range(1, case.k)] + list(self.added) * is_walked(case)
+        if self.law == "too-many":
+            uses = [Use(k=case.X.shape[1])] * ("count" in adapter.outputs)
+        if self.law == "whitening" and "scores" not in adapter.outputs:
+            return []
+        if self.law == NAN and adapter.missing == "impute":
+            return []
+        # Two fits are compared only where it is known whether they should agree.
+        uses = [use for use in uses if not use.twin or WAYS["repeatable"].is_tried_on(case)]
+        return [use for use in uses if self.is_tried_on(case) and use.is_possible(adapter, case)]
 
 
-WAYS: dict[str, Way] = {}
+def is_walked(case: Case) -> bool:
+    return case.name in WALKED or "own" in case.tags
+
+
+def way_of(use: Use, law: str) -> str:
+    """The name to report under, when a use that cannot be made simpler breaks a law."""
+    if law in ("input-unchanged", "repeatable") and use.traits <= {"whiten", "twin"}:
+        return law
+    if law == "whitening" and use.traits == {"whiten"}:
+        return law
+    return next((way.law for way in WAYS.values() if way.trait in use.traits), law)
+
+
+def _statement(law: str) -> str:
+    return LAWS[law].statement
+
+
 NAN = "nan"
 _FEW = ("plain", "plain-all", "iris", "wide", "rows-50", "plain-shifted-1e8")
 _FULL_RANK = (*_FEW, "wine", "tall", "tie", "integers", "plain-scaled-1e-9", "plain-scaled-1e9")
-_BATCHED = ("plain", "iris", "wine", "tall", "wide", "plain-shifted-1e8", "integers")
-_SHARES = (0.99, 0.9, 0.6, 0.3)
-
-
-def _way(law: str, *cases: str, may_refuse: Refusable = "degenerate") -> Callable[[Plan], Plan]:
-    """Define a way. The function's docstring is its statement, unless its law has one."""
-
-    def register(plan: Plan) -> Plan:
-        statement = LAWS[law].statement if law in LAWS else " ".join((plan.__doc__ or "").split())
-        WAYS[law] = Way(law, statement, plan, cases, may_refuse)
-        return plan
-
-    return register
-
-
-def _feature(
-    adapter: Adapter, name: str, before: str = "", outputs: Outputs | None = None, **call: Any
-) -> list[Reading]:
-    code = adapter.features.get(name)
-    return [reading_of(adapter, before + code, outputs, **call)] if code else []
-
-
-@_way("whitening", *_FULL_RANK, "graded", "graded-tall", "low-rank", "rows-501")
-def _whitening(adapter: Adapter, case: Case) -> list[Reading]:
-    scores = adapter.outputs.get("scores")
-    return _feature(adapter, "whiten", outputs={"whitened": scores}) if scores else []
-
-
-@_way("whitened-model", *_FEW, "wine", "tall")
-def _whitened_model(adapter: Adapter, case: Case) -> list[Reading]:
-    """Whitening divides the scores by their standard deviations, and changes nothing else: not
-    the components, the variances, the reconstruction or the model's covariance."""
-    whitened: tuple[Role, ...] = ("scores", "new_scores")
-    outputs = {r: text for r, text in adapter.outputs.items() if r not in whitened}
-    if variances := adapter.outputs.get("variances"):
-        for role in adapter.outputs.keys() - outputs.keys():
-            outputs[role] = f"({adapter.outputs[role]}) * np.sqrt(np.asarray({variances})[:k])"
-    return _feature(adapter, "whiten", outputs=outputs) if outputs else []
-
-
-@_way("fit-transform")
-def _fit_transform(adapter: Adapter, case: Case) -> list[Reading]:
-    scores = adapter.outputs.get("scores")
-    outputs: Outputs = {"fit_scores": "fit_scores", "scores": scores or ""}
-    return _feature(adapter, "fit_transform", outputs=outputs) if scores else []
-
-
-@_way("fraction", *_FULL_RANK, "all-tied", "low-rank", may_refuse="anything")
-def _fraction(adapter: Adapter, case: Case) -> list[Reading]:
-    return [each for share in _SHARES for each in _feature(adapter, "fraction", fixed_share=share)]
-
-
-@_way("batches", *_BATCHED, may_refuse="nothing")
-def _batches(adapter: Adapter, case: Case) -> list[Reading]:
-    """Batches equal one fit, even a batch with fewer rows than features, or with one row."""
-    # With every component kept, a method that drops the rest after each batch drops nothing.
-    n, d = case.X.shape
-    k = min(n - 1, d)
-    cuts = sorted({cut for cut in (k + 1, k + 3, n - 1) if k < cut < n}) or [n - 1]
-    return _feature(adapter, "batches", f"batches = np.split(X, {cuts})\n", fixed_k=k)
-
-
-@_way("nested", *_FULL_RANK)
-def _nested(adapter: Adapter, case: Case) -> list[Reading]:
-    """A smaller k gives the leading part of a larger one."""
-    per_component = ("components", "variances", "singular_values", "ratios", "scores")
-    outputs = {role: text for role, text in adapter.outputs.items() if role in per_component}
-    return [reading_of(adapter, outputs=outputs, fixed_k=k) for k in range(1, case.k)]
-
-
-@_way("too-many", "wide", may_refuse="anything")
-def _too_many(adapter: Adapter, case: Case) -> list[Reading]:
-    """Asked for more components than it can hold, it refuses, or says how many it holds."""
-    return [reading_of(adapter, fixed_k=case.X.shape[1])] * ("count" in adapter.outputs)
-
-
-@_way("refit", *_FEW)
-def _refit(adapter: Adapter, case: Case) -> list[Reading]:
-    """Fitting again forgets the earlier data."""
-    return _feature(adapter, "refit", "earlier = X[:, ::-1] * 2 + 1\n")
-
-
-@_way("memory-order", *_FEW)
-def _memory_order(adapter: Adapter, case: Case) -> list[Reading]:
-    """Data in Fortran order, or a strided view, gives the same PCA."""
-    return [reading_of(adapter, form=form) for form in ("fortran", "strided")]
-
-
-@_way("read-only", *_FEW)
-def _read_only(adapter: Adapter, case: Case) -> list[Reading]:
-    """Read-only data gives the same PCA."""
-    return [reading_of(adapter, form="read-only")]
-
-
-@_way("data-frame", *_FEW, "integers", may_refuse="anything")
-def _data_frame(adapter: Adapter, case: Case) -> list[Reading]:
-    """A pandas DataFrame gives the same PCA as an array."""
-    return [reading_of(adapter, form="frame")] * ("frame" in adapter.accepts)
-
-
-@_way("sparse", "plain", "iris", "wide", "rows-50", "integers", may_refuse="anything")
-def _sparse(adapter: Adapter, case: Case) -> list[Reading]:
-    """A sparse matrix gives the same PCA as an array."""
-    return [reading_of(adapter, form="sparse")] * ("sparse" in adapter.accepts)
-
-
-@_way(NAN, "plain", "wide", "rows-50")
-def _nan(adapter: Adapter, case: Case) -> list[Reading]:
-    """A NaN in the data is refused, or shows in the fit. It never yields plausible numbers."""
-    fitted = ("components", "variances", "singular_values")
-    outputs = {r: text for r, text in adapter.outputs.items() if r in fitted} or adapter.outputs
-    spoiling = "X = X.copy()\nX[1, -1] = np.nan\n"
-    floating = np.issubdtype(case.X.dtype, np.floating)
-    return [reading_of(adapter, spoiling + adapter.fit, outputs)] * floating
+_HARD = ("iris-shifted-1e8", "plain-shifted-1e5", "tie", "low-rank", "graded", "plain-scaled-1e-9")
+_BATCHED = ("plain", "iris", "wine", "tall", "wide", "plain-shifted-1e8", "integers", "rows-100000")
+_ALL = [
+    Way(
+        "sparse", "sparse", "A sparse matrix or array, in any format, gives the same PCA.",
+        (*_HARD, "float32", "bytes"),
+        [Use(form=SPARSE[0])], [Use(form=form) for form in SPARSE[1:]],
+    ),
+    Way(
+        "data-frame", "frame", "A DataFrame gives the same PCA as an array, whatever its labels.",
+        _FEW, [Use(form="frame")], [Use(form="labelled-frame")],
+    ),
+    Way(
+        "memory-order", "memory-order",
+        "Data in Fortran order, or a strided view, gives the same PCA.",
+        _FEW, [Use(form="fortran"), Use(form="strided")],
+    ),
+    Way(
+        "read-only", "read-only", "Read-only data gives the same PCA.",
+        _FEW, [Use(form="read-only")],
+    ),
+    Way(
+        "dtype", "dtype", "The same numbers in another type give the same PCA, to its precision.",
+        WALKED, added=[Use(dtype="float32"), Use(dtype="int32")],
+    ),
+    Way(
+        "saved-model", "save", "A model that is saved and loaded again is the same model.",
+        _FEW, added=[Use(("fit", "save"))],
+    ),
+    Way(
+        "batches", "batches",
+        "Batches equal one fit, even a batch with fewer rows than features, or with one row.",
+        _BATCHED,
+        [Use(("partial_fit few", "partial_fit 2", "partial_fit", "partial_fit 1"))],
+        [Use(("partial_fit", "partial_fit"))],
+    ),
+    Way(
+        "refit", "refit", "Fitting again forgets the earlier data.",
+        _FEW, [Use(("fit", "fit"))], [Use(("fit", "read", "transform", "fit"))],
+    ),
+    Way(
+        "fit-transform", "fit-transform", _statement("fit-transform"),
+        (), [Use(("fit_transform",))], [Use(("fit_transform",), twin=True)],
+    ),
+    Way(
+        "fraction", "fraction", _statement("fraction"),
+        (*_FULL_RANK, "all-tied", "low-rank"),
+        [Use(k=share) for share in (0.99, 0.9, 0.6, 0.3)], [Use(k=nextafter(1, 0))],
+    ),
+    Way(
+        "default-k", "default-k",
+        "With no k given, it keeps what its default says, and None means all components.",
+        (*_FEW, "wine", "square", "tall"), added=[Use(k="default")],
+    ),
+    Way(
+        "whitened-model", "whiten",
+        "Whitening divides the scores by their standard deviations, and changes nothing else: not "
+        "the components, the variances, the reconstruction or the model's covariance.",
+        (*_FEW, "wine", "tall"), [Use(whiten=True)],
+    ),
+    Way(
+        "whitening", "whiten", _statement("whitening"),
+        (*_FULL_RANK, "graded", "graded-tall", "low-rank", "rows-501"),
+        [Use(whiten=True, only=("whitened",))], alone=True,
+    ),
+    Way(
+        "nested", "other-k", "A smaller k gives the leading part of a larger one.",
+        _FULL_RANK, added=[Use(k="all")],
+    ),
+    Way(
+        "new-rows", "new-rows", _statement("new-rows"),
+        WALKED, added=[Use(new_rows=1), Use(new_rows=2)],
+    ),
+    Way(
+        "repeatable", "twin", _statement("repeatable"), ("rows-501",),
+        added=[Use(twin=True), Use(twin=True, k="all"), Use(("fit", "fit"), twin=True)],
+    ),
+    Way(
+        "too-many", "",
+        "Asked for more components than it can hold, it refuses, or says how many it holds.",
+        ("wide",),
+    ),
+    Way(
+        NAN, "",
+        "A NaN in the data is refused, or shows in the fit, or is handled as declared. It never "
+        "yields plausible numbers.",
+        ("plain", "wide", "rows-50"), [Use(nan=True)],
+    ),
+]  # fmt: skip
+WAYS = {way.law: way for way in _ALL}

@@ -39,7 +39,8 @@ def check(
         list[str] | None,
         typer.Option(
             metavar="NAME=VALUE",
-            help="A convention: divisor, center, standardize, signs or approximate.",
+            help="A convention: divisor, center, standardize, signs, approximate, missing, "
+            "default_k or refuses.",
         ),
     ] = None,
     core: Annotated[
@@ -48,6 +49,16 @@ def check(
     timeout: Annotated[
         float, typer.Option(metavar="SECONDS", help="The time limit for each call.")
     ] = 30,
+    python: Annotated[
+        str | None,
+        typer.Option(
+            metavar="PATH", help="Run it in this Python, which needs numpy and no refpca."
+        ),
+    ] = None,
+    case: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="A matrix of your own to check it on: CSV, xlsx or npy."),
+    ] = None,
     save: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a snapshot for `refpca diff`.")
     ] = None,
@@ -67,7 +78,7 @@ def check(
     """
     from rich.console import Console
 
-    from refpca.checking.api import checked, report_of
+    from refpca.checking.api import checked, report_of, runner_of
     from refpca.checking.feedback.junit import junit as junit_of
     from refpca.checking.feedback.page import check_page
     from refpca.checking.feedback.terminal import print_checked
@@ -76,7 +87,7 @@ def check(
     named = [path.resolve() for path in (*files.values(), scripts) if path]
     if len(set(named)) < len(named):
         raise InputError("--save, --junit, --html and --scripts each need a path of their own")
-    own = [Path(target), Path(target.rpartition(":")[0])]
+    own = [Path(target), Path(target.rpartition(":")[0]), *(case or [])]
     outputs = {
         path: Outputs(f"check {option}", path.parent, [path.name], force=force, inputs=own)
         for option, path in files.items()
@@ -88,9 +99,12 @@ def check(
         names = [*earlier, "failure_1.py"]
         outputs[scripts] = Outputs("check --scripts", scripts, names, force=force, inputs=own)
     conventions = _settings(declare or [])
+    if refused := [p.removeprefix("refuses=") for p in declare or [] if p.startswith("refuses=")]:
+        conventions["refuses"] = ",".join(refused)
     conventions |= {n: "1" for n in ("divisor", "standardize") if repr(conventions.get(n)) == "1"}
     with Console(stderr=True).status("Checking"):
-        result = checked(target, accuracy, _settings(options or []), conventions, core, timeout)
+        settings, runner = _settings(options or []), runner_of(timeout, python)
+        result = checked(target, accuracy, settings, conventions, core, runner, case)
 
     report = report_of(result).to_json()
     if save:

@@ -18,6 +18,7 @@ class Form:
     imports: str = ""
 
 
+SPARSE = ("csr_matrix", "csc_matrix", "coo_matrix", "csr_array", "csc_array", "coo_array")
 FORMS = {
     "array": Form("np.array({})"),
     "matrix": Form("np.matrix({})"),
@@ -27,7 +28,11 @@ FORMS = {
     "fortran": Form("np.asfortranarray({})"),
     "strided": Form("np.repeat({}, 2, axis=1)[:, ::2]"),
     "read-only": Form("np.broadcast_to({0}, {0}.shape)"),
-    "sparse": Form("scipy.sparse.csr_matrix({})", "import scipy.sparse"),
+    "labelled-frame": Form(
+        "pd.DataFrame({}).rename(index=lambda i: -i, columns=lambda j: 'x' + str(999 - j))",
+        "import pandas as pd",
+    ),
+    **{name: Form(f"scipy.sparse.{name}({{}})", "import scipy.sparse") for name in SPARSE},
 }
 
 

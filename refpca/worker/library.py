@@ -1,37 +1,123 @@
-"""The process of a library under test. It is trusted, and runs just as it would for its users."""
+"""The process of a library under test. It is trusted, and runs just as it would for its users.
 
+It may be another environment's Python, which has numpy and the library and nothing else.
+"""
+
+import json
 import os
 import pickle
+import platform
+import runpy
 import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from importlib import import_module, metadata
 from typing import Any
 
 import numpy as np
 
-from refpca.worker import compat
+from refpca.worker import compat, inspection
 from refpca.worker.crashes import describe
 from refpca.worker.serve import serve, take_connection
 from refpca.worker.session import Reply, Session
 
 #: Set in this process, which may import the very test module that started it.
 INSIDE = "REFPCA_SUBJECT_PROCESS"
+_MAX_WARNINGS, _MAX_MESSAGE = 30, 1000
 
 
 class LibrarySession(Session):
     def __init__(self) -> None:
         super().__init__()
-        self._namespace: dict[str, Any] = {"np": np}
+        self._namespace: dict[str, Any] = {}
+        self._coverage: Any = None
 
-    def prepare(self, *, path: list[str], objects: bytes, imports: str, version: str) -> Reply:
-        sys.path[:] = path
+    def prepare(
+        self, *, path: list[str] | None, objects: bytes, imports: str, version: str
+    ) -> Reply:
+        sys.path[:] = path or sys.path
+        with _with_warnings({}) as reply:
+            try:
+                self._namespace = {"np": np, **pickle.loads(objects)}
+                exec(imports, self._namespace)
+                reply["text"] = str(eval(version or "''", self._namespace))
+            except BaseException as error:
+                reply["crash"] = describe(error)
+        return reply
+
+    def run(self, **request: Any) -> Reply:
+        with _with_warnings({}) as reply:
+            reply |= super().run(**request)
+        return reply
+
+    def ask(self, *, question: str, expression: str, setup: str, arguments: list[Any]) -> Reply:
+        """Put one of `inspection`'s questions about an object."""
+        scope = dict(self._namespace)
         try:
-            self._namespace |= pickle.loads(objects)
-            exec(imports, self._namespace)
-            return {"text": str(eval(version or "''", self._namespace))}
+            exec(setup, scope)
+            answer = getattr(inspection, question)(eval(expression, scope), *arguments)
         except BaseException as error:
             return {"crash": describe(error)}
+        return {"document": json.dumps(answer)}
+
+    def environment(self, *, threadpoolctl: str) -> Reply:
+        """`threadpoolctl` is that module's file, since this Python may lack it."""
+        found = {
+            "python": platform.python_version(),
+            "numpy": np.__version__,
+            "machine": platform.machine(),
+            "loaded": runpy.run_path(threadpoolctl)["threadpool_info"](),
+            "built": getattr(np.__config__, "CONFIG", {}).get("Build Dependencies", {}),
+        }
+        with suppress(metadata.PackageNotFoundError):
+            found["scipy"] = metadata.version("scipy")
+        return {"document": json.dumps(found)}
+
+    def start_coverage(self, *, settings: dict[str, Any]) -> Reply:
+        try:
+            coverage = import_module("coverage").Coverage
+        except ImportError as error:
+            return {"crash": describe(error)}
+        self._coverage = coverage.current() or coverage(data_suffix=True, **settings)
+        self._coverage.start()
+        return {}
+
+    def save_coverage(self) -> Reply:
+        if self._coverage:
+            self._coverage.save()
+        return {}
 
     def _scope(self, module: str) -> dict[str, Any]:
         return dict(self._namespace)
+
+
+@contextmanager
+def _with_warnings(reply: Reply) -> Iterator[Reply]:
+    """The reply's document lists the warnings, one for each place."""
+    with warnings.catch_warnings(record=True) as caught, np.errstate(all="warn", under="ignore"):
+        warnings.simplefilter("always")
+        yield reply
+    places = {(each.category, each.filename, each.lineno): each for each in reversed(caught)}
+    listed = [
+        {
+            "categories": [f"{c.__module__}.{c.__qualname__}" for c in each.category.__mro__],
+            "message": str(each.message)[:_MAX_MESSAGE].encode(errors="replace").decode(),
+            "file": each.filename,
+            "line": each.lineno,
+            "module": _module_of(each.filename),
+        }
+        for each in list(places.values())[:_MAX_WARNINGS]
+    ]
+    reply["document"] = json.dumps(listed)
+
+
+@cache
+def _module_of(file: str) -> str | None:
+    # A lazy module would load as soon as it is looked at.
+    loaded = [(name, each) for name, each in list(sys.modules.items()) if type(each) is type(sys)]
+    return next((name for name, each in loaded if vars(each).get("__file__") == file), None)
 
 
 def main() -> None:

@@ -4,7 +4,7 @@ import numpy as np
 
 
 class Sound:
-    def __init__(self, n_components, whiten=False):
+    def __init__(self, n_components=None, whiten=False, random_state=0):
         self.n_components, self.whiten = n_components, whiten
         self._rows = None
 
@@ -38,6 +38,20 @@ class Sound:
         V, noise = self.components_, self.noise_variance_
         return V.T * (self.explained_variance_ - noise) @ V + noise * np.eye(V.shape[1])
 
+    @property
+    def loadings_(self):
+        return self.components_.T * np.sqrt(self.explained_variance_)
+
+    def get_precision(self):
+        return np.linalg.inv(self.get_covariance())
+
+    def score_samples(self, X):
+        Z, P = self._read(X) - self.mean_, self.get_precision()
+        return (np.linalg.slogdet(P / (2 * np.pi))[1] - np.sum(Z @ P * Z, axis=1)) / 2
+
+    def score(self, X):
+        return self.score_samples(X).mean()
+
     def _read(self, X):
         return np.asarray_chkfinite(X.toarray() if hasattr(X, "toarray") else X, dtype=float)
 
@@ -46,9 +60,9 @@ class Sound:
         return s**2 / (len(X) - 1), V
 
     def _count(self, ratios):
-        if self.n_components < 1:
-            return int(np.searchsorted(np.cumsum(ratios), self.n_components)) + 1
-        return min(self.n_components, len(ratios))
+        if 0 < (k := self.n_components or len(ratios)) < 1:
+            return int(np.searchsorted(np.cumsum(ratios)[:-1], k)) + 1
+        return min(k, len(ratios))
 
     def _noise(self, dropped):
         return dropped.mean() if len(dropped) else 0.0
@@ -80,7 +94,7 @@ class AveragesNoNoise(Sound):
 
 class ClaimsWhatWasAsked(Sound):
     def _count(self, ratios):
-        return self.n_components if self.n_components >= 1 else super()._count(ratios)
+        return self.n_components if isinstance(self.n_components, int) else super()._count(ratios)
 
 
 class BatchesDivideByN(Sound):
@@ -150,7 +164,7 @@ class WritesAndRestores(Sound):
 
 class KeepsOneTooFew(Sound):
     def _count(self, ratios):
-        return max(super()._count(ratios) - (self.n_components < 1), 1)
+        return max(super()._count(ratios) - isinstance(self.n_components, float), 1)
 
 
 class WhitensByN(Sound):
@@ -192,5 +206,95 @@ class TakesTheSecondBest(Sound):
 
     def _decompose(self, X):
         variances, V = super()._decompose(X)
-        later = self.n_components + 1 < len(V)
+        later = (self.n_components or len(V)) + 1 < len(V)
         return np.roll(variances, -later), np.roll(V, -later, axis=0)
+
+
+class ForgetsItsMeanWhenSaved(Sound):
+    def __getstate__(self):
+        return vars(self) | {"mean_": self.mean_ * 0}
+
+
+class DropsOneByDefault(Sound):
+    def _count(self, ratios):
+        return max(super()._count(ratios) - (self.n_components is None), 1)
+
+
+class ZeroesOneRow(Sound):
+    def transform(self, X):
+        return super().transform(X) * (X.shape[0] > 1)
+
+
+class IgnoresItsSeed(Sound):
+    def fit(self, X):
+        super().fit(X)
+        signs = np.random.choice([-1, 1], self.n_components_)
+        self.components_ = self.components_ * signs[:, None]
+        return self
+
+
+class TruncatesItsMeanInInt32(Sound):
+    def fit(self, X):
+        super().fit(X)
+        self.mean_ = np.trunc(self.mean_) if getattr(X, "dtype", 0) == np.int32 else self.mean_
+        return self
+
+
+class LoadsByVariance(Sound):
+    @property
+    def loadings_(self):
+        return self.components_.T * self.explained_variance_
+
+
+class DoesNotInvert(Sound):
+    def get_precision(self):
+        return self.get_covariance()
+
+
+class LeavesOutTwoPi(Sound):
+    def score_samples(self, X):
+        return super().score_samples(X) + len(self.mean_) * np.log(2 * np.pi) / 2
+
+
+class SumsItsScore(Sound):
+    def score(self, X):
+        return self.score_samples(X).sum()
+
+
+class InvertsItsTrainingScores(Sound):
+    def inverse_transform(self, T):
+        return super().inverse_transform(self.transform(self._rows))
+
+
+# These need two things at once, so that only the state machine finds them.
+
+
+class UnwhitensInPlace(Sound):
+    def inverse_transform(self, T):
+        T *= self._spread()
+        return T @ self.components_ + self.mean_
+
+
+class FitTransformDoesNotWhiten(Sound):
+    def fit_transform(self, X):
+        return super().fit_transform(X) * self._spread()
+
+
+class ForgetsWhiteningWhenSaved(Sound):
+    def __getstate__(self):
+        return vars(self) | {"whiten": False}
+
+
+class ForgetsItsRowsWhenSaved(Sound):
+    def __getstate__(self):
+        return vars(self) | {"_rows": None}
+
+
+class CachesBetweenBatches(Sound):
+    def fit(self, X):
+        vars(self).pop("_axes", None)
+        return super().fit(X)
+
+    def transform(self, X):
+        axes = vars(self).setdefault("_axes", self.components_.T)
+        return (self._read(X) - self.mean_) @ axes / self._spread()

@@ -1,9 +1,8 @@
-import numpy as np
 import pytest
 
 from refpca.checking import blas
 
-BUILT = {"Build Dependencies": {"blas": {"name": "blas", "version": "3.9.0"}}}
+BUILT = {"blas": {"name": "blas", "version": "3.9.0"}}
 
 
 def library(name, version, path, api="blas"):
@@ -30,7 +29,5 @@ def library(name, version, path, api="blas"):
         ([library("openblas", "0.3.1", "/site/scipy/.dylibs/lib.dylib")], "built for blas 3.9.0"),
     ],
 )
-def test_the_blas_named_is_the_one_that_numpy_has_loaded(monkeypatch, loaded, named):
-    monkeypatch.setattr(blas, "threadpool_info", lambda: loaded)
-    monkeypatch.setattr(np, "show_config", lambda mode: BUILT)
-    assert blas.blas_in_use() == named
+def test_the_blas_named_is_the_one_that_numpy_has_loaded(loaded, named):
+    assert blas.blas_in_use(loaded, BUILT) == named

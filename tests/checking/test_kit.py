@@ -73,3 +73,46 @@ def test_the_example_project_passes_with_its_known_failures():
     outcomes, done = pytest_in(ROOT / "examples/library")
     assert done.returncode == 0, done.stdout[-2000:]
     assert "XFAIL" in outcomes.values()
+
+
+BEHIND = """
+import warnings
+import refpca.testing
+from tests.checking.mutants import WhitensTheCovariance
+
+class Forgetful(WhitensTheCovariance):
+    def inverse_transform(self, T):
+        return T @ self.components_ + self.mean_
+
+class Dated(WhitensTheCovariance):
+    def fit(self, X):
+        warnings.warn("this goes soon", DeprecationWarning)
+        return super().fit(X)
+
+def suite(subject):
+    @refpca.testing.pca_checks(subject, known_failures={"whitened-model/*": "known"})
+    def test(check):
+        check()
+    return test
+
+test_before, test_after = suite(Dated), suite(Forgetful)
+"""
+
+
+def test_neither_a_fault_behind_a_known_one_nor_a_warning_passes_in_silence(tmp_path):
+    (tmp_path / "test_mine.py").write_text(BEHIND)
+    chosen = "whitened-model/wine] or [mean/wine]"
+    done = pytest_in(tmp_path, "-k", chosen, "-W", "error::DeprecationWarning:test_mine")[1]
+    assert set(re.findall(r"::test_(\w+)\[(\S+)/wine\] ([A-Z]+)", done.stdout)) == {
+        ("before", "whitened-model", "XFAIL"), ("before", "mean", "FAILED"),
+        ("after", "whitened-model", "FAILED"), ("after", "mean", "PASSED"),
+    }  # fmt: skip
+    assert "DeprecationWarning: this goes soon" in done.stdout
+
+
+@pytest.mark.slow
+def test_coverage_counts_the_subjects_lines(tmp_path):
+    for name in ("tinypca.py", "test_tinypca.py"):
+        (tmp_path / name).write_text((ROOT / "examples/library" / name).read_text())
+    done = pytest_in(tmp_path, "--cov=tinypca", "--cov-branch", "-k", "scores/wine")[1]
+    assert re.search(r"tinypca.py .* 100%", done.stdout), done.stdout

@@ -1,15 +1,15 @@
-from contextlib import closing
+from dataclasses import replace
+from itertools import combinations
 
 import pytest
 
 import refpca
-from refpca.checking.examiner import Examiner
-from refpca.checking.failures import failure_of
-from refpca.checking.libraries.subject import LibrarySubject
+from refpca.checking.failures import failure_of, simplicity
+from refpca.checking.findings import findings_on, laws_on
+from refpca.checking.sequences.machine import WALKED, walk
 from refpca.checking.ways import WAYS
 from refpca.spec.cases.library import library_cases
-from refpca.spec.laws.tolerance import LEVELS
-from tests.checking.declared import adapter_of
+from tests.checking.declared import adapter_of, examining
 from tests.support import failed_laws, levels, run_script
 
 CAUGHT_BY = {
@@ -36,18 +36,42 @@ CAUGHT_BY = {
     "WrongForOneComponent": "nested",
     "GivesComplexVariances": "real",
     "TakesTheSecondBest": "captured",
+    "ForgetsItsMeanWhenSaved": "saved-model",
+    "DropsOneByDefault": "default-k",
+    "ZeroesOneRow": "new-rows",
+    "IgnoresItsSeed": "repeatable",
+    "TruncatesItsMeanInInt32": "dtype",
+    "LoadsByVariance": "loadings",
+    "DoesNotInvert": "precision",
+    "LeavesOutTwoPi": "log-likelihood",
+    "SumsItsScore": "mean-log-likelihood",
+    "InvertsItsTrainingScores": "inverse-new",
 }
+IN_COMBINATION = {
+    "UnwhitensInPlace": "input-unchanged",
+    "FitTransformDoesNotWhiten": "fit-transform",
+    "ForgetsWhiteningWhenSaved": "saved-model",
+    "ForgetsItsRowsWhenSaved": "saved-model",
+    "CachesBetweenBatches": "batches",
+}
+CASE_OF = {"too-many": "wide", "finite": "plain-all", "dtype": "integers"}
 
 
-def first_failure(examiner, law):
-    for case in library_cases().values():
-        checks = examiner.plain(case).checks
-        if WAYS.get(law) in examiner.ways_on(case):
-            checks = (examiner.otherwise(WAYS[law], case) or ())[:1]
-        for check in checks:
-            if check.law == law and check.status in ("fail", "error"):
-                return failure_of(examiner, check, case)
+def first_failure(examiner, law, names):
+    for case in map(library_cases().get, names):
+        core = law not in WAYS and law != "input-unchanged"
+        assert law in laws_on(examiner, case, core=core)
+        if (finding := findings_on(examiner, case, core=core).get(law)) and finding.breaches:
+            return failure_of(examiner, min(finding.breaches, key=simplicity))
     pytest.fail(f"no case fails the law {law}")
+
+
+def assert_fails_until_fixed(example, mutant, folder):
+    assert len(example.X) <= 20
+    faulty = run_script(example.code, folder)
+    assert (example.error or "AssertionError").partition(":")[0] in faulty.stderr
+    fixed = run_script(example.code.replace(mutant, "Sound"), folder)
+    assert fixed.returncode == 0, fixed.stderr
 
 
 def test_every_way_of_calling_has_a_mutant():
@@ -55,16 +79,47 @@ def test_every_way_of_calling_has_a_mutant():
 
 
 @pytest.mark.parametrize(("mutant", "law"), CAUGHT_BY.items())
-def test_a_fault_is_caught_and_its_script_fails_until_it_is_fixed(mutant, law, tmp_path):
+def test_a_fault_is_caught_and_its_script_fails_until_it_is_fixed(
+    mutant, law, tmp_path, monkeypatch
+):
     adapter = adapter_of(mutant, approximate=0.9 if law == "captured" else None)
-    with closing(LibrarySubject(adapter, {}, 60)) as subject:
-        example = first_failure(Examiner(adapter, subject, LEVELS["covariance"]), law).example
+    if law not in ("sparse", "data-frame"):
+        adapter = replace(adapter, accepts=["fraction"])
+    if law == "repeatable":
+        seeded = {n: c.replace("=k", "=k, random_state=0") for n, c in adapter.methods.items()}
+        adapter = replace(adapter, methods=seeded, signs=None)
+    # The sequences are those of the whole check, and the next tests have them.
+    monkeypatch.setattr("refpca.checking.findings.walk", lambda *arguments: None)
+    with examining(adapter) as examiner:
+        example = first_failure(examiner, law, [CASE_OF.get(law, "plain"), "rows-50"]).example
+    assert_fails_until_fixed(example, mutant, tmp_path)
 
-    assert len(example.X) <= 20
-    faulty = run_script(example.code, tmp_path)
-    assert (example.error or "AssertionError").partition(":")[0] in faulty.stderr
-    fixed = run_script(example.code.replace(mutant, "Sound"), tmp_path)
-    assert fixed.returncode == 0, fixed.stderr
+
+@pytest.mark.parametrize(("mutant", "law"), IN_COMBINATION.items())
+def test_a_fault_that_needs_two_things_is_found_and_shrunk_to_them(mutant, law, tmp_path):
+    with examining(adapter_of(mutant, accepts=["fraction"])) as examiner:
+        example = first_failure(examiner, law, WALKED).example
+    assert_fails_until_fixed(example, mutant, tmp_path)
+    assert example.code.count("model.") <= 7
+
+
+def test_the_machine_repeats_itself_and_draws_nearly_every_pair_of_features():
+    def drawn():
+        uses = []
+        for name in WALKED:
+            walk(adapter_of("Sound"), library_cases()[name], uses.append)
+        return uses
+
+    uses = drawn()
+    assert drawn() == uses
+    features = [
+        "whiten", "fraction", "default-k", "fit-transform", "batches", "refit", "save", "dtype",
+        "new-rows", "frame", "sparse", "transform", "inverse", "read",
+    ]  # fmt: skip
+    seen = [use.traits | set(use.steps) for use in uses]
+    missed = {pair for pair in combinations(features, 2) if not any(set(pair) <= s for s in seen)}
+    impossible = {("fraction", "default-k"), ("fraction", "batches"), ("frame", "sparse")}
+    assert len(missed - impossible) <= 3  # of 88; each release of Hypothesis draws its own
 
 
 def test_a_sound_estimator_passes_every_law_at_the_finest_level():
@@ -84,9 +139,16 @@ def test_the_level_asked_for_decides_the_verdict_and_not_the_table():
     assert (strict.families[0].level, strict.families[0].digits) == ("float32", 7)
 
 
+@pytest.mark.slow
 def test_one_cause_is_not_reported_again_under_every_way_of_calling():
     (result,) = refpca.check(adapter_of("SumsTheNoise")).results
-    assert failed_laws(result) == {"noise-variance", "model-covariance"}
+    assert failed_laws(result) == {
+        "noise-variance",
+        "model-covariance",
+        "precision",
+        "log-likelihood",
+        "mean-log-likelihood",
+    }
     covered = {(law, case) for f in result.failures for law in f.laws for case in f.cases}
     assert {(c.law, c.case) for c in result.checks if c.status == "fail"} <= covered
 
@@ -105,6 +167,6 @@ def test_an_approximation_is_held_to_its_own_promise():
 def test_a_script_does_not_excuse_a_crash_because_the_fit_mentions_nan(tmp_path):
     fit = "missing = np.nan\nmodel = 1 / (len(X) - len(X))"
     adapter = refpca.Adapter(name="crashes", fit=fit, outputs={"components": "model"})
-    with closing(LibrarySubject(adapter, {}, 60)) as subject:
-        example = first_failure(Examiner(adapter, subject, LEVELS["svd"]), "runs").example
+    with examining(adapter) as examiner:
+        example = first_failure(examiner, "runs", ["plain"]).example
     assert "ZeroDivisionError" in run_script(example.code, tmp_path).stderr

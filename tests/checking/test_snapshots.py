@@ -65,9 +65,9 @@ def test_a_changed_divisor_is_a_regression_though_both_are_correct(saved):
 
 def test_a_new_refusal_is_a_regression(saved):
     refusal = "if len(X) < X.shape[1]: raise ValueError('wide')\n"
-    assert set(between(saved("Sound"), saved("Sound", before=refusal))) == {
-        ("no longer checked", True)
-    }
+    undeclared, declared = (saved("Sound", before=refusal, refuses=r) for r in ((), ("wide",)))
+    assert set(between(saved("Sound"), undeclared)) == {("new failure", True)}
+    assert set(between(saved("Sound"), declared)) == {("no longer checked", True)}
 
 
 def test_snapshots_at_different_levels_are_not_compared(saved):
@@ -90,3 +90,10 @@ def test_snapshots_that_cannot_be_compared_do_not_pass(saved):
         changes(old, replace(old, cases=[replace(note, digest="") for note in old.cases]))
     with pytest.raises(refpca.InputError, match="--core"):
         changes(old, replace(old, core=False))
+
+
+def test_a_check_that_the_older_edition_did_not_make_is_no_regression(saved):
+    first = replace(read_snapshot(saved("Sound")), edition=1, warnings=None)
+    for mutant, expected in ("DoesNotInvert", "new check"), ("SumsTheNoise", "new failure"):
+        found = changes(first, read_snapshot(saved(mutant)))
+        assert (found[0].kind, found[0].regression) == (expected, expected == "new failure")

@@ -90,7 +90,7 @@ def test_a_crash_a_segfault_and_a_hang_each_cost_their_own_case():
             time.sleep(600)
         return by_svd(X[[len(X)]] if not X.any() else X, k)
 
-    result = result_of(fragile, timeout=3)
+    result = result_of(fragile, timeout=1.5)
     errors = {c.case: c.reason for c in result.checks if c.status == "error"}
     assert {case: reason.partition(":")[0] for case, reason in errors.items()} == {
         "two-rows": "ProcessLost", "one-column": "TimeLimit", "zeros": "IndexError",
@@ -99,19 +99,28 @@ def test_a_crash_a_segfault_and_a_hang_each_cost_their_own_case():
     assert levels(result)["shifted"] == "svd"
 
 
-def test_a_clear_refusal_is_excused_on_degenerate_input_only():
-    def refusing(when):
-        def pca(X, k):
-            if when(X):
-                raise ValueError("not this one")
-            return by_svd(X, k)
+def refusing(when, **options):
+    def pca(X, k):
+        if when(X):
+            raise ValueError("not this one")
+        return by_svd(X, k)
 
-        return result_of(pca)
+    return result_of(pca, **options)
 
-    wide = refusing(lambda X: len(X) < X.shape[1])
+
+def test_an_exception_on_valid_input_fails_unless_that_input_is_declared_as_refused():
+    undeclared = refusing(lambda X: len(X) < X.shape[1])
+    assert undeclared.verdict == "wrong"
+    assert any("declare that it refuses wide" in each.summary for each in undeclared.failures)
+    wide = refusing(lambda X: len(X) < X.shape[1], conventions={"refuses": ["wide"]})
     assert wide.verdict == "correct"
     assert statuses(wide, "wide") == {("unchecked", "refused with ValueError: not this one")}
-    assert refusing(lambda X: len(X) > 1000).verdict == "wrong"
+    assert any("not this one" in entry for entry in wide.not_judged)
+    assert refusing(lambda X: len(X) == 2000, conventions={"refuses": "wide"}).verdict == "wrong"
+
+
+def test_data_with_no_variance_may_be_refused_without_a_declaration():
+    assert refusing(lambda X: not np.ptp(X, axis=0).any()).verdict == "correct"
 
 
 def test_leaving_out_components_with_no_variance_is_allowed_and_others_is_not():
@@ -149,7 +158,7 @@ def test_a_command_can_answer_refuse_or_fail(tmp_path):
     (tmp_path / "my pca.py").write_text(COMMAND)
     result = result_of(f"exec:{sys.executable} '{tmp_path}/my pca.py'")
     assert list(result.outputs) == ["components"]
-    assert statuses(result, "wide") == {("unchecked", "refused with ValueError: wide")}
+    assert statuses(result, "wide") == {("unchecked", "refused with wide")}
     assert [(c.case, c.status) for c in result.checks if c.status in ("fail", "error")] == [
         ("zeros", "error")
     ]
@@ -223,7 +232,7 @@ def test_an_instance_whose_settings_cannot_be_read_is_refused_and_not_checked_wi
 
 
 def test_an_output_that_is_there_is_judged_as_its_name_says():
-    assert result_of(Misspelt).verdict == "broken"
+    assert failed_laws(result_of(Misspelt)) == {"runs"}
     assert failed_laws(result_of(Cumulative)) == {"ratios"}
 
 

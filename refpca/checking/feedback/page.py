@@ -5,10 +5,13 @@ from collections import Counter
 from refpca.checking.checked import Checked
 from refpca.checking.feedback import wording
 from refpca.reports.pages import template
+from refpca.spec.cases.library import ABOUT_FAMILIES
 
 
 def check_page(result: Checked) -> str:
     laws: dict[str, Counter[str]] = {}
     for check in result.checks:
         laws.setdefault(check.law, Counter())[check.status] += 1
-    return template(__package__, "check.html").render(result=result, laws=laws, words=wording)
+    return template(__package__, "check.html").render(
+        result=result, about=ABOUT_FAMILIES, laws=laws, words=wording
+    )

@@ -6,7 +6,13 @@ from rich.console import Console
 from rich.text import Text
 
 from refpca.checking.checked import Checked, Failure
-from refpca.checking.feedback.wording import conventions_text, level_text, versions_text
+from refpca.checking.feedback.wording import (
+    conventions_text,
+    level_text,
+    not_judged_lines,
+    versions_text,
+    where_text,
+)
 from refpca.reports import wording
 from refpca.reports.terminal import STYLES, Code, Line, one_line, print_lines
 
@@ -41,6 +47,9 @@ def _lines(result: Checked, scripts_written: bool) -> Iterator[Line]:
         yield from _failure(failure)
     if result.failures and not scripts_written:
         yield from (_GAP, (1, "Add --scripts DIR to get a script that shows each failure.", ""))
+    if result.warnings:
+        yield from (_GAP, (1, "It gives warnings:", "yellow"))
+        yield from ((2, f"{note} ({where_text(note)})", "") for note in result.warnings)
     yield _GAP
     if result.checks:
         yield 1, f"{wording.tally(result.checks)}. {conventions_text(result)}", "dim"
@@ -48,19 +57,21 @@ def _lines(result: Checked, scripts_written: bool) -> Iterator[Line]:
         yield from ((2, line, "dim") for line in result.call.splitlines())
         yield from ((2, f"{role}: {text}", "dim") for role, text in result.outputs.items())
     if result.not_judged:
-        yield 2, f"not judged: {', '.join(result.not_judged)}", "dim"
+        yield 1, "Not judged:", "dim"
+        yield from ((2, line, "dim") for line in not_judged_lines(result.not_judged))
     yield 1, versions_text(result.versions), "dim"
 
 
 def _failure(failure: Failure) -> Iterator[Line]:
     example = failure.example
-    yield 1, f"✗ {failure.summary}", "red"
+    yield 1, f"✗ {failure.heading}", "red"
+    yield 2, failure.summary, ""
     also = f", along with {wording.some_of(failure.laws[1:])}" if failure.laws[1:] else ""
     yield 2, f"It fails on {wording.some_of(failure.cases)}{also}.", ""
     X = example.X
     small = X and len(X) * len(X[0]) <= _MOST_ENTRIES
     data = f"X = {X}" if small else f"a {len(X)} × {len(X[0])} input" if X else "a large input"
-    yield 2, f"On {data}, k = {example.k:g}", ""
+    yield 2, f"On {data}, k = {example.k}", ""
     if example.error:
         yield 3, f"it stops with {example.error}", ""
     elif example.got is not None and len(wording.numbers(example.got)) < 200:

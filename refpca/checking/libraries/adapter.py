@@ -1,22 +1,34 @@
 """A library's PCA, declared as plain data."""
 
+# A subject's own Python imports this, so it may need nothing but numpy.
 import ast
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias, get_args
+from typing import Literal, TypeAlias, get_args
 
 from refpca.core.errors import InputError, require_one_of
-from refpca.engine.reading import Call, Divisor, Output, Reading, Standardization
 from refpca.spec.laws.answer import Role, SignRule
+from refpca.worker.forms import SPARSE
 
 Outputs: TypeAlias = Mapping[Role, str]
+Divisor: TypeAlias = Literal["n-1", "n", "1"]
+Missing: TypeAlias = Literal["refuse", "drop-rows", "impute"]
 OUTPUTS: tuple[Role, ...] = (
     "components", "variances", "singular_values", "ratios", "mean", "scores", "new_scores",
-    "reconstruction", "noise_variance", "model_covariance", "count",
+    "reconstruction", "noise_variance", "model_covariance", "count", "loadings",
+    "new_reconstruction", "precision", "log_likelihood", "mean_log_likelihood",
 )  # fmt: skip
 FEATURES = ("whiten", "fraction", "fit_transform", "batches", "refit")
-CONTAINERS = ("frame", "sparse")
-CONVENTIONS = ("divisor", "center", "standardize", "signs", "approximate")
+METHODS = ("new", "new_whitened", "fit", "fit_transform", "partial_fit", "inverse", "save")
+ACCEPTS = ("frame", "sparse", "fraction")
+#: The kinds of valid input, and of call, that a library can declare that it does not take.
+REFUSABLE = (
+    "wide", "singular", "constant-column", "one-column", "two-rows", "all-components", "large",
+    "extreme-scale", "integers", "float32", "read-only", "frame", "labelled-frame", "sparse",
+    *SPARSE, "fraction", "whiten", "batches", "batches-after-fit", "one-new-row", "likelihood",
+)  # fmt: skip
+CONVENTIONS = ("divisor", "center", "standardize", "signs", "approximate", "missing", "default_k")
+DECLARABLE = (*CONVENTIONS, "refuses")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,11 +46,18 @@ class Adapter:
         features: Statements to run in place of `fit`. `whiten` makes the scores whitened;
             `fraction` takes k as a share of the variance; `fit_transform` also sets
             `fit_scores`; `batches` fits the list `batches`; `refit` fits `earlier`, then X.
-        accepts: What it takes besides arrays: "frame", "sparse".
+        methods: An estimator's calls one by one, to be made in any order, in place of `features`.
+            `new` and `new_whitened` make it; `fit`, `fit_transform` and `partial_fit` take X;
+            `inverse` takes the scores T; `save` stores it and loads it again.
+        accepts: "frame" and "sparse" besides arrays, and a "fraction" for k in `fit` or `new`.
+        refuses: Kinds of input on which an exception is no failure, such as "wide", or
+            "sparse+fraction" for both at once.
         divisor: Of its variances: "n-1", "n" or "1".
         standardize: The divisor of the standard deviations that it scales by, if it does.
         signs: What it makes positive: "largest", "first", "sum" or "largest-score".
         approximate: The share of the best k components' variance that it promises to capture.
+        missing: What it does with NaN: "refuse", "drop-rows" or "impute".
+        default_k: What it keeps when k is left out of the call: "all", a count, or its "own".
         version: An expression for the library's version.
         install: What to tell someone who lacks the library.
     """
@@ -56,12 +75,24 @@ class Adapter:
     approximate: float | None = None
     version: str = ""
     install: str = ""
+    methods: Mapping[str, str] = field(default_factory=dict)
+    refuses: Collection[str] = ()
+    missing: Missing = "refuse"
+    default_k: int | Literal["all", "own"] | None = None
 
     def __post_init__(self) -> None:
+        if isinstance(self.refuses, str):
+            object.__setattr__(self, "refuses", [each.strip() for each in self.refuses.split(",")])
+        if not isinstance(self.refuses, Collection):
+            raise InputError(f"refuses must list kinds of input, not {self.refuses!r}")
+        refused = [kind for each in self.refuses for kind in str(each).split("+")]
         for what, given, known in (
             ("an output", self.outputs, OUTPUTS),
             ("a feature", self.features, FEATURES),
-            ("a container", self.accepts, CONTAINERS),
+            ("a method", self.methods, METHODS),
+            ("something to accept", self.accepts, ACCEPTS),
+            ("a kind of input to refuse", refused, REFUSABLE),
+            ("a way to handle missing values", [self.missing], get_args(Missing)),
             ("a divisor", [self.divisor, self.standardize or "n"], get_args(Divisor)),
             ("a sign rule", [self.signs or "sum"], get_args(SignRule)),
         ):
@@ -72,10 +103,18 @@ class Adapter:
         share = self.approximate
         if share is not None and not (isinstance(share, float) and 0 < share < 1):
             raise InputError(f"approximate must be a share between 0 and 1, not {share!r}")
+        default = self.default_k
+        if default not in (None, "all", "own") and not (type(default) is int and default > 0):
+            raise InputError(f"default_k must be all, own or a count, not {default!r}")
+        if self.methods and not {"new", "fit"} <= self.methods.keys():
+            raise InputError(f"the methods of the adapter {self.name} must include new and fit")
         if not self.outputs:
             raise InputError(f"the adapter {self.name} declares no outputs")
         statements = {"imports": self.imports, "fit": self.fit, **self.features}
-        for mode, sources in (("exec", statements.items()), ("eval", self.outputs.items())):
+        for mode, sources in (
+            ("exec", [*statements.items(), *self.methods.items()]),
+            ("eval", self.outputs.items()),
+        ):
             for place, source in sources:
                 try:
                     ast.parse(source, mode=mode)
@@ -83,23 +122,6 @@ class Adapter:
                     raise InputError(
                         f"{place} in the adapter {self.name} must be Python source: {error}"
                     ) from None
-
-
-def reading_of(
-    adapter: Adapter, code: str | None = None, outputs: Outputs | None = None, **call: Any
-) -> Reading:
-    """Its plain fit, or other code or outputs. `call` holds further fields of `Call`."""
-    return Reading(
-        adapter.name,
-        Call("", code or adapter.fit, "fraction" if call.get("fixed_share") else "count", **call),
-        tuple(
-            Output(role, text, "roots", "1")
-            if role == "singular_values"
-            else Output(role, text, divisor=adapter.divisor)
-            for role, text in (outputs or adapter.outputs).items()
-        ),
-        Standardization("sd", adapter.standardize) if adapter.standardize else Standardization(),
-    )
 
 
 def call_of(callee: str, *positional: str, **options: object) -> str:

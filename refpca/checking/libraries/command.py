@@ -6,19 +6,31 @@ from refpca.checking.libraries.adapter import OUTPUTS, Adapter
 
 # Source, and not a function of ours, so that a bug report's script runs without refpca.
 _RUN = """\
-import json, subprocess
+import json, re, subprocess
+
+class Refusal(ValueError):
+    pass
+
+def message(stderr):
+    # The line that names the error, and not the stack before or after it.
+    lines = re.sub(r"(?m)^(Error.*:) *\\n +", r"\\1 ", stderr).splitlines()
+    said = [line for line in lines if re.match(r"(?i)(?=\\S).*(error|exception).*:.*\\w", line)]
+    chained = "Traceback (most recent call last)" in stderr
+    return said[-1 if chained else 0] if said else stderr.strip()
 
 def run(X, k):
     rows = "".join(",".join(map(repr, row)) + "\\n" for row in X.astype(float).tolist())
     done = subprocess.run([*{words!r}, str(k)], input=rows, text=True, capture_output=True)
     if done.returncode:
-        raise ChildProcessError(f"exit status {{done.returncode}}: {{done.stderr[-300:]}}")
+        raise ChildProcessError(f"exit status {{done.returncode}}: {{message(done.stderr)}}")
     answer = json.loads(done.stdout)
     if "refused" in answer:
-        raise ValueError(answer["refused"])
+        raise Refusal(answer["refused"])
     return answer
 """
-#: Errors that the source above raises for a command that has failed, and not refused.
+#: What the source above raises for a command that declares that it does not take an input.
+REFUSAL = "Refusal"
+#: What it raises for a command that has failed.
 ERRORS = ("ChildProcessError", "JSONDecodeError")
 
 
@@ -31,6 +43,6 @@ def command_adapter(words: Sequence[str]) -> Adapter:
         outputs={
             role: f"np.array(answer[{role!r}], dtype=float)"
             for role in OUTPUTS
-            if role not in ("new_scores", "count")
+            if role != "count" and not role.startswith("new_") and "likelihood" not in role
         },
     )

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Collection, Mapping
 
-from refpca.checking.libraries.adapter import Adapter
+from refpca.checking.libraries.adapter import ACCEPTS, Adapter
 from refpca.spec.laws.answer import Role
 
 #: From the name of some data to the expression that is passed for it.
 Wrap = Callable[[str], str]
 #: From source such as "whiten=True", or "", to an unfitted estimator that keeps k components.
 Make = Callable[[str], str]
+PICKLE = "import pickle\nmodel = pickle.loads(pickle.dumps(model))"
 
 
 def estimator_outputs(wrap: Wrap = str) -> dict[Role, str]:
@@ -24,27 +25,34 @@ def estimator_outputs(wrap: Wrap = str) -> dict[Role, str]:
         "noise_variance": "model.noise_variance_",
         "model_covariance": "model.get_covariance()",
         "count": "model.n_components_",
+        "new_reconstruction": f"model.inverse_transform(model.transform({wrap('Y')}))",
+        "precision": "model.get_precision()",
+        "log_likelihood": f"model.score_samples({wrap('Y')})",
+        "mean_log_likelihood": f"model.score({wrap('Y')})",
     }
 
 
 def estimator_adapter(
     name: str, imports: str, make: Make, *, lacks: Collection[str] = (), wrap: Wrap = str
 ) -> Adapter:
-    """With scikit-learn's outputs and features, but for those that it `lacks`."""
-    new, X = f"model = {make('')}", wrap("X")
-    features = {
-        "whiten": f"model = {make('whiten=True')}\nmodel.fit({X})",
-        "fraction": f"{new}\nmodel.fit({X})",
-        "fit_transform": f"{new}\nfit_scores = model.fit_transform({X})",
-        "batches": f"{new}\nfor batch in batches:\n    model.partial_fit({wrap('batch')})",
-        "refit": f"{new}\nmodel.fit({wrap('earlier')})\nmodel.fit({X})",
+    """With scikit-learn's outputs and methods, but for those that it `lacks`."""
+    X = wrap("X")
+    methods = {
+        "new": f"model = {make('')}",
+        "new_whitened": f"model = {make('whiten=True')}",
+        "fit": f"model.fit({X})",
+        "fit_transform": f"fit_scores = model.fit_transform({X})",
+        "partial_fit": f"model.partial_fit({X})",
+        "inverse": "model.inverse_transform(T)",
+        "save": PICKLE,
     }
     return Adapter(
         name=name,
         imports=imports,
-        fit=f"{new}\nmodel.fit({X})",
+        fit=f"{methods['new']}\n{methods['fit']}",
         outputs={r: text for r, text in estimator_outputs(wrap).items() if r not in lacks},
-        features={feature: text for feature, text in features.items() if feature not in lacks},
+        methods={method: text for method, text in methods.items() if method not in lacks},
+        accepts=[each for each in ACCEPTS if each not in lacks],
     )
 
 

@@ -1,119 +1,162 @@
 """A target for a Python object: an adapter, an estimator or its class, or a function."""
 
-import inspect
-import re
+import ast
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
-import numpy as np
-
+from refpca.checking.libraries import probes
 from refpca.checking.libraries.adapter import Adapter, call_of
-from refpca.checking.libraries.estimators import constructor, estimator_adapter
-from refpca.checking.libraries.known import CLASSES, LIBRARIES
-from refpca.checking.libraries.reference import Reference, reference_to
-from refpca.checking.libraries.subject import LibrarySubject
+from refpca.checking.libraries.estimators import PICKLE, constructor, estimator_adapter
+from refpca.checking.libraries.known import CLASSES, known_adapter
+from refpca.checking.libraries.outline import Outline, is_count
+from refpca.checking.libraries.reference import Code, Reference
+from refpca.checking.libraries.subject import LibrarySubject, LoadError
 from refpca.checking.libraries.target import Target
 from refpca.checking.libraries.undeclared import adapter_from, read_callable, read_estimator
 from refpca.core.errors import InputError
 from refpca.engine.decide import Doubt
 from refpca.engine.reading import Reading
 from refpca.engine.replies import Crash
-from refpca.reader import names
 
 Options = Mapping[str, Any]
-#: Each method, and the outputs and features that need it.
+#: Each method, and the outputs and other methods that need it.
 _METHODS = {
-    "transform": ("scores", "new_scores", "reconstruction", "fit_transform"),
-    "inverse_transform": ("reconstruction",),
+    "transform": ("scores", "new_scores", "reconstruction", "new_reconstruction", "fit_transform"),
+    "inverse_transform": ("reconstruction", "new_reconstruction", "inverse"),
     "get_covariance": ("model_covariance",),
+    "get_precision": ("precision",),
+    "score_samples": ("log_likelihood", "mean_log_likelihood"),
+    "score": ("mean_log_likelihood",),
     "fit_transform": ("fit_transform",),
-    "partial_fit": ("batches",),
+    "partial_fit": ("partial_fit",),
 }
+# It saves and restores a model's state as pickle does, and needs no importable class.
+_COPY = "import copy\nmodel = copy.deepcopy(model)"
 
 
-def target_of_object(reference: Reference, options: Options, seconds: float) -> Target:
-    value = reference.value
-    if isinstance(value, Adapter):
-        if options:
-            raise InputError("an adapter takes no options; write them into its fit")
-        return Target(value, LibrarySubject(value, {}, seconds))
-    if hasattr(value, "fit") and not inspect.isclass(value):
-        cls, name = type(value), type(value).__name__
-        options = _settings_of(value) | dict(options)
-        reference = (
-            reference_to(cls)
-            if reference.objects
-            else reference.then(f"{name} = type({reference.name})", name, cls)
-        )
-    reference, options = reference.with_options(options)
-    if inspect.isclass(reference.value):
-        for base in reference.value.__mro__:
-            library = CLASSES.get((base.__module__.partition(".")[0], base.__name__))
-            if library and (reference.value is base or _takes(reference.value, "n_components")):
-                return _of_known_class(reference, base, LIBRARIES[library](**options), seconds)
-        if hasattr(reference.value, "fit"):
-            return _of_estimator(reference, options, seconds)
-    if not callable(value):
-        raise InputError(f"{type(value).__name__} is not a function, an estimator or an adapter")
-    return _of_function(reference, options, seconds)
+def target_of_adapter(adapter: Adapter, options: Options, subject: LibrarySubject) -> Target:
+    if options:
+        raise InputError("an adapter takes no options; write them into its fit")
+    subject.adopt(adapter)
+    return Target(adapter, subject)
 
 
-def _of_known_class(reference: Reference, base: type, adapter: Adapter, seconds: float) -> Target:
-    if (cls := reference.value) is not base:
-        # The subclass may have its base's name, which the adapter's own imports take.
-        imports = f"{reference.imports}\nSubject = {reference.name}\n{adapter.imports}"
-        seed = "" if _takes(cls, "random_state") else ", random_state=0"
-        adapter = replace(
-            adapter,
-            name=reference.name,
-            imports=f"{imports}\n{base.__name__} = Subject",
-            fit=adapter.fit.replace(seed, ""),
-            features={
-                name: code.replace(seed, "")
-                for name, code in adapter.features.items()
-                if name != "whiten" or _takes(cls, "whiten")
-            },
-        )
-    return Target(adapter, LibrarySubject(adapter, reference.objects, seconds))
+def target_of_object(
+    reference: Reference, options: Options, subject: LibrarySubject, cls: Reference | None = None
+) -> Target:
+    """`cls` is an instance's class, where that has a reference of its own."""
+    found = _outline(reference, subject)
+    if found["kind"] == "adapter":
+        adapter = Adapter(**found["fields"])
+        imports = reference.path + adapter.imports
+        return target_of_adapter(replace(adapter, imports=imports), options, subject)
+    if found["kind"] == "other":
+        raise InputError(f"{found['name']} is not a function, an estimator or an adapter")
+    outline = Outline.of(found)
+    if found["kind"] == "instance":
+        options = _settings_of(reference, outline, subject) | dict(options)
+        imports = f"{reference.imports}\n{outline.name} = type({reference.name})"
+        has_literals = not any(isinstance(value, Code) for value in options.values())
+        by_instance = replace(reference, name=outline.name, imports=imports)
+        reference = cls if cls and has_literals else by_instance
+    for depth, base in enumerate(outline.bases):
+        if base in CLASSES and (not depth or outline.takes("n_components")):
+            adapter = known_adapter(CLASSES[base], options, subject)
+            if depth:
+                adapter = _subclassed(adapter, reference, outline, base[1])
+            return target_of_adapter(adapter, {}, subject)
+    if outline.bases and "fit" in outline.members:
+        return _of_estimator(reference, outline, options, subject)
+    return _of_function(reference, outline, options, subject)
 
 
-def _of_estimator(reference: Reference, options: Options, seconds: float) -> Target:
-    cls = reference.value
-    whiten = inspect.signature(cls).parameters.get("whiten")
-    lacks = [each for method, uses in _METHODS.items() if not hasattr(cls, method) for each in uses]
-    make = constructor(reference.name, options, count=_count_parameter(cls))
+def _outline(reference: Reference, subject: LibrarySubject) -> Any:
+    try:
+        subject.load(reference.place, reference.imports)
+    except LoadError as error:
+        if error.crash.kind == "ModuleNotFoundError":
+            raise InputError(f"{error}; install it first") from None
+        absent = f"cannot import name {reference.name!r} from {reference.place!r}"
+        unset = f"'types.SimpleNamespace' object has no attribute {reference.name!r}"
+        if error.crash.message.startswith((absent, unset)):
+            raise InputError(f"{reference.place} has nothing called {reference.name}") from None
+        raise
+    if isinstance(found := subject.ask("outline", reference.name), Crash):
+        raise InputError(f"{reference.name} cannot be inspected: {found}")
+    return found
+
+
+def _subclassed(adapter: Adapter, reference: Reference, outline: Outline, base: str) -> Adapter:
+    # The subclass may have its base's name, which the adapter's own imports take.
+    imports = f"{reference.imports}\nSubject = {reference.name}\n{adapter.imports}"
+    seed = "" if outline.takes("random_state") else ", random_state=0"
+
+    def calls(table: Mapping[str, str]) -> dict[str, str]:
+        offered = (name for name in table if "whiten" not in name or outline.takes("whiten"))
+        return {name: _saved(reference, table[name]).replace(seed, "") for name in offered}
+
+    default = outline.default_count
+    return replace(
+        adapter,
+        name=reference.name,
+        imports=f"{imports}\n{base} = Subject",
+        fit=adapter.fit.replace(seed, ""),
+        features=calls(adapter.features),
+        methods=calls(adapter.methods),
+        default_k=adapter.default_k if default is None else probes.as_count(default),
+    )
+
+
+def _saved(reference: Reference, code: str) -> str:
+    return _COPY if code == PICKLE and reference.objects else code
+
+
+def _of_estimator(
+    reference: Reference, outline: Outline, options: Options, subject: LibrarySubject
+) -> Target:
+    whiten = outline.parameters.get("whiten")
+    lacks = [
+        each for name, uses in _METHODS.items() if name not in outline.members for each in uses
+    ]
+    make = constructor(reference.name, options, count=outline.count_parameter())
     plain = "whiten=False" if whiten and whiten.default else ""
     adapter = estimator_adapter(
         reference.name,
         reference.imports,
         lambda more: make(more or plain),
-        lacks=lacks if whiten else [*lacks, "whiten"],
+        lacks=lacks if whiten else [*lacks, "new_whitened"],
     )
-    adapter = replace(adapter, version=reference.version)
-    target = Target(
-        adapter, LibrarySubject(adapter, reference.objects, seconds)
-    ).with_what_it_offers()
-    return _as_read(target, read_estimator(adapter.fit, target.adapter.outputs, target.subject))
+    methods = {name: _saved(reference, code) for name, code in adapter.methods.items()}
+    adapter = replace(adapter, version=reference.version, methods=methods)
+    target = target_of_adapter(adapter, {}, subject)
+    reading = read_estimator(adapter.fit, probes.present_outputs(target), subject)
+    return _as_read(target, reading, outline)
 
 
-def _of_function(reference: Reference, options: Options, seconds: float) -> Target:
-    name, function = reference.name, reference.value
-    imports = reference.imports
+def _of_function(
+    reference: Reference, outline: Outline, options: Options, subject: LibrarySubject
+) -> Target:
+    name, imports = reference.name, reference.imports
     if options:
         imports += (
             f"\nfrom functools import partial\n{name} = {call_of('partial', name, **options)}"
         )
-        function = partial(function, **options)
+        left = {key: each for key, each in outline.parameters.items() if key not in options}
+        outline = replace(outline, parameters=left, source="")
     blank = Adapter(
-        name=name, imports=imports, fit="", outputs={"scores": "result"}, version=reference.version
+        name=name,
+        imports=imports,
+        fit="",
+        outputs={"scores": "result"},
+        accepts=("frame", "sparse"),
+        version=reference.version,
     )
-    subject = LibrarySubject(blank, reference.objects, seconds)
-    return _as_read(Target(blank, subject), read_callable(name, function, subject))
+    target = target_of_adapter(blank, {}, subject)
+    return _as_read(target, read_callable(name, outline, subject), outline)
 
 
-def _as_read(target: Target, reading: Reading | Crash | None) -> Target:
+def _as_read(target: Target, reading: Reading | Crash | None, outline: Outline) -> Target:
     target = replace(target, declared=False)
     if isinstance(reading, Crash):
         return replace(target, obstacle=reading)
@@ -124,56 +167,21 @@ def _as_read(target: Target, reading: Reading | Crash | None) -> Target:
     if isinstance(adapter, Doubt):
         return replace(target, obstacle=adapter)
     doubt = next((replace(each, setting="an Adapter") for each in reading.ledger.left_out), None)
-    return replace(
-        target, adapter=adapter, doubt=doubt, unjudged=(*reading.unjudged, *target.unjudged)
-    )
+    target = replace(target, adapter=adapter, doubt=doubt, unjudged=reading.unjudged)
+    return probes.with_habits_found(target, outline.default_count)
 
 
-def _settings_of(instance: object) -> dict[str, object]:
+def _settings_of(reference: Reference, outline: Outline, subject: LibrarySubject) -> dict[str, Any]:
     """The arguments, besides k and the defaults, that make another estimator like it."""
-    cls, count = type(instance), _count_parameter(type(instance))
-    settings = {
-        name: value
-        for name, parameter in inspect.signature(cls).parameters.items()
-        if repr(value := getattr(instance, name, parameter.default)) != repr(parameter.default)
-        and parameter.kind != parameter.VAR_KEYWORD
-    }
-    state = getattr(instance, "__dict__", {})
-    try:
-        twin = getattr(cls(**{count: 2} | settings), "__dict__", {})
-    except Exception:
-        twin = None
-    if twin is None or not all(_alike(twin[name], state.get(name), name) for name in twin):
+    found = subject.ask("settings", reference.name, outline.count_parameter())
+    if isinstance(found, Crash) or not all(
+        holds_k and is_count(name.strip("_")) for name, holds_k in found["differing"].items()
+    ):
         raise InputError(
-            f"this {cls.__name__}'s attributes do not show how it was made; pass the class, with "
+            f"this {outline.name}'s attributes do not show how it was made; pass the class, with "
             "its arguments as options"
         )
-    return {name: value for name, value in settings.items() if name != count}
-
-
-def _alike(new: object, own: object, name: str) -> bool:
-    """Whether an attribute differs by no more than k, or a fit, can explain."""
-    fitted = name.endswith("_") or isinstance(own, np.ndarray)
-    is_count = type(new) is int and new == 2 and _is_count(name.strip("_"))
-    new_text, own_text = (re.sub(r" at 0x\w+", "", repr(value)) for value in (new, own))
-    return fitted or is_count or new_text == own_text
-
-
-def _takes(cls: type, name: str) -> bool:
-    parameters = inspect.signature(cls).parameters
-    return name in parameters or any(p.kind == p.VAR_KEYWORD for p in parameters.values())
-
-
-def _is_count(name: str) -> bool:
-    return names.parameter_meaning(name) == "count" or names.may_be_count(name)
-
-
-def _count_parameter(cls: type) -> str:
-    listed = list(inspect.signature(cls).parameters)
-    counts = [name for name in listed if names.parameter_meaning(name) == "count"]
-    counts += [*filter(_is_count, listed), *["n_components"] * _takes(cls, "n_components")]
-    if not counts:
-        raise InputError(
-            f"no argument of {cls.__name__} is named as a number of components; declare an Adapter"
-        )
-    return counts[0]
+    return {
+        name: ast.literal_eval(text) if text else Code(f"{reference.name}.{name}")
+        for name, text in found["arguments"].items()
+    }

@@ -2,12 +2,12 @@
 
 import ast
 import inspect
-import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 from refpca.checking.libraries.adapter import OUTPUTS, Adapter
+from refpca.checking.libraries.outline import Outline
+from refpca.checking.outputs import DENSITY
 from refpca.engine.decide import Doubt, Ledger
 from refpca.engine.reading import MAIN_ROLES, Call, Output, Reading, renamed
 from refpca.engine.replies import Crash
@@ -28,9 +28,7 @@ def _reader(source: str, subject: Subject) -> Reader:
     return Reader(Source(Program({"subject.py": source.encode()})), subject, ReadingSettings(), 0)
 
 
-def read_callable(
-    name: str, function: Callable[..., Any], subject: Subject
-) -> Reading | Crash | None:
+def read_callable(name: str, function: Outline, subject: Subject) -> Reading | Crash | None:
     reader = _reader(_source_of(name, function), subject)
     outcome = read_function(reader, reader.source.functions[0])
     return outcome.crash if isinstance(outcome, Unanswered) else outcome.reading
@@ -50,10 +48,9 @@ def read_estimator(fit: str, named: Mapping[Role, str], subject: Subject) -> Rea
     outputs = [_as_named(output) for output in as_declared(outcome.reading, named)]
     outputs += [o for o in found if o.role not in named and o.expression not in texts]
     reading = replace(outcome.reading, ledger=Ledger())
-    if reading.standardization.scaling != "none" and "model_covariance" in named:
-        # Nothing says whether it is of the data or of the standardized data.
-        outputs = [output for output in outputs if output.role != "model_covariance"]
-        reading = replace(reading, unjudged=(*reading.unjudged, named["model_covariance"]))
+    if reading.standardization.scaling != "none":
+        # Nothing says whether its density is of the data or of the standardized data.
+        outputs = [output for output in outputs if output.role not in DENSITY]
     return replace(reading, outputs=tuple(outputs))
 
 
@@ -121,25 +118,19 @@ def _in_our_terms(output: Output, cut: bool) -> tuple[Role, str]:
     return role, changes.get(output.kind, "{}").format(text)
 
 
-def _source_of(name: str, function: Callable[..., Any]) -> str:
+def _source_of(name: str, function: Outline) -> str:
     """Its definition under `name`, or else one with the same parameters that returns something."""
     try:
-        node = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
-    except (OSError, TypeError, SyntaxError):
+        node = ast.parse(function.source or "pass").body[0]
+    except SyntaxError:
         node = ast.Pass()
-    is_own = inspect.isfunction(function) and getattr(node, "name", "") == function.__name__
-    if is_own and isinstance(node, ast.FunctionDef):
+    if isinstance(node, ast.FunctionDef) and node.name == function.name:
         node.name, node.decorator_list = name, []
         return ast.unparse(node)
-    try:
-        parameters = list(inspect.signature(function).parameters.values())
-    except ValueError:
-        parameters = []
-    bound = getattr(function, "keywords", {})
     listed = [
-        p.replace(annotation=p.empty, default=p.empty if p.default is p.empty else None)
-        for p in parameters
-        if p.name not in bound and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
+        p.replace(default=p.empty if p.default is p.empty else None)
+        for p in function.parameters.values()
+        if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
     ]
     signature = inspect.Signature(listed) if listed else "(X, k)"
     # The product says that it computes, so that its result is not taken for a stored answer.

@@ -21,7 +21,28 @@ FAMILIES = {
     "shifted": ("offset",),
     "scaled": ("scale",),
     "dtype": ("dtype",),
+    "large": ("large",),
+    "own": ("own",),
 }
+ABOUT_FAMILIES = {
+    "ordinary": "Everyday data, with clear gaps between its variances.",
+    "switch": "Shapes on both sides of the sizes at which libraries change their solver.",
+    "wide": "More features than samples.",
+    "ties": "Equal or nearly equal variances, whose components must still be at right angles.",
+    "graded": "Variances over many decades, whose smallest a covariance matrix loses.",
+    "degenerate": "Constant or repeated features, k above the rank, and the smallest shapes.",
+    "shifted": "Data far from zero, where a formula that does not center first cancels.",
+    "scaled": "Very large and very small numbers, which absolute thresholds get wrong.",
+    "dtype": "Integers, bytes and single precision, near zero and far from it.",
+    "large": "So many rows that products of counts overflow 32 bits.",
+    "own": "The matrices that you gave.",
+}
+
+
+_COUNTS = [
+    [0, 0, 0, 0, 0], [9, 0, 0, 1, 0], [0, 5, 0, 0, 0], [0, 0, 3, 0, 0], [7, 2, 0, 0, 0],
+    [0, 0, 0, 0, 0], [0, 6, 1, 0, 0], [12, 0, 0, 0, 0], [0, 0, 2, 2, 0], [0, 0, 0, 0, 0],
+]  # fmt: skip
 
 
 def family_of(case: Case) -> str:
@@ -62,6 +83,32 @@ def library_cases() -> dict[str, Case]:
             8,
             "ill-conditioned",
         ),
+        *(
+            case_of(
+                f"float32-few-shifted-{name}",
+                "With few rows the bound stays narrow, even in single precision far from zero.",
+                (spread(6, 3, 6, 4, 2) + offset).astype(np.float32),
+                2,
+                "dtype",
+            )
+            for name, offset in (("3e3", 3e3), ("1e5", 1e5))
+        ),
+        case_of(
+            "counts",
+            "Mostly zeros, with empty rows and an empty last column, as sparse data has.",
+            np.array(_COUNTS, dtype=np.float64),
+            2,
+            "rank-deficient",
+            "constant",
+        ),
+        Case(
+            "rows-100000",
+            "Products of row counts pass 2³¹.",
+            tapered(100_000, 2),
+            1,
+            tapered(5, 2) + 0.25,
+            frozenset({"large"}),
+        ),
     ]
     return named | {case.name: case for case in cases}
 
@@ -69,3 +116,7 @@ def library_cases() -> dict[str, Case]:
 def uniform(n: int, d: int) -> Floats:
     """numpy promises never to change this generator's numbers."""
     return np.random.RandomState(0).random_sample((n, d)) - 0.5
+
+
+def tapered(n: int, d: int) -> Floats:
+    return uniform(n, d) / np.arange(1, d + 1)

@@ -80,7 +80,7 @@ def test_our_estimator_passes_the_full_check_with_each_solver(solver):
         ("sklearn-truncated-svd", "covariance", {}),
         ("statsmodels", "svd", {}),
         ("statsmodels", "covariance", {"standardize": False, "method": "eig"}),
-        ("mlxtend", "svd", {}),
+        ("prince", "covariance", {}),
         ("torch", "covariance", {}),
     ],
 )
@@ -94,12 +94,19 @@ def test_these_pass_the_full_check(target, level, options):
 @pytest.mark.parametrize(
     ("target", "options", "faults"),
     [
-        ("sklearn", {"svd_solver": "randomized"}, {"whitened-model"}),
+        ("sklearn", {"svd_solver": "randomized"}, {"whitened-model", "fit-transform"}),
         ("sklearn", {"svd_solver": "arpack"}, {"whitened-model", "runs"}),
-        ("sklearn-incremental", {}, {"whitened-model", "too-many"}),
+        (
+            "sklearn-incremental",
+            {},
+            {"whitened-model", "too-many", "sparse", "noise-variance", "nested"},
+        ),
+        ("scanpy", {}, {"runs"}),
+        ("mlpack", {}, {"input-unchanged"}),
+        ("mlxtend", {}, {"runs"}),
     ],
 )
-def test_scikit_learns_other_solvers_have_only_their_known_faults(target, options, faults):
+def test_these_have_only_their_known_faults(target, options, faults):
     assert failed_laws(result_of(target, **options)) == faults
 
 

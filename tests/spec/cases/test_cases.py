@@ -20,7 +20,9 @@ def test_named_cases_have_the_same_bytes_under_every_numpy():
 
 
 def test_a_librarys_further_cases_have_the_same_bytes_under_every_numpy():
-    assert digest(library_cases().values()).startswith("7c61602b25d586c9")
+    cases = list(library_cases().values())
+    assert digest(cases[:59]).startswith("7c61602b25d586c9")  # those of the first edition
+    assert digest(cases).startswith("ddc220657d8cd018")
 
 
 def test_a_seed_gives_the_same_cases_under_every_numpy_and_another_seed_does_not():

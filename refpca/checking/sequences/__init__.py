@@ -1,0 +1,1 @@
+"""Sequences of calls to a library: what they are, their source, and the machine that draws them."""

@@ -1,0 +1,115 @@
+"""Small libraries, most of them after a public bug report, each through the whole check."""
+
+import sys
+from dataclasses import replace
+
+import pytest
+
+import refpca
+from refpca.checking.snapshots import changes, read_snapshot
+from tests.support import ROOT, failed_laws, run_script
+
+FAULTS = ROOT / "tests/checking/faults"
+CORE = {"core": True}
+slow = pytest.mark.slow
+WRONG = [
+    ("alarm_complex_called_infinite.py:adapter", CORE, {"real"}),
+    ("miss_approximate_excuses.py:PCA", {"conventions": {"approximate": 0.9}}, {"fit-transform"}),
+    ("miss_default_k.py:PCA", {}, {"default-k"}),
+    ("miss_fit_paths.py:PCA", {}, {"fit-transform"}),
+    ("miss_float32_offset.py:pca", {"accuracy": "float32"} | CORE, {"variances"}),
+    ("miss_fraction_edge.py:PCA", {}, {"fraction"}),
+    ("miss_frame_labels.py:adapter", {}, {"data-frame"}),
+    ("miss_inverse_mutates.py:PCA", {}, {"input-unchanged"}),
+    ("miss_inverse_of_new.py:PCA", CORE, {"inverse-new"}),
+    ("miss_large_n.py:PCA", {}, {"batches"}),
+    ("miss_likelihood.py:PCA", CORE, {"precision", "log-likelihood"}),
+    ("miss_one_new_row.py:PCA", {}, {"new-rows"}),
+    ("miss_refusal_passes.py:adapter", {}, {"runs", "sparse"}),
+    ("miss_repeatable.py:PCA", {"options": {"random_state": 0}}, {"repeatable"}),
+    ("miss_saved_model.py:PCA", {}, {"saved-model"}),
+    ("miss_sparse_not_tried.py:PCA", {}, {"sparse"}),
+    ("miss_sparse_offset.py:adapter", {}, {"sparse"}),
+    ("miss_sparse_structure.py:adapter", {}, {"sparse"}),
+    ("miss_stale_cache.py:PCA", {}, {"refit"}),
+    ("miss_whiten_fit_transform.py:PCA", {}, {"fit-transform"}),
+    ("script_passes_on_fault.py:adapter", CORE, {"directions", "singular-values"}),
+]
+
+
+def result_of(target, **arguments):
+    return refpca.check(f"{FAULTS}/{target}", **arguments).results[0]
+
+
+@slow
+@pytest.mark.parametrize(("target", "arguments", "laws"), WRONG, ids=[each[0] for each in WRONG])
+def test_a_fault_breaks_its_own_laws_and_each_script_fails(target, arguments, laws, tmp_path):
+    result = result_of(target, **arguments)
+    assert (result.verdict, failed_laws(result)) == ("wrong", laws)
+    for example in (failure.example for failure in result.failures):
+        expected = (example.error or "AssertionError").partition(":")[0]
+        assert expected in run_script(example.code, tmp_path).stderr
+
+
+@pytest.mark.parametrize(
+    ("target", "arguments"),
+    [
+        pytest.param("alarm_float32_range.py:pca", {"accuracy": "float32"}, marks=slow),
+        pytest.param("alarm_missing_values.py:pca", {}, marks=slow),
+        pytest.param("alarm_slow_first_call.py:adapter", {"timeout": 5} | CORE, marks=slow),
+        ("alarm_own_names.py:Model", CORE),
+        ("alarm_weights_as_ratios.py:PCA", CORE),
+    ],
+)
+def test_a_right_pca_with_habits_of_its_own_is_correct(target, arguments):
+    assert result_of(target, **arguments).verdict == "correct"
+
+
+@slow
+def test_missing_values_are_held_to_what_is_declared():
+    assert failed_laws(result_of("alarm_missing_values.py:pca", conventions={"missing": "refuse"}))
+
+
+@slow
+def test_fits_that_differ_with_no_seed_given_get_a_note():
+    result = result_of("miss_repeatable.py:PCA")
+    assert result.verdict == "correct"
+    assert any("repeatable" in entry for entry in result.not_judged)
+
+
+def test_an_attribute_that_no_law_reads_is_listed():
+    result = result_of("miss_unlisted_attribute.py:PCA", **CORE)
+    assert "model.cumulated_variance" in result.not_judged
+    assert "model.components_" not in result.not_judged
+
+
+def test_warnings_are_reported_and_show_in_a_diff(tmp_path):
+    report = refpca.check(f"{FAULTS}/miss_warnings.py:pca", **CORE)
+    (result,) = report.results
+    said = {(note.category, note.message) for note in result.warnings}
+    assert ("DeprecationWarning", "this routine goes in the next numpy") in said
+    assert any("divide by zero" in message for _, message in said)
+    (tmp_path / "new.json").write_text(report.to_json())
+    new = read_snapshot(tmp_path / "new.json")
+    found = changes(replace(new, warnings=[]), new)
+    assert {(change.kind, change.regression) for change in found} == {("warning", False)}
+    assert changes(new, new) == []
+
+
+@slow
+def test_a_command_that_refuses_some_counts_passes_the_others():
+    command = f"exec:{sys.executable} {FAULTS}/alarm_exec_probe.py"
+    (result,) = refpca.check(command, **CORE).results
+    assert result.verdict == "correct"
+    assert any("at most two components" in entry for entry in result.not_judged)
+
+
+@slow
+def test_a_new_fault_behind_an_old_one_is_a_regression(tmp_path):
+    for name in ("before", "after"):
+        report = refpca.check(f"{FAULTS}/miss_behind_known.py:{name}")
+        (tmp_path / name).write_text(report.to_json())
+    found = changes(read_snapshot(tmp_path / "before"), read_snapshot(tmp_path / "after"))
+    assert "the law whitened-model, now for reconstruction too" in [
+        change.summary for change in found if change.regression
+    ]
