@@ -45,6 +45,20 @@ jobs:
       - run: python3 run.py test
       - run: python3 run.py test -m slow
 
+  other-systems:
+    runs-on: ${{ matrix.system }}
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [windows-2022, macos-14]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - run: python run.py grade examples/right.py
+      - run: python run.py test tests/engine/test_platforms.py -m "slow or not slow"
+
   mkl:
     runs-on: ubuntu-24.04
     steps:

@@ -14,6 +14,7 @@ _SETTINGS = {
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
     "JOBLIB_MULTIPROCESSING": "0",
     "PYTHONHASHSEED": "0",
     "MPLBACKEND": "Agg",
@@ -38,7 +39,10 @@ spec.loader.exec_module(sys.modules["refpca"])
 from {module} import main
 main()
 """
-_HARMLESS = ("OPENBLAS_", "MKL_", "LD_LIBRARY_PATH", "PATH", "LANG", "LC_", "SYSTEMROOT")
+_HARMLESS = (
+    "OPENBLAS_", "MKL_", "LD_LIBRARY_PATH", "DYLD_", "PATH", "LANG", "LC_",
+    "SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "PROCESSOR_",
+)  # fmt: skip
 
 
 def bare_environment() -> dict[str, str]:
@@ -62,22 +66,33 @@ def spawn(
     path = [entry for entry in sys.path if entry and Path(entry).resolve() != Path.cwd()]
     path = [] if python else [*map(os.path.abspath, path), str(PACKAGE.parent)]
     with theirs:
-        child = subprocess.Popen(
+        child = _start(
             [
                 python or sys.executable,
                 "-c",
                 _START.format(path=path, home=str(PACKAGE.parent), module=module),
                 *arguments,
             ],
-            stdin=subprocess.PIPE if sys.platform == "win32" else theirs.fileno(),
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            cwd=folder,
-            env={**environment, **_SETTINGS},
-            start_new_session=True,
+            theirs,
+            folder,
+            {**environment, **_SETTINGS},
         )
-        if sys.platform == "win32":
-            assert child.stdin
-            with child.stdin:
-                child.stdin.write(theirs.share(child.pid))
     return child, ours
+
+
+def _start(
+    command: list[str], connection: socket.socket, folder: str | None, environment: dict[str, str]
+) -> "subprocess.Popen[bytes]":
+    if sys.platform == "win32":
+        from refpca.engine.windows import WindowsChild
+
+        return WindowsChild(command, connection, folder, environment)
+    return subprocess.Popen(
+        command,
+        stdin=connection.fileno(),
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        cwd=folder,
+        env=environment,
+        start_new_session=True,
+    )

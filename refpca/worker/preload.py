@@ -14,7 +14,8 @@ _PARTS = {
     """,
     "sklearn": """
         base cluster covariance datasets decomposition discriminant_analysis ensemble impute
-        linear_model manifold metrics model_selection neighbors pipeline preprocessing svm tree utils
+        linear_model manifold metrics model_selection neighbors pipeline preprocessing svm tree
+        utils
     """,
 }
 _MODULES = {*_PARTS, *(f"{name}.{part}" for name in _PARTS for part in _PARTS[name].split())}

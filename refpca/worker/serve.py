@@ -6,11 +6,13 @@ import socket
 import sys
 import threading
 import warnings
+from pathlib import Path
 
 import numpy as np
 
 from refpca.worker import calls, chance, compat, ready_made, threads, wire
 from refpca.worker.imports import patch_on_import
+from refpca.worker.orphan import end_with_parent
 from refpca.worker.session import Session
 
 
@@ -45,5 +47,7 @@ def take_connection() -> socket.socket:
 
 def main() -> None:
     """Serve with no isolation, where there is no fork server."""
+    end_with_parent()
+    os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR"), str(Path.cwd())))
     prepare_for_submissions()
     serve(take_connection(), Session())

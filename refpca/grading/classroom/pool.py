@@ -38,7 +38,7 @@ class _Member:
 
     def stop(self) -> None:
         self.connection.close()
-        self._child.kill()  # its fork server sees the hang-up, and ends its own children
+        self._child.kill()  # the processes that it started see that, and end
         self._child.wait()
 
 

@@ -1,7 +1,6 @@
 """Grade submissions: one in this process, or a class in a pool."""
 
 import os
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -107,7 +106,7 @@ def grade_all(
 def _grade(
     jobs: Iterator[tuple[int, Job]], rules: Rules, launcher: Launcher, size: int, alone: bool
 ) -> Iterator[tuple[int, str, Result]]:
-    if alone or sys.platform == "win32":
+    if alone:
         for index, job in jobs:
             result = Grader(rules, launcher).grade(job)
             yield index, to_json(result), result
