@@ -7,7 +7,7 @@ from itertools import islice, product
 
 from refpca.engine.reading import Request, variables_in
 from refpca.grading.course.course import CourseCall, Name
-from refpca.grading.solution.spelling import Spelling, depends_on_signs, is_data, spellings
+from refpca.grading.solution.spelling import Spelling, beside, depends_on_signs, is_data, spellings
 from refpca.reader.recording import Argument, RecordedCall
 from refpca.spec.cases.classroom import Domain
 
@@ -109,6 +109,18 @@ class Chain:
         data = [each for each in earlier if is_data(each)]
         return next((each for each in data if not each.origin), next(iter(data), None))
 
+    def _main_data(self, call: RecordedCall, argument: Argument) -> Argument:
+        """Of the call's data sets with this one's features, the longest, and then the oldest."""
+        alike = [
+            each
+            for each in call.arguments
+            if is_data(each) and not each.file and each.shape[1:] == argument.shape[1:]
+        ]
+        seen = [each.digest for earlier in self.calls for each in earlier.arguments]
+        if not any(each is argument for each in alike):
+            return argument
+        return min(alike, key=lambda each: (-each.shape[0], seen.index(each.digest)))
+
     def _is_own(self, number: int, argument: Argument) -> bool:
         """Whether it must be the submission's own earlier result: there is no right value to give,
         or it must have the signs of the submission's object."""
@@ -206,6 +218,9 @@ class Chain:
                 return self.owner_name(argument)
             if self._is_own(number, argument):
                 return self._earlier(argument)
+            main = self._main_data(call, argument)
+            if main.digest != argument.digest and main.digest in spelt:
+                return beside(spelt[main.digest].source, main, argument)
             spelling = spelt[argument.digest]
             if spelling.rows:
                 return rows.setdefault(spelling.source, f"row_{len(rows) + 1}" if rows else "row")

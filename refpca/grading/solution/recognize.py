@@ -125,8 +125,10 @@ def lookalikes(called: CourseCall, seen: Probed, result: str) -> list[Quantity]:
     return [each for each in _MISTAKABLE if all(fits(each, *probe) for probe in probes)]
 
 
-def is_repeatable(first: Probed, again: Probed | None, result: str) -> bool:
-    """Whether it is the same under other random numbers, but for signs."""
+def is_comparable(first: Probed, again: Probed | None, result: str) -> bool:
+    """Whether it is more than rounding, and the same under other random numbers but for signs."""
+    if all(np.abs(each).max(initial=0) < CLASSROOM.tau for each in first.values[result]):
+        return False
     values: Mapping[str, tuple[Floats, ...]] = again.values if again else {}
     pairs = zip(first.values[result], values.get(result, ()), strict=False)
     return result in values and all(resembles(np.abs(a), np.abs(b)) for a, b in pairs)

@@ -129,7 +129,7 @@ class Settler:
         kept = [
             r
             for r in left
-            if first and r in first.values and recognize.is_repeatable(first, again, r)
+            if first and r in first.values and recognize.is_comparable(first, again, r)
         ]
         return replace(
             called, results={**called.results, **dict.fromkeys(kept, Quantity(LIKE_SOLUTION))}
@@ -228,7 +228,9 @@ def _with_scalings(chain: Chain, size: Domain) -> Iterator[CourseCall]:
             scalings = [
                 each for each in scalings if each.scaling == ("sd" if standardized else "none")
             ]
-        elif not names & {"X", "table"}:
-            scalings = scalings[: 1 if "true_scale" not in names else None]
+        elif not names & {"X", "table", "true_scale"}:
+            scalings = scalings[:1]
+        if "true_scale" in names:  # unscaled, it is all ones, and forgetting it would not show
+            scalings = [each for each in scalings if each.scaling != "none"]
         domain = Domain(size.n, size.d or guess.domain.d)
         yield from (replace(guess, scaling=each, domain=domain) for each in scalings)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import prod
 
+from refpca.engine.reading import renamed
 from refpca.engine.wide import MAX_NARROW
 from refpca.reader.recording import Argument
 from refpca.worker.forms import FORMS
@@ -59,6 +60,15 @@ def spellings(argument: Argument, data: Argument | None, chosen: Sequence[str]) 
     if _has_named_columns(argument) and is_data(argument):
         return [_table(argument, sources[0], each) for each in _choices(argument, chosen)]
     return [Spelling(_contained(each, argument)) for each in sources]
+
+
+def beside(source: str, data: Argument, other: Argument) -> str:
+    """For a second data set in one call, from the `source` of the first. Given the same rows twice,
+    a function could mix the two up, or get their difference wrong, and still pass."""
+    if other.shape != data.shape:
+        return renamed(source, X="Y", Xc="Yc")
+    rebuilt = "top_scores @ top_components"
+    return renamed(source, X=f"({rebuilt} + true_mean)", Xc=f"({rebuilt})")
 
 
 def _is_scores(argument: Argument) -> bool:

@@ -52,7 +52,8 @@ def score_variances(c: Comparison) -> float:
 
 @law("inverse", "reconstruction", "components", any_subspace=True)
 def inverse(c: Comparison) -> float:
-    """The reconstruction is the scores times the components, plus the mean."""
+    """The reconstruction is the scores times the components, plus the mean. For standardized
+    data, each feature is multiplied by its scale before the mean is added."""
     V = c.parts["components"]
     T = c.parts["scores"] if "scores" in c.parts else c.truth.centered @ V.T
     rounding = 2 * rms(c.truth.centered) * c.row_slack("components") * sqrt(len(V))

@@ -232,6 +232,55 @@ Study(pd.DataFrame(data, columns=list("abcde"))).run(["a", "b", "d"])
         {"Study.covariance", "Study.shares", "Study.run"},
         wrong=[(("sum(values)", "max(values)"), {"Study.shares"}, set())],
     ),
+    "standardized steps, and the error of their reconstruction": Shape(
+        f"""
+def zscore(X):
+    mu, sigma = X.mean(axis=0), X.std(axis=0, ddof=1)
+    return (X - mu) / sigma, mu, sigma
+
+def axes(Z, k):
+    return np.linalg.svd(Z)[2][:k].T
+
+def encode(X, V, mu, sigma):
+    return (X - mu) / sigma @ V
+
+def decode(T, V, mu, sigma):
+    return T @ V.T * sigma + mu
+
+def lost(rebuilt, X):
+    return np.sum((X - rebuilt) ** 2) / np.sum((X - X.mean(axis=0)) ** 2)
+
+def skew(V):
+    return np.abs(V.T @ V - np.eye(V.shape[1])).max()
+{DATA}
+Z, mu, sigma = zscore(data)
+V = axes(Z, 3)
+print(lost(decode(encode(data, V, mu, sigma), V, mu, sigma), data), skew(V))
+""",
+        {"zscore", "axes", "encode", "decode", "lost"},
+        right=[
+            ("np.sum((X - rebuilt) ** 2) /", "len(X) * (X.var(0) - rebuilt.var(0)).sum() /"),
+            ("V.T @ V - np.eye(V.shape[1])", "np.linalg.svd(V)[1] - 1"),
+        ],
+        wrong=[
+            (("/ sigma @ V", "@ V"), {"encode"}, None),
+            (("V.T * sigma", "V.T"), {"decode"}, None),
+            (("(X - rebuilt) ** 2", "np.abs(X - rebuilt)"), {"lost"}, set()),
+        ],
+    ),
+    "one function for the training rows and the test rows": Shape(
+        f"""
+def reduce(test, train, k):
+    mean = train.mean(axis=0)
+    V = np.linalg.svd(train - mean)[2][:k]
+    return (train - mean) @ V.T, (test - mean) @ V.T
+{DATA}
+reduce(data[30:], data[:30], 2)
+""",
+        {"reduce"},
+        right=[("V = np", "V = -np")],
+        wrong=[(("test - mean", "test - test.mean(axis=0)"), {"reduce"}, None)],
+    ),
     "a class that never calls itself": Shape(
         """
 class PCA:
