@@ -74,7 +74,7 @@ def grade_and_show(
         "Under [students], with no submission": sorted(
             rules.students.keys() - {each.source for each in submissions}
         ),
-        "Nothing says whether they were late, so there is no penalty for": (
+        "Nothing says whether they were late, so give any penalty in overrides.csv": (
             adjustments.unknown_lateness(graded.results)
         ),
     }

@@ -142,7 +142,11 @@ def _number(column: Column, i: int, mark: str) -> Number:
         )
     number = number_in(column.cells[i])
     if number is None:
-        raise column.error(i, "is not a number; mend it, or leave the column out with --exclude")
+        raise column.error(
+            i,
+            "is not a number; mend it, or leave the column out with --exclude. If it marks a "
+            "missing value, empty the cell and add --drop-incomplete",
+        )
     if mark not in number.readings:
         like = next((c for c in column.cells if (n := number_in(c)) and n.mark == mark), None)
         raise column.error(

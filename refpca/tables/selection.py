@@ -47,6 +47,6 @@ class Selection:
             if 1 <= first <= last <= len(self._names):
                 return list(range(first - 1, last))
         raise InputError(
-            f"{self._source} has no column {name!r}; its columns, 1 to {len(self._names)}, are "
-            f"{listed(self._names, 40)}"
+            f"{self._source} has no column {name!r}; give one of its columns by name or number: "
+            f"{listed([f'{j} {each!r}' for j, each in enumerate(self._names, 1)], 40)}"
         )

@@ -228,7 +228,7 @@ def test_columns_are_chosen_by_name_or_position(read):
     assert read(text, columns=["x, y", "4-5"]).features == ("x, y", "b", "c")
     assert read(text, columns=["ID,B"]).features == ("id", "B")
     assert read(text, exclude=["b,5"]).features == ("x, y", "B")
-    with pytest.raises(InputError, match="no column 'd'; its columns, 1 to 5, are id, x, y"):
+    with pytest.raises(InputError, match=r"no column 'd'.*number: 1 'id', 2 'x, y', 3 'B'"):
         read(text, columns=["d"])
 
 

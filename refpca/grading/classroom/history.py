@@ -75,9 +75,9 @@ def _require_same_class(folder: Path, earlier: list[str], now: list[str]) -> lis
     gone = [source for source in earlier if _student(source) not in after]
     if 2 * len(gone) > len(earlier) or (2 * len(gone) == len(earlier) > 0 and after - before):
         raise InputError(
-            f"{folder} holds {len(earlier)} students' grades, and {len(gone)} of them are other "
-            f"students than these ({some_of(gone)}); grade them all together, or choose another "
-            "--out"
+            f"{folder} already holds the grades of {len(gone)} other students ({some_of(gone)}). "
+            "To add late work, name the class's download too, as in `refpca grade class.zip "
+            "late.zip`. For another class, choose another --out"
         )
     return gone
 

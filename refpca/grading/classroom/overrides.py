@@ -12,7 +12,10 @@ from refpca.grading.classroom.sheet import NUMBER, number, read_sheet
 from refpca.reports.spreadsheet import as_cell
 
 COLUMNS = ("source", "score", "comment")
-_SCORE = re.compile(rf"'?(?P<sign>[-+−–]?)\s*(?P<size>{NUMBER.pattern})\s*(?P<percent>%?)")
+_SCORE = re.compile(
+    rf"'?(?P<sign>[-+−–]?)\s*(?P<size>{NUMBER.pattern})\s*"
+    rf"(?:(?P<percent>%)|/\s*(?P<out_of>{NUMBER.pattern}))?"
+)
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,10 @@ class Override:
     comment: str
 
 
-def read_overrides(path: Path, sources: Collection[str], full_marks: float) -> dict[str, Override]:
+def read_overrides(
+    path: Path, sources: Collection[str], full_marks: float, in_gradebook: float
+) -> dict[str, Override]:
+    """`full_marks` are the assignment's, and `in_gradebook` the gradebook's points possible."""
     if not path.exists():
         return {}
     sheet = read_sheet(path)
@@ -50,18 +56,33 @@ def read_overrides(path: Path, sources: Collection[str], full_marks: float) -> d
             )
         if known[source] in overrides:
             raise InputError(f"{where}: {source} has an earlier row too; keep one")
-        overrides[known[source]] = Override(*_points(score, full_marks, where), comment)
+        overrides[known[source]] = Override(
+            *_points(score, full_marks, in_gradebook, where), comment
+        )
     return {
         name: each for name, each in overrides.items() if each.points is not None or each.comment
     }
 
 
-def _points(score: str, full_marks: float, where: str) -> tuple[float | None, bool]:
+def _points(
+    score: str, full_marks: float, in_gradebook: float, where: str
+) -> tuple[float | None, bool]:
     if not score:
         return None, False
     if not (found := _SCORE.fullmatch(score)):
-        raise InputError(f"{where}: {score!r} is not a score such as 17, 85%, +2 or -10%")
-    size = number(found["size"]) * (full_marks / 100 if found["percent"] else 1)
+        raise InputError(f"{where}: {score!r} is not a score such as 17, 17/20, 85%, +2 or -10%")
+    size = number(found["size"])
+    if found["percent"] or found["out_of"]:
+        out_of = number(found["out_of"] or "100")
+        if not out_of:
+            raise InputError(f"{where}: {score} is out of no points")
+        size = round(size * full_marks / out_of, 10)
+    elif in_gradebook != full_marks and 0 < size <= min(full_marks, in_gradebook):
+        raise InputError(
+            f"{where}: {score} could be out of the assignment's {full_marks:g} points or the "
+            f"gradebook's {in_gradebook:g}; write {score}/{in_gradebook:g} or "
+            f"{score}/{full_marks:g}, or set points = {in_gradebook:g} in the assignment"
+        )
     if size > full_marks:
         raise InputError(
             f"{where}: {score} is more than the assignment's {full_marks:g} points; write a "

@@ -11,6 +11,7 @@ from refpca.grading.classroom.history import History
 from refpca.grading.classroom.output import OutputFolder
 from refpca.grading.classroom.overrides import read_overrides
 from refpca.grading.classroom.run import Graded
+from refpca.grading.classroom.sheet import number
 from refpca.grading.classroom.submission import Submission
 from refpca.grading.feedback.notes import Listing, listings, override_listings
 from refpca.grading.result import Result
@@ -38,7 +39,8 @@ class ResultsFolder:
         sources = [each.source for each in submissions]
         self._book = book = read_gradebook(to.gradebook, to.column, rules) if to.gradebook else None
         self._history = History(to.out, rules.title, submissions)
-        overrides = read_overrides(to.out / names.OVERRIDES, sources, rules.points)
+        in_gradebook = number(book.out_of) if book and book.out_of else rules.points
+        overrides = read_overrides(to.out / names.OVERRIDES, sources, rules.points, in_gradebook)
         self._outdated = self._history.note_overrides(overrides)
         rows = dict(zip(sources, book.rows_of(submissions), strict=True)) if book else {}
         self.adjustments = Adjustments(rules.late_penalty, overrides, rows)
@@ -89,7 +91,8 @@ class ResultsFolder:
             kept = "" if self._to.replace_grades else ", unless you add --replace-grades"
             notes += listings(
                 {
-                    "No gradebook row matches": filled.unmatched,
+                    "No gradebook row matches; name the file by the student's login or full "
+                    "name": filled.unmatched,
                     "In the gradebook, with no submission": filled.absent,
                     f"In the gradebook already, and kept{kept}": filled.kept,
                 }

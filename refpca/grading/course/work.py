@@ -104,7 +104,8 @@ class Work:
             return Doubt(reason, "helpers")
         spare = program.defined - set(map(defined_name, self.course.points))
         nearest = difflib.get_close_matches(name, spare, n=1)
-        return Problem(f"There is no {name}" + (f", only {nearest[0]}." if nearest else "."))
+        hint = f" Did you rename it to {nearest[0]}?" if nearest else ""
+        return Problem(f"Nothing is named {name}, which the assignment asks for.{hint}")
 
 
 def is_unfinished(node: Function) -> bool:

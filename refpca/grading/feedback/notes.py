@@ -39,16 +39,16 @@ def _points(score: float | None) -> str:
 
 
 def override_listings(results: Sequence[Result]) -> Iterator[Listing]:
-    changes = [(r.source, each) for r in results for each in r.adjustments if each.cause != "late"]
+    changes = [(r, each) for r in results for each in r.adjustments if each.cause != "late"]
     yield from listings(
         {
             "Overridden": [
-                f"{source}: {_points(each.before)} → {_points(each.after)}"
-                for source, each in changes
+                f"{r.source}: {_points(each.before)} → {_points(each.after)} of {r.max_score:g}"
+                for r, each in changes
                 if each.after is not None and each.after != each.before
             ],
             "In overrides.csv, but with no score yet to adjust; give them one": [
-                source for source, each in changes if each.after is None
+                r.source for r, each in changes if each.after is None
             ],
         }
     )

@@ -16,6 +16,7 @@ from refpca.engine.report import Report, to_json
 from refpca.grading.classroom.assignment import rules_from
 from refpca.grading.classroom.run import Graded
 from refpca.grading.classroom.spreadsheet import grades_csv
+from refpca.grading.course.course import Course
 from refpca.grading.result import PartScore, Result
 from refpca.grading.rules import Rules
 from tests.support import write_zip
@@ -133,7 +134,17 @@ def test_no_output_is_left_stale_without_a_word(run):
 
 @pytest.mark.parametrize(
     ("score", "expected"),
-    [("75", 75), ("75%", 75), ("-10%", 40), ("+2.5", 52.5), ('"-2,5"', 47.5), ("-90", 0), ("", 50)],
+    [
+        ("75", 75),
+        ("75%", 75),
+        ("7.5/10", 75),
+        ("-10%", 40),
+        ("+12.5", 62.5),
+        ('"-2,5/100"', 47.5),
+        ("-90", 0),
+        ("0", 0),
+        ("", 50),
+    ],
 )
 def test_an_override_reaches_every_output_and_follows_the_late_penalty(run, score, expected):
     toml = 'policy.late_penalty = "10%"\nfeedback.reveal = "score"'
@@ -143,6 +154,14 @@ def test_an_override_reaches_every_output_and_follows_the_late_penalty(run, scor
     assert json.loads(page("report.json"))["results"][1]["score"] == expected
     assert f"{expected:g} / 100" in page("feedback/bo_2.html")
     assert "See &lt;me&gt;" in page("feedback/bo_2.html")
+
+
+@pytest.mark.parametrize("score", ["8", "-2"])
+def test_an_override_that_could_be_in_the_gradebooks_points_is_not_guessed_at(run, score):
+    with pytest.raises(InputError, match=f"write {score}/10 or {score}/100"):
+        run("--gradebook", "export.csv", overrides=f"ann_1,{score},")
+    run("--gradebook", "export.csv", toml="points = 10")
+    assert "changed the score" in column("grades.csv", "adjustments")[0]
 
 
 def test_an_override_survives_and_says_when_the_work_has_changed(run):
@@ -162,6 +181,7 @@ def test_an_override_survives_and_says_when_the_work_has_changed(run):
         ("an_1,5,", "row 2.*nearest is 'ann_1'"),
         ("ann_1,five,", "'five' is not a score"),
         ("ann_1,nan,", "'nan' is not a score"),
+        ("ann_1,5/0,", "out of no points"),
         ("ann_1,850,", "more than the assignment's 100"),
         ("ann_1,5,\nann_1,6,", "row 3.*earlier row"),
         ("ann_1,7,5,Good", "too many cells"),
@@ -239,5 +259,6 @@ def test_ignored_files_are_listed_in_the_terminal_the_page_and_the_report(run):
 def test_parts_that_are_functions_get_the_columns():
     parts = [PartScore("project", 3, 5), PartScore("score", 5, 5)]
     results = [Result("a", "broken", 0, 10), Result("b", "wrong", 8, 10, parts=parts)]
-    header, _, row = csv.reader(grades_csv(results, Rules()).splitlines())
+    rules = Rules(course=Course((), {"project": 1, "score": 1}))
+    header, _, row = csv.reader(grades_csv(results, rules).splitlines())
     assert (header[7:-3], row[7:-3]) == (["project", "score()"], ["3", "5"])

@@ -82,7 +82,8 @@ def test_the_file_to_grade_is_the_named_one_or_else_the_one_with_the_functions(i
 def test_a_missing_or_endless_function_loses_its_own_points_and_no_others(init, graded):
     rules = replace(init(EXAMPLE / "solution.py", EXAMPLE / "starter.py")[1], seconds=0.1)
     missing = graded(SOLUTION.replace("def center(", "def centre("), rules)
-    assert (missing.score, missing.problems[0].summary) == (75, "There is no center, only centre.")
+    assert missing.score == 75
+    assert missing.problems[0].summary.endswith("Did you rename it to centre?")
     endless = SOLUTION.replace("return X - mean, mean", "while True: pass")
     assert lost(graded(endless, rules)) == {"center"}
     absent = graded(

@@ -73,6 +73,8 @@ def _column(sheet: Sheet, possible: int | None, wanted: str, *, named: bool) -> 
     listed = "; ".join(sheet.header[j] for j in titles) or "a new title"
     if not chosen and key(wanted) in map(key, (*sheet.header, *_IDENTITY)):
         problem = f"the column {wanted!r} is no assignment's"
+    elif titles and not (named or chosen):
+        problem = "it has several assignments"
     elif titles:
         problem = f"there {'are several columns' if chosen else 'is no column'} called {wanted!r}"
     else:
