@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from refpca.engine.clock import cpu_clock
 from refpca.engine.spawn import bare_environment, spawn
-from refpca.worker.preload import preloadable
+from refpca.worker.preload import needs_among
 
 if TYPE_CHECKING:
     from refpca.engine.process import Process
@@ -80,7 +80,7 @@ class Launcher:
 
         scratch = new_scratch()
         connection, theirs = socket.socketpair()
-        known = preloadable(libraries)
+        known = needs_among(libraries)
         request = {"scratch": scratch.name, "memory": memory_mb * 2**20, "libraries": known}
         with theirs:
             socket.send_fds(self._server[1], [json.dumps(request).encode()], [theirs.fileno()])

@@ -52,6 +52,10 @@ class Recording:
 _current: list[Recording] = []
 
 
+def is_recording() -> bool:
+    return bool(_current)
+
+
 def follow_new_threads() -> None:
     """A pool's threads may start long before the call that is recorded."""
 

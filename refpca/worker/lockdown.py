@@ -2,21 +2,28 @@
 
 import ctypes
 import os
+import re
 import resource
 import signal
 import stat
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
+from refpca.worker.languages.channel import split_off_interpreter
+from refpca.worker.languages.interpreter import Installation
+from refpca.worker.languages.known import NEEDED_AS
 from refpca.worker.packages import package_paths, target_folders
 from refpca.worker.syscalls import build_filter
 
 MAX_FILE_BYTES = 16 * 2**20
 _MAX_OPEN_FILES = 64
+# R refuses to start unless it could open a hundred libraries, and some files besides.
+_MAX_OPEN_FILES_OF_INTERPRETER = 192
 _MAX_THREADS = 4096
-# Each process gets a user of its own, far above those of real people.
+# Each submission gets a user of its own, far above those of real people.
 _FIRST_USER, _NOBODY = 1_000_000, 65534
 _SYSTEM_FILES = (
     "/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/usr/share", "/etc/ld.so.cache",
@@ -25,7 +32,7 @@ _SYSTEM_FILES = (
 )  # fmt: skip
 # Readable in a checkout too, so that a grade does not depend on how refpca was installed.
 _REFPCA = Path(__file__).parents[1]
-_PR_SET_PDEATHSIG = 1
+_PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER, _PR_SET_NO_NEW_PRIVS = 1, 36, 38
 _CAPABILITIES_VERSION = 0x20080522
 _libc = ctypes.CDLL(None, use_errno=True)
 
@@ -35,11 +42,14 @@ class Lockdown:
 
     def __init__(self, without: Collection[str]) -> None:
         self._libraries, self._targets = package_paths(), target_folders()
-        self._filter = None
+        self._filter = self._interpreters_filter = None
         with suppress(ImportError, RuntimeError, OSError):
             self._filter = build_filter()
+            self._interpreters_filter = build_filter(for_interpreter=True)
         with suppress(ImportError):
             import_module("landlock")  # once, and not in every child
+        # A worker outlives its interpreter by a moment, and there may be no init to reap it.
+        _libc.prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
         trials: dict[str, Callable[[], None]] = {
             "user": self._try_user,
             "landlock": lambda: self._confine_files(Path(os.devnull)),
@@ -49,8 +59,18 @@ class Lockdown:
             name for name, trial in trials.items() if name not in without and _works(trial)
         ]
 
-    def apply(self, scratch: Path, memory_bytes: int) -> None:
+    def apply(
+        self, scratch: Path, memory_bytes: int, needs: Collection[str], connection: int
+    ) -> None:
+        """If it `needs` an interpreter, that is started too, and alone gets the rights to start."""
         os.setsid()
+        confine = partial(self._confine, scratch, memory_bytes)
+        if language := next(filter(None, map(NEEDED_AS.get, needs)), None):
+            split_off_interpreter(language, scratch, connection, confine)
+        else:
+            confine(None)
+
+    def _confine(self, scratch: Path, memory_bytes: int, interpreter: Installation | None) -> None:
         os.chdir(scratch)
         with suppress(OSError):  # if the machine runs out of memory, this process goes first
             Path("/proc/self/oom_score_adj").write_text("1000")
@@ -58,46 +78,61 @@ class Lockdown:
         for limit, most in (
             (resource.RLIMIT_AS, in_use + memory_bytes),
             (resource.RLIMIT_FSIZE, MAX_FILE_BYTES),
-            (resource.RLIMIT_NOFILE, _MAX_OPEN_FILES),
+            (
+                resource.RLIMIT_NOFILE,
+                _MAX_OPEN_FILES_OF_INTERPRETER if interpreter else _MAX_OPEN_FILES,
+            ),
             (resource.RLIMIT_NPROC, _MAX_THREADS),
             (resource.RLIMIT_CORE, 0),
         ):
             with suppress(ValueError):  # a lower limit is in force already
                 resource.setrlimit(limit, (most, most))
         if "landlock" in self.means:
-            self._confine_files(scratch)
+            self._confine_files(scratch, interpreter)
         if "user" in self.means:
             _become_another_user(scratch)
         elif os.geteuid() == 0:
             _drop_capabilities()
         _libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)  # a change of user would clear it
+        _libc.prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)  # or a program would get root's rights back
         if "seccomp" in self.means:
-            self._filter_calls()
+            self._filter_calls(interpreter)
 
-    def _confine_files(self, scratch: Path) -> None:
+    def _confine_files(self, scratch: Path, interpreter: Installation | None = None) -> None:
         from landlock import FSAccess, Ruleset
 
         rules = Ruleset()
-        for path in filter(os.path.exists, [*self._libraries, _REFPCA, *map(Path, _SYSTEM_FILES)]):
+        own = interpreter.readable if interpreter else (*self._libraries, _REFPCA)
+        for path in filter(os.path.exists, [*own, *map(Path, _SYSTEM_FILES)]):
             listing = FSAccess.READ_DIR if path.is_dir() else 0
             rules.allow(path, rules=FSAccess.READ_FILE | listing)
-        for folder in self._targets:  # an import lists the folder that it searches
-            rules.allow(folder, rules=FSAccess.READ_DIR)
+        if interpreter:
+            for program in (interpreter.command[0], *_dynamic_loader()):
+                rules.allow(program, rules=FSAccess.READ_FILE | FSAccess.EXECUTE)
+        else:
+            for folder in self._targets:  # an import lists the folder that it searches
+                rules.allow(folder, rules=FSAccess.READ_DIR)
         rules.allow(os.devnull, rules=FSAccess.READ_FILE | FSAccess.WRITE_FILE)
         if scratch.is_dir():
             rules.allow(scratch)
         rules.apply()
 
-    def _filter_calls(self) -> None:
-        if self._filter is None:
+    def _filter_calls(self, interpreter: Installation | None = None) -> None:
+        rules = self._interpreters_filter if interpreter else self._filter
+        if rules is None:
             raise OSError("libseccomp is not installed")
-        self._filter.load()
+        rules.load()
 
     def _try_user(self) -> None:
         """Another user must still be able to import packages, which one under /root is not."""
         if os.geteuid() != 0 or not all(map(_open_to_others, self._libraries)):
             raise PermissionError
         _become_another_user(None)
+
+
+def _dynamic_loader() -> set[str]:
+    """The kernel runs it to start any program. It is mapped into this one too."""
+    return set(re.findall(r"(?m)/\S*/ld-[^/\s]*$", Path("/proc/self/maps").read_text()))
 
 
 def _open_to_others(path: Path) -> bool:
@@ -107,7 +142,7 @@ def _open_to_others(path: Path) -> bool:
 
 
 def _become_another_user(scratch: Path | None) -> None:
-    for user in (_FIRST_USER + os.getpid(), _NOBODY):  # a container may map only the first 65536
+    for user in (_FIRST_USER + os.getsid(0), _NOBODY):  # a container may map only the first 65536
         with suppress(OSError):
             if scratch:
                 os.chown(scratch, user, user)

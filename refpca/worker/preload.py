@@ -1,8 +1,10 @@
 """Import slow libraries once, in the fork server, and not again in every submission's process."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from importlib import import_module
+
+from refpca.worker.languages.known import NEEDED_AS
 
 # These run outside the sandbox, and every later submission inherits them. So nothing else that a
 # submission names is imported: not `sklearn.experimental`'s switches, nor a package's `__main__`.
@@ -25,6 +27,11 @@ def preloadable(libraries: Iterable[str]) -> list[str]:
     """The modules to import for these dotted names, each package before its parts."""
     names = [f"{library}." for library in libraries]
     return sorted(each for each in _MODULES if any(n.startswith(f"{each}.") for n in names))
+
+
+def needs_among(libraries: Collection[str]) -> list[str]:
+    """All that the fork server is told of a submission: modules to import, and any interpreter."""
+    return [*preloadable(libraries), *(name for name in NEEDED_AS if name in libraries)]
 
 
 def preload(libraries: Iterable[str]) -> None:

@@ -28,6 +28,8 @@ READY_MADE = {
     "refpca.estimator": _FITS,
     "refpca.solvers": "^(pca|precise_pca|solve|solve_with|decompose)$",
     "refpca.exact": "^(certify|prove)$",
+    "Octave": "^(pca|princomp|pcacov)$",
+    "R": "^(prcomp|princomp|PCA|pca|principal|prcomp_irlba)$",
 }
 #: The dotted names of those that have run since this was last cleared.
 ran: set[str] = set()

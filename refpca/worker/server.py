@@ -60,7 +60,9 @@ def _run_child(descriptor: int, request: dict[str, Any], lockdown: Lockdown) -> 
     try:
         connection = socket.socket(fileno=descriptor)
         os.environ.update(HOME=request["scratch"], TMPDIR=request["scratch"])
-        lockdown.apply(Path(request["scratch"]), request["memory"])
+        lockdown.apply(
+            Path(request["scratch"]), request["memory"], request["libraries"], descriptor
+        )
         serve(connection, Session())
     finally:
         os._exit(0)
@@ -71,4 +73,8 @@ def _end(child: int) -> int:
     for kill in (os.killpg, os.kill):  # it may not have started its own group yet
         with suppress(ProcessLookupError):
             kill(child, signal.SIGKILL)
-    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    status = os.waitpid(child, 0)[1]
+    with suppress(ProcessLookupError, ChildProcessError):  # the worker beside an interpreter
+        os.killpg(child, signal.SIGKILL)
+        os.waitpid(-child, 0)
+    return os.waitstatus_to_exitcode(status)

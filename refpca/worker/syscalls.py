@@ -22,13 +22,13 @@ _ALLOWED = """
     getpid getppid gettid getuid geteuid getgid getegid getgroups getrlimit getrandom uname sysinfo
     exit exit_group
 """
-_CLONE_THREAD = 0x10000
+_CLONE_THREAD, _AT_EMPTY_PATH = 0x10000, 0x1000
 # Not F_SETOWN or its ioctl twin, with which the kernel would signal another process for it.
 _FCNTLS = ("F_DUPFD", "F_DUPFD_CLOEXEC", "F_GETFD", "F_SETFD", "F_GETFL", "F_SETFL", "F_SETLK")
 _IOCTLS = ("TCGETS", "TIOCGWINSZ", "FIOCLEX", "FIONCLEX", "FIONBIO", "FIONREAD")
 
 
-def build_filter() -> Any:
+def build_filter(*, for_interpreter: bool = False) -> Any:
     """A libseccomp filter, ready to `load()`. Raises when libseccomp is not installed."""
     import pyseccomp as seccomp
 
@@ -56,6 +56,10 @@ def build_filter() -> Any:
     allow("sched_setaffinity", (0, seccomp.EQ, 0))  # its own only; OpenMP aborts without it
     allow("prlimit64", (2, seccomp.EQ, 0))  # to read a limit, not to set one
     allow("clone", (0, seccomp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))
+    if for_interpreter:
+        allow("rt_sigtimedwait")  # a thread of Octave's waits for signals
+        # Only as fexecve(3) makes it. An interpreter's own `exec` is execve, which stays refused.
+        allow("execveat", (4, seccomp.EQ, _AT_EMPTY_PATH))
     # A filter cannot see clone3's flags. Told that it does not exist, libc uses clone.
     rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
     return rules

@@ -85,6 +85,9 @@ class Unreadable:
 
 
 class Program:
+    #: Otherwise only its functions can be run, each as a whole, and its statements are only read.
+    is_python = True
+
     def __init__(self, files: Mapping[str, bytes]) -> None:
         self.cells = cells_of(files)
         self.unreadable: list[Unreadable] = []

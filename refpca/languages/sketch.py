@@ -1,0 +1,193 @@
+"""What the languages' parsers share. They write Python that looks like the code, for the reader.
+
+A sketch is never run, so it may be rough: a statement that the parser cannot follow keeps only its
+names. Whether the code has a syntax error is for the interpreter to say.
+"""
+
+import ast
+import keyword
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Literal, TypeAlias
+
+Kind: TypeAlias = Literal["name", "keyword", "number", "text", "sign", "break", "end"]
+
+
+@dataclass(frozen=True)
+class Token:
+    """`depth` counts the brackets around it, and `spaced` says that a space comes before it."""
+
+    kind: Kind
+    text: str
+    line: int
+    span: range
+    depth: int
+    spaced: bool
+
+
+class Unfollowed(Exception):
+    pass
+
+
+def python_name(name: str) -> str:
+    plain = re.sub(r"[^A-Za-z0-9_]|^(?=\d)", "_", name)
+    return plain + "_" * keyword.iskeyword(plain)
+
+
+def statement_at(line: int, source: str, **blocks: list[ast.stmt]) -> ast.stmt:
+    node = ast.parse(source).body[0]
+    for part in ast.walk(node):
+        vars(part).update(lineno=line, end_lineno=line)
+    vars(node).update({name: block for name, block in blocks.items() if block})
+    node.end_lineno = max([line, *(b[-1].end_lineno or 0 for b in blocks.values() if b)])
+    return node
+
+
+class Sketcher(ABC):
+    """Expressions are sketched as source, and statements as syntax with the code's line numbers."""
+
+    #: For each binary operator: how tightly it binds, and Python's.
+    operators: ClassVar[Mapping[str, tuple[int, str]]]
+    #: numpy's name for a function, where it has another.
+    renamed: ClassVar[Mapping[str, str]]
+    ready_made: ClassVar[Collection[str]]
+
+    def __init__(self, tokens: Sequence[Token], functions: Collection[str]) -> None:
+        self.tokens, self.at, self.functions = tokens, 0, functions
+        #: Those of the function that is being read, so far.
+        self.variables: set[str] = set()
+
+    @property
+    def next(self) -> Token:
+        return self.tokens[self.at]
+
+    @property
+    def last(self) -> Token:
+        return self.tokens[self.at - 1]
+
+    def take(self) -> Token:
+        token = self.next
+        self.at += token.kind != "end"
+        return token
+
+    def sees(self, *texts: str) -> bool:
+        return self.next.text in texts and self.next.kind != "text"
+
+    def accept(self, *texts: str) -> bool:
+        return self.sees(*texts) and bool(self.take())
+
+    def expect(self, text: str) -> None:
+        if not self.accept(text):
+            raise Unfollowed
+
+    def skip_breaks(self) -> None:
+        while self.next.kind == "break":
+            self.take()
+
+    @abstractmethod
+    def operand(self) -> str: ...
+
+    def continues(self) -> bool:
+        return self.next.kind == "sign" and self.next.text in self.operators
+
+    def expression(self, above: int = 0) -> str:
+        left = self.operand()
+        while self.continues() and self.operators[self.next.text][0] > above:
+            sign = self.take().text
+            left = self.binary(left, sign, self.expression(self.operators[sign][0]))
+        return left
+
+    def binary(self, left: str, sign: str, right: str) -> str:
+        if sign == ":":
+            return f"range({before(left)}, {right})"
+        return f"({left} {self.operators[sign][1]} {right})"
+
+    def leniently(self, parse: Callable[[], list[ast.stmt]]) -> list[ast.stmt]:
+        start = self.at
+        try:
+            return parse()
+        except (Unfollowed, SyntaxError, RecursionError, MemoryError, ValueError):
+            self.at = start
+        first = self.take()
+        while self.next.kind != "end" and not (
+            self.next.kind == "break" and self.next.depth <= first.depth
+        ):
+            self.take()
+        names = (each.text for each in self.tokens[start : self.at] if each.kind == "name")
+        return [statement_at(first.line, f"[{', '.join(map(self.value, names))}]")]
+
+    def value(self, name: str) -> str:
+        """A function that is only named, as in `apply(X, 2, mean)`, is called by someone."""
+        is_function = name in self.functions or name in self.renamed
+        return (
+            self.call(name, []) if is_function and name not in self.variables else python_name(name)
+        )
+
+    def call(self, name: str, arguments: Sequence[str]) -> str:
+        own = name in self.functions or name in self.variables
+        callee = python_name(name) if own else self.renamed.get(name) or f"np.{python_name(name)}"
+        return f"{callee}({', '.join(arguments)})"
+
+    def function(
+        self,
+        first: Token,
+        name: str,
+        parameters: Iterable[str],
+        body: list[ast.stmt],
+        comments: str,
+    ) -> ast.FunctionDef:
+        """From the token `first` to the last one that was taken."""
+        # The reader takes code with no numpy for code that wants lists.
+        start = [repr(comments)] * bool(comments) + ["np"]
+        inside = (each for each in self.tokens[: self.at] if each.span.start > first.span.start)
+        called = {each.text for each in inside if each.kind == "name"} - self.variables
+        if called & (set(self.ready_made) - set(self.functions)):
+            start.append("from sklearn.decomposition import PCA")
+        body = [*(statement_at(first.line, each) for each in start), *body]
+        node = statement_at(
+            first.line, f"def {python_name(name)}({', '.join(parameters)}): 0", body=body
+        )
+        assert isinstance(node, ast.FunctionDef)
+        node.end_lineno = self.last.line
+        return node
+
+
+def before(position: str) -> str:
+    """A position that counts from 1, counted from 0."""
+    return str(int(position) - 1) if position.isdigit() else f"({position} - 1)"
+
+
+def as_index(source: str) -> str:
+    """`range(0, k)` becomes `:k`, and the third becomes `2`."""
+    node = ast.parse(source, mode="eval").body if source.startswith("range(") else None
+    if isinstance(node, ast.Call) and len(node.args) == 2:
+        start, stop = map(ast.unparse, node.args)
+        return f"{start * (start != '0')}:{ {'END': '', 'END - 1': '-1'}.get(stop, stop) }"
+    return before(source) if source.isdigit() else source
+
+
+def number(text: str) -> str:
+    digits = text.rstrip("Lij")
+    return str(int(digits)) if digits.isdigit() else repr(float(digits.lower().replace("d", "e")))
+
+
+def with_defaults(names: Sequence[str], defaults: Mapping[str, str]) -> list[str]:
+    """In Python every parameter after one with a default has a default."""
+    first = next((i for i, name in enumerate(names) if name in defaults), len(names))
+    return [
+        python_name(name) + (f"={defaults.get(name, 'None')}" if i >= first else "")
+        for i, name in enumerate(names)
+    ]
+
+
+def comments_around(text: str, line: int, mark: str) -> str:
+    """Those right above a function's first line and right below it, as its docstring."""
+    above, below = text.split("\n")[: line - 1], text.split("\n")[line:]
+    block = rf"(?:[ \t]*[{mark}].*\n)*"
+    found = [
+        re.match(block, "".join(f"{each}\n" for each in lines)) for lines in (above[::-1], below)
+    ]
+    first, second = (each[0].splitlines() if each else [] for each in found)
+    return "\n".join(each.strip(f" \t'{mark}") for each in [*first[::-1], *second]).strip()

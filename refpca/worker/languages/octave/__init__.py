@@ -1,0 +1,79 @@
+"""Octave: how to start it, and what its errors mean."""
+
+import re
+from pathlib import Path
+
+from refpca.worker.languages.interpreter import (
+    Failure,
+    Installation,
+    Interpreter,
+    first_line,
+    from_the_system,
+)
+
+_DRIVER = "refpca_driver.m"
+_OPTIONS = ("--norc", "--no-history", "--no-line-editing", "--no-window-system", "--quiet")
+_UNREADABLE = r"unable to (find|open) file|could not open|invalid stream|does not exist"
+
+
+def _installation(program: Path) -> Installation:
+    home = program.parents[1]
+    own = (home / "share/octave", home / "lib")
+    return Installation((str(program), *_OPTIONS, _DRIVER), {"LC_ALL": "C.UTF-8"}, own)
+
+
+def _classify(failure: Failure) -> BaseException:
+    message, line = re.sub(r"refpca_cell\d+>", "", first_line(failure.message)), failure.line
+    if failure.identifier == "refpca:unread":
+        return ImportError("refpca could not take the functions out of this file")
+    if message.startswith("parse error"):
+        return SyntaxError((failure.message.split("\n\n")[1:] or [message])[0].strip())
+    if undefined := re.match(r"'(\w+)' undefined", message):
+        return _undefined(undefined[1], failure)
+    if refusal := from_the_system(message):
+        return refusal
+    if re.match(r"(system|popen2?|unix|dos): ", message):
+        return PermissionError(message)
+    if re.search(_UNREADABLE, message):
+        return FileNotFoundError(message)
+    if failure.identifier == "Octave:out-of-memory" or message.startswith("out of memory"):
+        return MemoryError(message)
+    if re.match(r"package \S+ is not installed", message):
+        return ModuleNotFoundError(message)
+    if _may_be_an_option_of_matlab(message, line):
+        return ModuleNotFoundError(f"Octave refuses a call that MATLAB may accept ({message})")
+    return IndexError(message) if "index" in failure.identifier else ValueError(message)
+
+
+def _undefined(name: str, failure: Failure) -> BaseException:
+    is_variable = re.search(
+        rf"^\s*function\b.*\b{name}\b|\b{name}\s*(\([^=\n]*\))?\s*=(?!=)|\b{name}\b[\w ,~]*\]\s*=",
+        failure.file,
+        re.MULTILINE,
+    )
+    if is_variable:
+        return UnboundLocalError(f"'{name}' undefined")
+    is_called = re.search(rf"\b{name}\s*(\(|\.[a-z])|^\s*{name}\b|[@'\"]{name}\b", failure.line)
+    if is_called or name not in failure.line:
+        return ModuleNotFoundError(f"Octave has no function {name}, and it was not handed in")
+    return NameError(f"'{name}' undefined")
+
+
+def _may_be_an_option_of_matlab(message: str, line: str) -> bool:
+    """As in `sortrows(A, 'descend')`, or `mean(A, 'all')`, whose word Octave takes for numbers."""
+    if re.search(r"\b(error|assert)\s*\(", line):
+        return False
+    has_word = re.search(r"""[,(]\s*(['"])[A-Za-z]\w*\1\s*[,)]""", line)
+    return bool(
+        has_word or re.search(r"Invalid call to|not (yet )?(implemented|supported)", message)
+    )
+
+
+OCTAVE = Interpreter(
+    "Octave",
+    "octave-cli",
+    _DRIVER,
+    Path(__file__).with_name("driver.m").read_text(encoding="utf-8"),
+    _installation,
+    _classify,
+)

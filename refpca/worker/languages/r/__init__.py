@@ -1,0 +1,67 @@
+"""R: how to start it, and what its errors mean."""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+
+from refpca.worker.languages.interpreter import (
+    Failure,
+    Installation,
+    Interpreter,
+    first_line,
+    from_the_system,
+)
+
+_DRIVER = "refpca_driver.R"
+_SETTINGS = {
+    "R_DEFAULT_PACKAGES": "NULL",  # the driver attaches them, as one of them runs a program
+    "R_ENABLE_JIT": "0",  # compiling a function takes longer than all of its calls on small data
+    "LC_ALL": "C.UTF-8",
+    "LANGUAGE": "en",
+    "TZ": "UTC",
+}
+
+
+def _installation(program: Path) -> Installation:
+    """The command R is a shell script, which the sandbox could not run. So ask what it sets."""
+    asked = subprocess.run([program, "CMD", "env"], capture_output=True, text=True, check=True)
+    known = dict(re.findall(r"(?m)^(R_HOME|R_ARCH|R_\w+_DIR|LD_LIBRARY_PATH)=(.*)$", asked.stdout))
+    home = Path(known["R_HOME"])
+    binary = home / f"bin/exec{known.get('R_ARCH', '')}/R"
+    settings = Path(os.path.realpath(home / "etc/Renviron"))
+    return Installation(
+        (str(binary), "--vanilla", "--no-echo", "--no-readline", f"--file={_DRIVER}"),
+        known | _SETTINGS,
+        (home, home.parent, settings),
+    )
+
+
+def _classify(failure: Failure) -> BaseException:
+    message = first_line(failure.message)
+    kinds: dict[str, type[Exception]] = {"syntax": SyntaxError, "missing": ModuleNotFoundError}
+    if kind := kinds.get(failure.identifier):
+        return kind(message)
+    if refusal := from_the_system(message):
+        return refusal
+    if unknown := re.match(r'could not find function "(.*)"', message):
+        return ModuleNotFoundError(f"R has no function {unknown[1]}, and it was not handed in")
+    if re.match(r"there is no package called|package or namespace load failed", message):
+        return ModuleNotFoundError(message)
+    if re.match(r"cannot open", message):
+        return FileNotFoundError(message)
+    if re.match(r"cannot allocate|vector memory", message):
+        return MemoryError(message)
+    if re.match(r"object '.*' not found", message):
+        return UnboundLocalError(message)
+    return IndexError(message) if "subscript" in message else ValueError(message)
+
+
+R = Interpreter(
+    "R",
+    "R",
+    _DRIVER,
+    Path(__file__).with_name("driver.R").read_text(encoding="utf-8"),
+    _installation,
+    _classify,
+)

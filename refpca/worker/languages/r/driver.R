@@ -1,0 +1,197 @@
+# Answer the worker's requests. messages.py describes the format.
+local({
+
+# As utils loads it runs uname, unless it finds none.
+local({
+  which <- Sys.which
+  unlockBinding("Sys.which", baseenv())
+  assign("Sys.which", function(names) "", baseenv())
+  for (package in c("utils", "stats")) library(package, character.only = TRUE)
+  assign("Sys.which", which, baseenv())
+})
+options(warn = -1)
+
+decode <- function(row) {
+  at <- 0
+  take <- function(n) row[(at <<- at + n) - n + seq_len(n)]
+  value <- function() {
+    if ((tag <- take(1)) == 0) return(NULL)
+    count <- take(1)
+    if (tag == 4) return(rawToChar(as.raw(take(count))))
+    if (tag == 5) return(lapply(seq_len(count), function(i) value()))
+    if (tag >= 6) {
+      fields <- list()
+      for (i in seq_len(count)) { name <- value(); fields[name] <- list(value()) }
+      return(if (tag == 7) list2DF(fields) else fields)
+    }
+    shape <- take(count)
+    entries <- take(prod(shape))
+    if (tag == 2) entries <- complex(real = entries, imaginary = take(prod(shape)))
+    if (tag == 3) entries <- as.logical(entries)
+    if (count > 1) dim(entries) <- shape
+    entries
+  }
+  value()
+}
+
+encode <- function(value, depth = 0) {
+  if (is.data.frame(value)) value <- as.matrix(value[vapply(value, is.numeric, NA)])
+  if (inherits(value, "Matrix")) value <- as.matrix(value)
+  if (is.environment(value)) value <- as.list(value)
+  if (is.numeric(value) || is.logical(value) || is.complex(value)) {
+    shape <- if (!is.null(dim(value))) dim(value) else if (length(value) != 1) length(value)
+    entries <- as.vector(unclass(value))
+    if (is.complex(value)) return(c(2, length(shape), shape, Re(entries), Im(entries)))
+    return(c(if (is.logical(value)) 3 else 1, length(shape), shape, entries))
+  }
+  if (is.character(value) && length(value) == 1) {
+    bytes <- as.integer(charToRaw(value))
+    return(c(4, length(bytes), bytes))
+  }
+  if (!is.list(value) || depth >= 6) return(0)
+  items <- lapply(unname(unclass(value)), encode, depth + 1)
+  labels <- names(value)
+  if (is.null(labels) || !all(nzchar(labels))) return(c(5, length(items), unlist(items)))
+  c(6, length(items), unlist(Map(c, lapply(labels, encode), items)))
+}
+
+refuse <- function(kind, message, place = NULL) {
+  stop(errorCondition(message, kind = kind, place = place))
+}
+
+# A function's names are looked up in its file, in all files, in the stand-ins, and then in R.
+files <- list()
+used <- absent <- character()
+
+attach_if_here <- function(package) {
+  if (!suppressMessages(require(package, character.only = TRUE, quietly = TRUE))) {
+    absent <<- union(absent, package)
+  }
+  invisible(TRUE)
+}
+
+stand_ins <- function(setup) {
+  found <- new.env(parent = globalenv())
+  nothing <- function(...) invisible(NULL)
+  # R evaluates an argument only when it is used, so those of a plot cannot fail.
+  for (name in setup$silent) found[[name]] <- nothing
+  found$print <- function(x, ...) invisible(tryCatch(x, error = nothing))
+  found$readline <- function(...) "2"
+  found$library <- found$require <- function(package, ..., character.only = FALSE) {
+    name <- if (character.only) package else as.character(substitute(package))
+    if (name %in% setup$plot_packages) invisible(TRUE) else attach_if_here(name)
+  }
+  found$`::` <- function(package, name) {
+    name <- as.character(substitute(name))
+    package <- as.character(substitute(package))
+    if (name %in% setup$silent || package %in% setup$plot_packages) return(nothing)
+    used <<- union(used, name)
+    getExportedValue(package, name)
+  }
+  # Only the submission's own code looks a name up here, so each look-up is a call of its own.
+  for (each in setdiff(unlist(setup$called), names(found))) local({
+    name <- each
+    makeActiveBinding(name, function() {
+      if (!name %in% used) used <<- c(used, name)
+      own <- get0(name, globalenv())
+      if (is.null(own)) from_packages(name, setup$packages) else own
+    }, found)
+  })
+  for (each in setup$variables) local({
+    text <- paste(each, "is set by the script, and refpca runs only an R file's functions")
+    if (!exists(each, found, inherits = FALSE)) makeActiveBinding(each, function() refuse("missing", text), found)
+  })
+  found
+}
+
+# Packages are slow to attach, so that waits until a name is missing.
+from_packages <- function(name, packages) {
+  for (package in c("methods", "grDevices", "graphics", unlist(packages))) {
+    if (!exists(name, globalenv())) attach_if_here(package)
+  }
+  if (exists(name, globalenv())) return(get(name, globalenv()))
+  if (length(absent)) {
+    refuse("missing", paste0("R has no ", name, ", and these packages are not installed: ", toString(absent)))
+  }
+  NULL
+}
+
+define <- function(text, cell, into) {
+  source <- srcfilecopy(paste0("cell", cell), text)
+  for (statement in parse(text = text, srcfile = source, keep.source = TRUE)) {
+    assigns <- is.call(statement) && deparse(statement[[1]])[1] %in% c("<-", "=", "<<-")
+    if (assigns && is.call(statement[[3]]) && identical(statement[[3]][[1]], quote(`function`))) {
+      into[[as.character(statement[[2]])[1]]] <- eval(statement[[3]], into)
+    }
+  }
+}
+
+# In a file with a syntax error, each function is read on its own.
+define_each <- function(pieces, cell, into) {
+  for (each in names(pieces)) local({
+    name <- each
+    tryCatch(define(pieces[[name]], cell, into), error = function(error) {
+      parts <- regmatches(error$message, regexec("^cell\\d+:(\\d+):\\d+: ([^\n]*)", error$message))[[1]]
+      last <- length(strsplit(pieces[[name]], "\n")[[1]])
+      place <- c(cell, min(as.numeric(parts[2]), last, na.rm = TRUE))
+      into[[name]] <- function(...) refuse("syntax", if (length(parts)) parts[3] else error$message, place)
+    })
+  })
+}
+
+load <- function(setup, originals) {
+  shared <- new.env(parent = stand_ins(setup))
+  files <<- lapply(seq_along(setup$files), function(i) {
+    own <- new.env(parent = shared)
+    tryCatch(define(setup$files[[i]], i - 1, own), error = function(error) define_each(setup$pieces[[i]], i - 1, own))
+    list2env(as.list(own, all.names = TRUE), shared)
+    own
+  })
+  0
+}
+
+place_of <- function(calls) {
+  for (each in rev(calls)) {
+    reference <- attr(each, "srcref")
+    file <- attr(reference, "srcfile")$filename
+    if (!is.null(file) && startsWith(file, "cell")) return(c(as.numeric(substring(file, 5)), reference[1]))
+  }
+  c(0, 0)
+}
+
+call <- function(cell, name, results, passed, watched) {
+  used <<- character()
+  set.seed(0)
+  passed <- passed[!vapply(passed, is.null, NA)]
+  # By their names, so that deparse(substitute(X)) and match.call() do not spell out the data.
+  own <- files[[cell + 1]]
+  made <- as.call(c(own[[name]], sapply(names(passed), as.name, simplify = FALSE)))
+  place <- c(0, 0)
+  reply <- tryCatch(
+    withCallingHandlers(
+      list(values = list(eval(made, passed, own))),
+      error = function(error) place <<- place_of(sys.calls())
+    ),
+    error = function(error) {
+      if (!is.null(error$place)) place <- error$place
+      kind <- if (is.null(own[[name]])) "missing" else c(error$kind, "")[1]
+      list(message = conditionMessage(error)[1], identifier = kind, cell = place[1], line = place[2])
+    }
+  )
+  c(reply, list(used = as.list(used)))
+}
+
+# The pipes are opened for each message, as the submission may call closeAllConnections().
+repeat {
+  pipe <- file(Sys.getenv("REFPCA_REQUESTS"), "rb", raw = TRUE)
+  count <- readBin(pipe, "double")
+  if (!length(count)) break
+  request <- decode(readBin(pipe, "double", count))
+  close(pipe)
+  row <- encode(do.call(request[[1]], request[-1]))
+  pipe <- file(Sys.getenv("REFPCA_REPLIES"), "wb", raw = TRUE)
+  writeBin(as.double(c(length(row), row)), pipe)
+  close(pipe)
+}
+
+}, new.env(parent = baseenv()))
