@@ -21,7 +21,7 @@ def grade(
         list[Path],
         typer.Argument(
             metavar="PATH...",
-            help="A .py file or notebook, or a folder or zip with one entry for each student.",
+            help="Code or a notebook, or a folder or zip with one entry for each student.",
             show_default=False,
         ),
     ],

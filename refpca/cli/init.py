@@ -25,7 +25,7 @@ def init(
         typer.Option(
             "--from",
             metavar="SOLUTION",
-            help="Your model solution: a .py file, a notebook or a folder. It is run.",
+            help="Your model solution: a file of code, a notebook or a folder. It is run.",
         ),
     ] = None,
     starter: Annotated[

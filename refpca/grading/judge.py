@@ -6,7 +6,7 @@ Read the submission, run each reading on the cases, apply the laws, and then exp
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -22,10 +22,13 @@ from refpca.grading.course.work import Work
 from refpca.grading.describe import describe
 from refpca.grading.doubts import tested
 from refpca.grading.examine import Examination, examine
+from refpca.grading.foreign import judged_in_its_language
 from refpca.grading.policy import OWN_WORK, Reasons, check_of, policies_on
 from refpca.grading.result import Result
 from refpca.grading.rules import Rules
 from refpca.grading.score import part_scores, total_score
+from refpca.languages.known import program_of
+from refpca.languages.program import ForeignProgram
 from refpca.reader.discover import discover
 from refpca.reader.entries import Source
 from refpca.reader.finding import Discovery, Finding
@@ -46,9 +49,22 @@ def judge(
     """`start` gives a fresh process for the submission to run in. `on_examined` is shown the
     examinations that the result rests on."""
     try:
-        program = Program(files)
+        program = program_of(files)
     except InputError as error:
         return Result.unchecked(name, Problem(str(error)), rules.points)
+    judged = partial(_judge_program, name, program, rules, start, on_examined)
+    if isinstance(program, ForeignProgram):
+        return judged_in_its_language(name, program, rules, judged)
+    return judged()
+
+
+def _judge_program(
+    name: str,
+    program: Program,
+    rules: Rules,
+    start: Start,
+    on_examined: Callable[[list[Examination]], None],
+) -> Result:
     # A student's own entry or call in the assignment takes the place of its calls.
     course = None if rules.reading.entry or rules.reading.call else rules.course
     work = Work(program, course, start, rules.seconds) if course else None

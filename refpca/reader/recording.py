@@ -90,6 +90,8 @@ class RecordedCall:
 
 def as_written(program: Program) -> list[Statement]:
     """Every top-level statement, with nothing left out or made harmless."""
+    if not program.is_python:
+        return [each for each in program.statements if each.is_import or each.is_definition]
     bad = {each.cell for each in program.unreadable}
     return [
         Statement(node, cell, index)

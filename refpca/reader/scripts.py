@@ -72,6 +72,8 @@ def _keeping_returned(statement: Statement) -> Statement | None:
 def _read_block(
     reader: Reader, flow: Flow, label: str, through: Entry | None, start: int = 0
 ) -> list[Finding | Unanswered]:
+    if not reader.source.program.is_python:
+        return []
     outcomes: list[Finding | Unanswered] = []
     for site in [site for site in _sites(reader, flow, through) if site >= start][:_MAX_SITES]:
         inlets = find_inlets(flow, site)

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from refpca.core.errors import InputError
-from refpca.reader.source.cells import SUFFIXES
+from refpca.languages.known import SUFFIXES
 
 MAX_FILES = 200_000
 MAX_TOTAL_BYTES = 20 * 2**30

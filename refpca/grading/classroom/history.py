@@ -12,6 +12,7 @@ from refpca.core.outputs import write_whole
 from refpca.grading.classroom.output_names import HISTORY, REPORT
 from refpca.grading.classroom.overrides import Override
 from refpca.grading.classroom.submission import Submission
+from refpca.languages.known import without_suffix
 from refpca.reports.wording import some_of
 
 _SOURCE = re.compile(r'\{"source": ("(?:[^"\\]|\\.)*")')
@@ -83,4 +84,4 @@ def _require_same_class(folder: Path, earlier: list[str], now: list[str]) -> lis
 
 
 def _student(source: str) -> str:
-    return re.sub(r"\.(py|ipynb|zip)$", "", source)
+    return without_suffix(source)

@@ -12,7 +12,7 @@ from refpca.grading.classroom.archives import Member, file_member, members_of
 from refpca.grading.classroom.layout import is_one_students, names_in, unwrapped
 from refpca.grading.classroom.platforms import Label, labels_of
 from refpca.grading.classroom.submission import Submission
-from refpca.reader.source.cells import SUFFIXES
+from refpca.languages.known import KINDS_OF_FILE, SUFFIXES
 
 __all__ = ["Intake", "Submission", "submissions_in", "take_in"]
 
@@ -102,7 +102,7 @@ def _members(path: Path, ignoring: Collection[Path]) -> list[Member]:
         raise InputError(f"there is no file or folder {path}")
     if not _is_container(path):
         if path.suffix.lower() not in SUFFIXES:
-            raise InputError(f"{path} is not a .py file, an .ipynb notebook, a folder or a .zip")
+            raise InputError(f"{path} is not a {KINDS_OF_FILE} file, a folder or a .zip")
         path.open("rb").close()
         return [file_member(path)]
     members, root = members_of(path), path.resolve()

@@ -9,6 +9,7 @@ from typing import Literal
 from refpca.core.errors import InputError
 from refpca.grading.classroom.archives import Member
 from refpca.grading.classroom.platforms import labels_of
+from refpca.languages.known import without_suffix
 from refpca.reader.names import words
 
 # A name that is made of these words alone says what a file is, and not whose.
@@ -77,7 +78,7 @@ def _holds(
 
 def _is_work(name: str) -> bool:
     """pca.py and hw3_final.ipynb are. ann_pca.py, 7.py and hw3_20231234.py are someone's."""
-    spoken = re.findall(r"[^\W\d_]+|\d{3,}", words(re.sub(r"\.(py|ipynb|zip)$", "", name)))
+    spoken = re.findall(r"[^\W\d_]+|\d{3,}", words(without_suffix(name)))
     return bool(spoken) and all(map(_WORK_WORDS.fullmatch, spoken))
 
 

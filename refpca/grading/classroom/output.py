@@ -14,6 +14,7 @@ from refpca.grading.classroom.submission import Submission
 from refpca.grading.feedback.notes import Listing
 from refpca.grading.result import Result
 from refpca.grading.rules import Rules
+from refpca.languages.known import without_suffix
 from refpca.reports.spreadsheet import EXCEL_MARK
 
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
@@ -85,10 +86,7 @@ def _file_names(submissions: Sequence[Submission]) -> list[str]:
     taken: set[str] = set()
     chosen = []
     for submission in submissions:
-        stem = (
-            re.sub(r"\W+", "_", re.sub(r"\.(py|ipynb|zip)$", "", submission.source))[:50].strip("_")
-            or "student"
-        )
+        stem = re.sub(r"\W+", "_", without_suffix(submission.source))[:50].strip("_") or "student"
         name, number = stem, 1
         while name.casefold() in taken or _WINDOWS_DEVICES.fullmatch(name.casefold()):
             number += 1

@@ -128,7 +128,7 @@ def _job_for(submission: Submission, rules: Rules) -> tuple[Job, Result | None]:
         return job, None
     others = ", ".join("/".join(member.parts) for member in submission.members[:5])
     return job, job.for_review(
-        f"There is no .py file or notebook in it, only {others}." if others else "It is empty.",
+        f"There is no code that refpca reads in it, only {others}." if others else "It is empty.",
         rules,
     )
 

@@ -30,7 +30,7 @@ class Store:
             repr((graded_by, data, isolate, sys.version, np.__version__)).encode()
         )
         for path in sorted(PACKAGE.rglob("*.*")):
-            if path.suffix in (".py", ".csv"):
+            if path.suffix in (".py", ".csv", ".m", ".R"):
                 self._common.update(path.read_bytes())
 
     def name_for(self, job: Job) -> str:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from refpca.core.errors import InputError
-from refpca.reader.source.cells import SUFFIXES
+from refpca.languages.known import KINDS_OF_FILE, SUFFIXES
 
 
 def code_files(path: Path) -> dict[str, bytes]:
@@ -13,5 +13,5 @@ def code_files(path: Path) -> dict[str, bytes]:
     paths = sorted(path.iterdir()) if path.is_dir() else [path]
     files = {p.name: p.read_bytes() for p in paths if p.suffix.lower() in SUFFIXES and p.is_file()}
     if not files:
-        raise InputError(f"{path} is not a .py file, an .ipynb notebook, or a folder of those")
+        raise InputError(f"{path} is not a {KINDS_OF_FILE} file, or a folder of those")
     return files

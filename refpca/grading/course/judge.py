@@ -20,7 +20,8 @@ from refpca.grading.policy import OWN_WORK, Reasons, check_of, policies_on
 from refpca.grading.result import PartScore, ReadingNote, Result
 from refpca.grading.rules import Rules
 from refpca.grading.score import total_score
-from refpca.reader.source.program import Program, Statement
+from refpca.languages.known import program_of
+from refpca.reader.source.program import Statement
 from refpca.spec.laws.law import as_advice
 
 
@@ -34,7 +35,7 @@ def judge_by_calls(
     """The solution runs in a process of its own, and only if some result needs it."""
     course = work.course
     if course.solution and any(called.needs_solution for called in course.calls):
-        with closing(Work(Program(course.solution), course, start, rules.seconds)) as solution:
+        with closing(Work(program_of(course.solution), course, start, rules.seconds)) as solution:
             # At home the solution's path may lead to some other file.
             if all(isinstance(solution.definition(each), Statement) for each in course.points):
                 return _judged(name, work, rules, solution, on_examined)

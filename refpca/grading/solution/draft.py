@@ -20,6 +20,8 @@ from refpca.grading.solution.reach import unreached
 from refpca.grading.solution.record import Recording, record
 from refpca.grading.solution.settle import Settler
 from refpca.grading.solution.starter import DEFAULT_FILE, starters_for
+from refpca.languages.known import program_of
+from refpca.languages.program import ForeignProgram
 from refpca.reader.discover import discover
 from refpca.reader.entries import Source
 from refpca.reader.search import Reader
@@ -87,6 +89,9 @@ def draft_from(solution: Path, starter: Path | None, start: Start) -> Draft:
             supplied=_also_used(calls, program),
             files=_file_names(handed_out, course),
         )
+        starters = {} if starter else starters_for(course, defined, program)
+        if not (program.is_python or starter):
+            work.course = course = replace(course, files=tuple(starters))
         to_write = {name for name in defined if planner.is_asked_for(name)} - set(right_already)
         missed = list(unreached(work, to_write))
 
@@ -106,7 +111,7 @@ def draft_from(solution: Path, starter: Path | None, start: Start) -> Draft:
         stops=recording.stops,
         supplied=[name for name in in_starter if name in defined and name not in to_write],
         unreached=missed,
-        starters={} if starter else starters_for(course, defined),
+        starters=starters,
     )
 
 
@@ -125,7 +130,9 @@ def _recorded(work: Work, folder: Path, starter: Program | None) -> tuple[Record
 
 
 def _program(files: Mapping[str, bytes]) -> Program:
-    program = Program(files)
+    program = program_of(files)
+    if isinstance(program, ForeignProgram) and program.obstacle:
+        raise InputError(f"{program.cells[0].file} cannot be run. {program.obstacle.reason}")
     # A starter may have blanks that are not Python yet, but then its functions cannot be found.
     for each in program.unreadable[:1] if not program.definitions else ():
         raise InputError(f"{each.place}: SyntaxError: {each.message}")

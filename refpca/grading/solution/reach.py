@@ -43,7 +43,8 @@ def unreached(solution: Work, to_write: Collection[str]) -> Iterator[str]:
                     + ", but for its use by others" * ran
                 )
                 continue
-            for first in _missed_branches(node.body, lines):
+            # Only Python's lines can be traced.
+            for first in _missed_branches(node.body, lines) if solution.program.is_python else ():
                 place = statement.replaced_by(first).place
                 yield f"a branch of {name} ({place}): {place.text}"
 

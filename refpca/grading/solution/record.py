@@ -54,7 +54,8 @@ class _Solution(Subject):
 def record(program: Program, folder: Path, proposed: Sequence[Reading]) -> Recording:
     statements = as_written(program)
     with closing(_Solution()) as solution:
-        solution.ask("enter", folder=str(folder.resolve()))
+        # In another language no top-level code runs, so nothing reads the folder.
+        solution.ask("enter", folder=str(folder.resolve()) if program.is_python else ".")
         crashes = solution.ask("record", **record_request(program, statements)).crashes
         own = len(calls_in(solution.ask("recorded").document))
         for reading in proposed:

@@ -9,7 +9,9 @@ from collections.abc import Iterator
 from refpca.engine.quantities import LIKE_SOLUTION
 from refpca.grading.course.course import Course, Name, defined_name
 from refpca.grading.solution.functions import Functions
+from refpca.languages.program import ForeignProgram
 from refpca.reader.source.facts import Function, last_name
+from refpca.reader.source.program import Program
 
 DEFAULT_FILE = "pca.py"
 _HEAD = '''\
@@ -21,7 +23,7 @@ Check your work with:  refpca grade {file} --assignment assignment.toml
 import numpy as np'''
 
 
-def starters_for(course: Course, solution: Functions) -> dict[str, str]:
+def starters_for(course: Course, solution: Functions, program: Program) -> dict[str, str]:
     """One file, or one for each module that the functions' names tell apart."""
     used = [
         name
@@ -29,10 +31,21 @@ def starters_for(course: Course, solution: Functions) -> dict[str, str]:
         if name in course.points or any(c.calls(name) for c in course.calls)
     ]
     files: dict[str, list[str]] = {}
+    if isinstance(program, ForeignProgram):
+        return _in_its_language(course, used, program)
     for name in used:
         module = Name.of(name).module
         files.setdefault(f"{module}.py" if module else DEFAULT_FILE, []).append(name)
     return {file: _file(course, solution, file, names) for file, names in files.items()}
+
+
+def _in_its_language(course: Course, names: list[str], program: ForeignProgram) -> dict[str, str]:
+    files: dict[str, list[str]] = {}
+    for name in names:
+        function = program.functions[defined_name(name)]
+        file, text = program.language.starter(function, list(_described(course, name)))
+        files.setdefault(file, []).append(text)
+    return {file: "\n".join(texts) for file, texts in files.items()}
 
 
 def _file(course: Course, solution: Functions, file: str, names: list[str]) -> str:

@@ -14,6 +14,7 @@ from refpca.grading.classroom.sheet import Sheet, number
 from refpca.grading.feedback.wording import brief, for_student
 from refpca.grading.result import Result, Student
 from refpca.grading.rules import Rules
+from refpca.languages.known import without_suffix
 
 
 class Work(Protocol):
@@ -123,7 +124,7 @@ class Gradebook:
             if by_group:  # older Moodles hand out a group's work under each member's own name
                 found = [row for row in found if row.name and key(row.name) in key(student.name)]
         else:
-            stem = re.sub(r"\.(py|ipynb|zip)$", "", PurePosixPath(work.source).name)
+            stem = without_suffix(PurePosixPath(work.source).name)
             found = self._by_name.get(key(student.name if student else stem), [])
         return found if len(found) == 1 else []
 
