@@ -1,0 +1,2 @@
+X <- scale(iris[, 1:4])
+e <- eigen(cov(X))

@@ -1,0 +1,2 @@
+X = load('a.txt');
+[V, D] = eig(cov(X));

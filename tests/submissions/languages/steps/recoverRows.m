@@ -1,0 +1,3 @@
+function X_rec = recoverRows(Z, U, K)
+X_rec = Z * U(:, 1:K)';
+end

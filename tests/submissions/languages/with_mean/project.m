@@ -1,0 +1,2 @@
+function Z = project(X, W, mu)
+Z = (X - mu) * W;

@@ -1,0 +1,2 @@
+function R = reconstruct(Z, W, mu)
+R = Z * W' + repmat(mu, size(Z, 1), 1);
