@@ -44,7 +44,7 @@ def test_json_is_the_only_output_and_is_what_the_function_returns(tmp_path):
     ("arguments", "message"),
     [
         (["grade", "absent.py"], "no file or folder absent.py"),
-        (["grade", ROOT / "README.md"], "not a .py file"),
+        (["grade", ROOT / "README.md"], "not a .py, .ipynb"),
         (["grade", ROOT / "examples", "--timeout", "0"], "timeout"),
         (["grade", ROOT / "examples", "--assignment", "absent.toml"], "absent.toml: No such file"),
         (["grade", ROOT / "examples", "--gradebook", "g.csv"], "needs --out"),
