@@ -1,0 +1,112 @@
+"""Whole grades of Octave and R."""
+
+import json
+import shutil
+import subprocess
+
+import pytest
+
+from tests.languages.support import SUBMISSIONS, files_of, in_each_language, octave, pca_in, r
+from tests.support import command, named, write_zip
+
+EXPECTED = json.loads((SUBMISSIONS / "expected.json").read_text())
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=r if ".R" in name else octave) for name in EXPECTED]
+)
+def test_each_submission_gets_its_verdict_and_mistakes(grade, name):
+    result = grade(files_of(name))
+    assert {"verdict": result.verdict, "mistakes": named(result)} == EXPECTED[name]
+    said = [result.reason, *result.remarks, *(each.call for each in result.readings)]
+    said += [f"{each.hint} {each.example.code}" for each in result.mistakes]
+    assert not any(word in str(said) for word in ("np.", "Error", "result[0]"))
+
+
+@in_each_language
+@pytest.mark.parametrize("name", ["typo", "syntax"])
+def test_an_error_shows_the_students_own_line(grade, suffix, name):
+    place = grade(files_of(f"{name}.{suffix}")).place
+    assert (place.file, place.line, "svd(" in place.text) == (f"{name}.{suffix}", 3, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [
+        pytest.param("script.m", "is a script (script.m, line 2)", marks=octave),
+        pytest.param("matlab_function.m", "Octave has no function maxk", marks=octave),
+        pytest.param("matlab_option.m", "MATLAB may accept", marks=octave),
+        pytest.param("package.R", "not installed: notInstalled", marks=r),
+        pytest.param("global.R", "n is set by the script", marks=r),
+    ],
+)
+def test_a_review_gives_its_reason(grade, name, reason):
+    assert reason in grade(files_of(name)).reason
+
+
+@in_each_language
+def test_the_lines_to_paste_print_what_the_example_shows(grade, suffix, tmp_path):
+    files = pca_in(suffix, after={"m": "T = X * W;", "R": "T <- X %*% W"}[suffix])
+    example = grade(files).mistakes[0].example
+    script = tmp_path / f"pasted.{suffix}"
+    script.write_text(f"1;\n{files[f'pca.{suffix}']}{example.code}\n")
+    line = [{"m": "octave-cli", "R": "Rscript"}[suffix], script]
+    printed = subprocess.run(line, capture_output=True, text=True, check=True).stdout
+    shown = [float(each.split()[-1]) for each in printed.splitlines()[-len(example.got) :]]
+    assert shown == pytest.approx([row[0] for row in example.got], abs=1e-3)
+
+
+@in_each_language
+def test_a_ban_holds_for_the_students_own_calls_only(grade, suffix):
+    assert "calls svd" in grade(pca_in(suffix), banned=("svd",)).problems[0].summary
+    # Each is called by the function that takes the means.
+    assert grade(pca_in(suffix), banned=("sum", "colMeans")).verdict == "correct"
+
+
+@in_each_language
+def test_random_starts_repeat(grade, suffix):
+    files = pca_in(suffix, after={"m": "T = T + rand();", "R": "T <- T + runif(1)"}[suffix])
+    assert grade(files) == grade(files)
+
+
+@pytest.mark.parametrize(("suffix", "package"), [("m", "octave"), ("R", "r-base-core")])
+def test_a_missing_interpreter_is_named_and_costs_no_points(grade, monkeypatch, suffix, package):
+    monkeypatch.setenv("PATH", "")
+    result = grade(pca_in(suffix))
+    assert (result.verdict, result.score) == ("review", None)
+    assert f"apt install {package}" in result.reason
+
+
+@pytest.mark.parametrize("_", [pytest.param(None, marks=[*octave, *r])])
+def test_a_class_in_a_zip_may_mix_languages(tmp_path, _):
+    files = {
+        "ann_101_9001_pca.m": files_of("eig.m")["eig.m"],
+        "bob_102_9002_hw.Rmd": files_of("report.Rmd")["report.Rmd"],
+        **{f"cat_103_90{i}_{n}": text for i, (n, text) in enumerate(files_of("steps_rows").items(), 10)},
+    }
+    command("grade", write_zip(tmp_path / "class.zip", files), "--out", tmp_path / "out")
+    results = json.loads((tmp_path / "out/report.json").read_text())["results"]
+    assert [each["verdict"] for each in results] == ["correct", "correct", "wrong"]
+
+
+@pytest.mark.parametrize(
+    ("solution", "slip"),
+    [
+        pytest.param("steps", ("projectRows.m", "U(:, j)", "U(j, :)'"), marks=octave),
+        pytest.param("steps.R", ("steps.R", "Xc %*% W", "Xc %*% abs(W)"), marks=r),
+    ],
+)
+def test_a_model_solution_fixes_the_calls_for_a_class(tmp_path, solution, slip):
+    assert command("init", tmp_path / "hw", "--from", SUBMISSIONS / solution).returncode == 0
+    for student in ("ann", "bob"):
+        (tmp_path / "class" / student).mkdir(parents=True)
+        for name, text in files_of(solution).items():
+            slips = student == "bob" and name == slip[0]
+            text = text.decode().replace(*slip[1:]) if slips else text.decode()
+            (tmp_path / "class" / student / name).write_text(text)
+    shutil.copytree(tmp_path / "hw", tmp_path / "class/cat", ignore=shutil.ignore_patterns("*.toml", ".*"))
+    assignment = tmp_path / "hw/assignment.toml"
+    command("grade", tmp_path / "class", "--assignment", assignment, "--out", tmp_path / "out")
+    results = json.loads((tmp_path / "out/report.json").read_text())["results"]
+    scores = [(each["verdict"], each["score"]) for each in results]
+    assert scores == [("correct", 100), ("wrong", 75), ("broken", 0)]
