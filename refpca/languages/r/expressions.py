@@ -126,7 +126,7 @@ def _index(source: str) -> str:
         return "1:"
     if left_out := re.fullmatch(r"\(-(?:(\d+)|\(\w+\)\.shape\[1\])\)", source):
         return f":{int(left_out[1]) - 1}" if left_out[1] else ":-1"
-    return as_index(source) if source else ":"
+    return as_index(re.sub(r"^\((\d+)\)$", r"\1", source)) if source else ":"
 
 
 def _values_in(statements: Sequence[ast.stmt]) -> str:
