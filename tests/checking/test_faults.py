@@ -113,3 +113,28 @@ def test_a_new_fault_behind_an_old_one_is_a_regression(tmp_path):
     assert "the law whitened-model, now for reconstruction too" in [
         change.summary for change in found if change.regression
     ]
+
+
+@slow
+@pytest.mark.parametrize(
+    "name",
+    [
+        "TorchPca18", "MultimediaIndexing12", "Accord659", "ScikitLearn9330", "RsmTool72",
+        "Hail947", "Hail2008",
+    ],
+)  # fmt: skip
+def test_a_reported_bug_is_caught(name):
+    assert result_of(f"reported.py:{name}").verdict == "wrong"
+
+
+@slow
+@pytest.mark.parametrize(
+    ("name", "member"),
+    [
+        ("OpenPipeline298", "variance"),
+        ("HyperSpy3542", "get_explained_variance_ratio"),
+        ("Pyleoclim454", "pctvar"),
+    ],
+)
+def test_a_reported_bug_under_a_name_that_no_law_reads_is_listed(name, member):
+    assert f"model.{member}" in result_of(f"reported.py:{name}", **CORE).not_judged
