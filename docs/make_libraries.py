@@ -54,7 +54,7 @@ def levels(result: Checked) -> list[str]:
 
 
 def confirmed(name: str, options: dict[str, object]) -> Checked:
-    core = options.get("solver") == "mpmath"
+    core = options.get("solver") == "mpmath"  # it is far too slow for every sequence
     result = checked(name, "covariance", options, {}, core, Runner(300))
     print(result.source, result.verdict, file=sys.stderr)
     for failure in result.failures:
@@ -69,6 +69,7 @@ def page(results: list[Checked]) -> str:
         for failure in result.failures
     )
     environment = {k: v for k, v in results[0].versions.items() if k != "library"}
+    plain_only = ", ".join(f"`{result.source}`" for result in results if result.core)
     families = [family.name for family in results[0].families]
     return f"""# Libraries
 
@@ -87,7 +88,8 @@ which a library may keep in single precision.
 
 These are at the level `covariance`. Each was confirmed by a script that compares the library with
 numpy's SVD, and does not use refpca; `refpca check TARGET --scripts DIR` writes them. A target that
-is not listed passes everything that was judged. `solver=mpmath` is slow, and has a plain fit only.
+is not listed passes everything that was judged. These were checked with `--core`, on a plain fit
+only: {plain_only}.
 
 {table(["Target", "Failure", "Cases"], failures)}"""
 
