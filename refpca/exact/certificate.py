@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from functools import cached_property
-from operator import add
 from typing import Any
-
-import numpy as np
 
 from refpca.core.arrays import Numbers
 from refpca.core.blocks import Blocks, Progress, data_blocks
-from refpca.core.inputs import Data, check_scalable
+from refpca.core.errors import InputError
+from refpca.core.inputs import Data, check_scalable, is_whole, reals
+from refpca.core.reals import Reals
 from refpca.exact import limits, old_pickles
 from refpca.exact.arithmetic import check_arithmetic
 from refpca.exact.enclosures import angles_of, enclosures_of
@@ -24,15 +23,16 @@ _PROGRESS_TOTAL = 1000
 
 @dataclass(frozen=True, eq=False)
 class Certificate:
-    """All m = min(n, d) components, as arrays of mpmath numbers.
+    """The m leading components, all min(n, d) or else k, as arrays of mpmath numbers.
 
     Each true value lies within its radius of the value given, and each radius is below
     10**-digits of its value. The other fields mean what they do in `PCAResult`.
 
     Attributes:
-        rank: The exact rank. Later variances are exactly 0, with a radius of 0.
+        rank: The exact rank, or k if that is less. Later variances are exactly 0, with a radius of 0.
         clusters: The components' indices, grouped where the variances could not be told apart.
             Inside a cluster only the span is determined, and any basis of it is as right.
+            If k cuts through a cluster, it still lists all its indices.
         angles: (m,), a bound in radians, below 10**-digits, on the angle between a component
             and the true one, or between its cluster's span and the true subspace.
     """
@@ -57,7 +57,7 @@ class Certificate:
     def components(self) -> Numbers:
         """(m, d), rows that are orthonormal to within 10**-digits.
 
-        They are proved with the rest. Only their m·d mpmath numbers wait until they are read.
+        Their bounds are proved with the rest, but their m·d numbers wait until they are read.
         """
         return of_integers(self._proof.components, -self._proof.bits)
 
@@ -76,6 +76,7 @@ class Certificate:
 
 def certify(
     X: Data,
+    k: int | None = None,
     *,
     digits: int = 50,
     ddof: int = 1,
@@ -85,7 +86,10 @@ def certify(
 ) -> Certificate:
     """The PCA of X with `digits` proved significant digits in every variance that is not zero.
 
-    The options are those of `pca`. Every entry is taken exactly: a float as the binary fraction
+    With k, only the k leading components are given, with the proof that they are those. The
+    other options are those of `pca`.
+
+    Every entry is taken exactly: a float as the binary fraction
     that it is, a `Decimal` or a `Fraction` as written. A memory-mapped or Dask array is read a
     block at a time, and the result does not depend on the blocks.
 
@@ -102,17 +106,24 @@ def certify(
     check_arithmetic()
     limits.check_digits(digits)
     digits, blocks = int(digits), data_blocks(X, ddof=ddof)
+    if k is not None and not (is_whole(k) and 1 <= k <= min(blocks.n, blocks.d)):
+        most = min(blocks.n, blocks.d)
+        raise InputError(f"k must be None or a whole number from 1 to {most}, not {k!r}")
     limits.check_size(blocks.n, blocks.d, digits)
     share, advance = limits.reading_share(blocks.n, blocks.d, digits), _rising(progress)
     advance(0)
     read = _read(blocks, lambda rows, n: advance(share * rows / n))
     data = ExactData(read, ddof=ddof, center=center)
     if scale:
-        check_scalable(data.column_variances == 0)
+        check_scalable(data.column_squares == 0)
     else:
-        limits.check_spread(blocks.n, data.column_variances.tolist(), digits)
+        limits.check_spread(blocks.n, data.column_squares.tolist(), digits)
     proof = prove(
-        data, digits=digits, scale=scale, report=lambda part: advance(share + (1 - share) * part)
+        data,
+        digits=digits,
+        scale=scale,
+        k=k and int(k),
+        report=lambda part: advance(share + (1 - share) * part),
     )
     enclosed = enclosures_of(data, proof, scale=scale)
     certificate = Certificate(
@@ -131,11 +142,11 @@ def certify(
     return certificate
 
 
-def _read(blocks: Blocks, progress: Progress) -> Numbers | Moments:
+def _read(blocks: Blocks, progress: Progress) -> Reals | Moments:
     if blocks.n >= blocks.d:
         return blocks.fold(moments_of, Moments.__add__, progress)
     # Wide data is no larger than its components, so it is held whole.
-    return np.vstack(blocks.fold(lambda block: [block.exact()], add, progress))
+    return reals(blocks.source)
 
 
 def _rising(progress: Progress | None) -> Callable[[float], None]:

@@ -37,7 +37,7 @@ def enclosures_of(data: ExactData, proof: Proof, *, scale: bool) -> Enclosures:
     bits, d = proof.bits, len(data.mean)
     radii = [proof.radius if i < proof.rank else Fraction() for i in range(len(proof.variances))]
     ranges = [(v - r, v + r) for v, r in zip(proof.variances, radii, strict=True)]
-    total = d if scale else data.column_variances.sum() or 1
+    total = d if scale else data.total_variance or 1
     return Enclosures(
         variances=[between(low, high, bits) for low, high in ranges],
         ratios=[between(low / total, high / total, bits) for low, high in ranges],
@@ -54,7 +54,8 @@ def enclosures_of(data: ExactData, proof: Proof, *, scale: bool) -> Enclosures:
 def angles_of(proof: Proof) -> list[Enclosure]:
     """For each component, an enclosure of an upper bound: asin(s) ≤ s + s³, for s up to 1."""
     bounds = [between(s, s + s**3, _ANGLE_BITS) for s in proof.sines]
-    return [bound for bound, cluster in zip(bounds, proof.clusters, strict=True) for _ in cluster]
+    each = [bound for bound, cluster in zip(bounds, proof.clusters, strict=True) for _ in cluster]
+    return each[: len(proof.variances)]
 
 
 def between(low: Fraction, high: Fraction, bits: int) -> Enclosure:

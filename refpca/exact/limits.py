@@ -1,6 +1,5 @@
 """How large a proof `certify` takes on, and how its time divides."""
 
-from fractions import Fraction
 from math import log10
 
 from refpca.core.errors import InputError
@@ -30,9 +29,9 @@ def check_size(n: int, d: int, digits: int) -> None:
         )
 
 
-def check_spread(n: int, variances: list[Fraction], digits: int) -> None:
+def check_spread(n: int, variances: list[int], digits: int) -> None:
     """Each decade between the columns' variances is a digit more to work with. A few are free."""
-    sizes = [log10(each.numerator) - log10(each.denominator) for each in variances if each]
+    sizes = [log10(each) for each in variances if each]
     decades = int(max(sizes, default=0) - min(sizes, default=0))
     if decades > _OVERHEAD_DIGITS and digits + decades > _most_digits(n, len(variances)):
         raise InputError(

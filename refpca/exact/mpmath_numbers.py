@@ -21,6 +21,9 @@ def of_integers(mantissas: Numbers, exponent: int) -> Numbers:
 
 
 def centers_and_radii(enclosures: list[Enclosure]) -> tuple[Numbers, Numbers]:
+    if len(enclosures) > 1 and enclosures.count(enclosures[0]) == len(enclosures):
+        center, radius = centers_and_radii(enclosures[:1])
+        return center.repeat(len(enclosures)), radius.repeat(len(enclosures))
     centers = ((each.center, each.exponent) for each in enclosures)
     radii = ((each.radius, each.exponent) for each in enclosures)
     return np.fromiter(_numbers(centers), object), np.fromiter(_numbers(radii), object)

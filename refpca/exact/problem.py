@@ -10,14 +10,15 @@ import numpy as np
 from flint import fmpz_mat
 
 from refpca.core.arrays import Numbers
+from refpca.core.reals import Reals
 from refpca.exact.arithmetic import check_arithmetic
 from refpca.exact.fixed import PIECE_BITS, Fixed, Pieces, Whole
 from refpca.exact.moments import Moments, moments_of
-from refpca.exact.planes import as_fixed
+from refpca.exact.planes import as_fixed, planes_of
 
 # Up to this many multiplications in a matrix product, Python's integers beat BLAS.
 _SMALL_PRODUCT = 2000
-# A correlation matrix is computed at multiples of this many bits, so that one serves for long.
+# A matrix that is not exact is computed at multiples of this many bits, so that one lasts.
 _STRIDE = 6 * PIECE_BITS
 
 
@@ -27,11 +28,13 @@ class Problem:
 
     `entries(bits)` is within 2**-bits, entry by entry, of a matrix with no entry above 1 in
     magnitude. That matrix is A for tall data. For wide data it is F, (n, d), with A = FᵀF.
+    `exact` is that matrix itself, where it is one of binary fractions.
     """
 
     entries: Callable[[int], Fixed]
     shape: tuple[int, ...]
     unit: Fraction
+    exact: Fixed | None = None
 
     @property
     def wide(self) -> bool:
@@ -47,11 +50,22 @@ class Problem:
             return matrix.T.product(matrix.product(vectors, finer), finer)
         return matrix.product(vectors, bits + 1)
 
-    def smaller(self, bits: int) -> Fixed:
-        """Nearly A, or for wide data FFᵀ, which has the same eigenvalues but for zeros."""
-        if self.wide:
-            return self.entries(bits + self.shape[1].bit_length()).T.gram(bits)
-        return self.entries(bits)
+    @cached_property
+    def square(self) -> "Problem":
+        """A, or for wide data FFᵀ, which has the same eigenvalues but for zeros.
+
+        The entries of FFᵀ can be as large as d, which `apply` allows in a square matrix.
+        """
+        if not self.wide:
+            return self
+        (n, d), entries = self.shape, self.entries
+        if self.exact:
+            return Problem(self.exact.T.gram().rounded, (n, n), self.unit)
+        # An error of ε in F's entries is one of at most 3dε in FFᵀ's.
+        spare = (3 * d).bit_length()
+        return Problem(
+            _strided(lambda bits: entries(bits + 1 + spare).T.gram(bits + 1)), (n, n), self.unit
+        )
 
 
 class ExactData:
@@ -60,7 +74,7 @@ class ExactData:
     It is made from the matrix, or, if there are at least d rows, from their moments.
     """
 
-    def __init__(self, data: Numbers | Moments, *, ddof: int, center: bool) -> None:
+    def __init__(self, data: Numbers | Reals | Moments, *, ddof: int, center: bool) -> None:
         check_arithmetic()
         if not isinstance(data, Moments) and len(data) >= data.shape[1]:
             data = moments_of(data)
@@ -73,7 +87,9 @@ class ExactData:
             squares, multiple = self._matrix.diagonal(), n
         else:
             n, kind = len(data), _kind_for(*data.shape)
-            rows, denominator = as_fixed(data[None], kind)
+            planes, factors, denominator = planes_of(data, kind)
+            rows, odd = as_fixed(planes, kind)
+            rows, denominator = rows.times(factors) if factors else rows, denominator * odd
             sums, matrix = rows.column_sums(), rows.times(kind.scalar(n))
             self._matrix = matrix - sums if center else matrix
             squares, multiple = self._matrix.column_squares(), n * n
@@ -83,9 +99,15 @@ class ExactData:
         self._unit = Fraction(1, multiple * self.divisor * denominator**2)
         self._bits = bits = max(sums.bits, squares.bits, 0)
         self._squares = squares.integers(bits)
-        totals = sums.integers(bits)[0] * bool(center)
-        self.mean: Numbers = totals * Fraction(1, n * denominator << bits)
-        self.column_variances: Numbers = self._squares[0] * (self._unit / (1 << bits))
+        totals, below = sums.integers(bits)[0] * bool(center), n * denominator << bits
+        self.mean: Numbers = np.fromiter((Fraction(total, below) for total in totals), object)
+        #: The columns' variances in some common unit, as whole numbers.
+        self.column_squares: Numbers = self._squares[0]
+        self.total_variance: Fraction = self.column_squares.sum() * self._unit / (1 << bits)
+
+    @cached_property
+    def column_variances(self) -> Numbers:
+        return np.asarray(self.column_squares * (self._unit / (1 << self._bits)))
 
     @cached_property
     def rank(self) -> int:
@@ -99,16 +121,11 @@ class ExactData:
         shift = self._squares.max().bit_length() - self._bits + 1
         shift += shift % 2 if self._wide else 0
         matrix = self._matrix.shifted(-shift // 2 if self._wide else -shift)
-        return Problem(matrix.rounded, matrix.shape, self._unit * Fraction(2) ** shift)
+        return Problem(matrix.rounded, matrix.shape, self._unit * Fraction(2) ** shift, matrix)
 
     def correlation(self) -> Problem:
         """No column may be constant."""
-        quarter = cache(self._quarter_correlation)
-        return Problem(
-            lambda bits: quarter((bits // _STRIDE + 1) * _STRIDE).rounded(bits + 1),
-            self._matrix.shape,
-            Fraction(4),
-        )
+        return Problem(_strided(self._quarter_correlation), self._matrix.shape, Fraction(4))
 
     def _quarter_correlation(self, bits: int) -> Fixed:
         # Each weight is 1 / (2√square), less a relative 2**-bits at most.
@@ -117,6 +134,11 @@ class ExactData:
         weights = self._matrix.of_integers(roots, length - self._bits // 2 + 1)
         rows = self._matrix if self._wide else self._matrix.times(weights.T)
         return rows.times(weights, bits + 1)
+
+
+def _strided(entries: Callable[[int], Fixed]) -> Callable[[int], Fixed]:
+    kept = cache(entries)
+    return lambda bits: kept((bits // _STRIDE + 1) * _STRIDE).rounded(bits + 1)
 
 
 def _kind_for(*shape: int) -> type[Fixed]:

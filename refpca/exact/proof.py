@@ -1,20 +1,23 @@
 """Refine and verify, with more bits each time, until the bounds are as narrow as was asked."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, fields, replace
 from fractions import Fraction
+from functools import partial
 from math import ceil, log2
+from typing import Any
 
 import numpy as np
 
 from refpca.core.arrays import Numbers
 from refpca.core.errors import ConvergenceError
 from refpca.core.signs import with_sign_rule
-from refpca.exact import verify
+from refpca.exact import verify, wide
 from refpca.exact.fixed import Fixed
+from refpca.exact.leading import leading_pairs
 from refpca.exact.problem import ExactData, Problem
 from refpca.exact.refine import Refinement
-from refpca.exact.wide import mapped_back
 
 _GUARD_BITS = 7
 _LEAST_BITS, _MAX_BITS = 64, 2**18
@@ -24,11 +27,13 @@ _CLEARLY_POSITIVE = 2.0**-40
 
 @dataclass(frozen=True, eq=False)
 class Proof:
-    """The min(n, d) leading eigenpairs of a covariance or correlation matrix, in exact numbers.
+    """Leading eigenpairs of a covariance or correlation matrix, in exact numbers.
 
     Each variance is within `radius` of the true one, and those past `rank` are exactly zero.
     The inner products of the columns of `vectors` are within `defect` of I's. A cluster's columns
-    span a space whose angle to the true one has at most the sine given.
+    span a space whose angle to the true one has at most the sine given. The last cluster may
+    go on past the pairs that were asked for. For wide data, `mapped` makes the vectors when they
+    are first needed, and `vectors` are the Gram matrix's.
     """
 
     rank: int
@@ -39,63 +44,101 @@ class Proof:
     defect: Fraction
     clusters: list[range]
     sines: list[Fraction]
+    mapped: Callable[[], Fixed] | None = None
 
     @property
     def components(self) -> Numbers:
         """The vectors as rows of integers, in units of 2**-`bits`."""
-        return self.vectors.T.integers(self.bits)
+        return self._settled().vectors.T.integers(self.bits)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        settled = self._settled()  # and so without the data
+        return Proof, tuple(getattr(settled, each.name) for each in fields(self))
+
+    def _settled(self) -> "Proof":
+        return replace(self, vectors=_signed(self.mapped()), mapped=None) if self.mapped else self
 
 
 def prove(
-    data: ExactData, *, digits: int, scale: bool, report: Callable[[float], object] = float
+    data: ExactData,
+    *,
+    digits: int,
+    scale: bool,
+    k: int | None = None,
+    report: Callable[[float], object] = float,
 ) -> Proof:
-    """A proof whose relative radii, sines and defect are all at most 10**-digits / 4.
+    """A proof of the first k pairs, or of all min(n, d), whose relative radii, sines and defect
+    are all at most 10**-digits / 4.
 
     `report` is told, now and then, roughly what part of the work is done.
     """
-    target = Fraction(1, 4 * 10**digits)
     problem = data.correlation() if scale else data.covariance()
+    goal = ceil(digits * log2(10)) + _GUARD_BITS + problem.shape[1].bit_length() // 2
+    goal = max(goal, _LEAST_BITS)
+    verified = partial(_verified, problem, k or min(problem.shape), Fraction(1, 4 * 10**digits))
+    if k and (few := leading_pairs(problem.square, k, goal, spare=problem.wide)):
+        others = verify.ceiling(problem.square, few.shift, few.kept[:, :k], few.root)
+        with suppress(verify.Rejected):
+            if proof := verified(few.values[:, :k], few.vectors[:, :k], k, few.bits, others):
+                return proof
+
     refinement = Refinement(problem)
     # The verifier needs only an upper bound on the rank, and rejects one that is too high.
     rank, estimates = data.highest_rank, refinement.estimates
     if estimates[-rank] <= _CLEARLY_POSITIVE * estimates[-1]:
         rank = data.rank
-    goal = ceil(digits * log2(10)) + _GUARD_BITS + problem.shape[1].bit_length() // 2
-    goal = max(goal, _LEAST_BITS)
     while goal <= _MAX_BITS:
         refinement.reach(goal, rank, report)
-        values, vectors = _proposal(problem, refinement, rank)
         try:
-            bounds = verify.bounds(problem, values, vectors, rank, refinement.bits + 2)
+            if proof := verified(*_proposal(refinement, rank), rank, refinement.bits):
+                return proof
         except verify.Rejected:
             rank = data.rank
-        else:
-            bits = max(values.bits, vectors.bits, refinement.bits)
-            whole = values.integers(bits)[0]
-            narrow = not rank or bounds.radius <= target * Fraction(whole[rank - 1], 1 << bits)
-            if narrow and bounds.defect <= target:
-                return Proof(
-                    rank,
-                    list(whole * (problem.unit / (1 << bits))),
-                    bounds.radius * problem.unit,
-                    vectors,
-                    bits,
-                    bounds.defect,
-                    bounds.clusters,
-                    bounds.sines,
-                )
         goal += goal // 4 + 20
     raise ConvergenceError(f"{_MAX_BITS} bits were not enough to prove {digits} digits")
 
 
-def _proposal(problem: Problem, refinement: Refinement, rank: int) -> tuple[Fixed, Fixed]:
-    """Falling values, zero past the rank, and their vectors with the sign rule's signs."""
+def _proposal(refinement: Refinement, rank: int) -> tuple[Fixed, Fixed]:
+    """Falling values, zero past the rank, and their vectors."""
     values = refinement.values
     order = np.argsort(-values.integers(values.bits)[0], kind="stable")
-    values = values[:, order].signed(np.arange(len(order)) < rank)
-    vectors = refinement.vectors[:, order]
+    return values[:, order].signed(np.arange(len(order)) < rank), refinement.vectors[:, order]
+
+
+def _verified(
+    problem: Problem,
+    k: int,
+    target: Fraction,
+    values: Fixed,
+    vectors: Fixed,
+    rank: int,
+    bits: int,
+    others: Fraction = Fraction(),
+) -> Proof | None:
+    """The first k of these pairs of `problem.square`, if their bounds meet the target."""
+    bounds = verify.bounds(problem.square, values, vectors, rank, bits + 2, others)
+    held, mapped = max(values.bits, vectors.bits, bits), None
+    exact = list(values.integers(held)[0] * Fraction(1, 1 << held))
     if problem.wide:
-        vectors = mapped_back(problem, values, vectors, rank, refinement.bits)
+        bounds = wide.mapped_bounds(bounds, exact, rank, bits, target)
+        held, least = wide.mapped_bits(problem, bits), exact[rank - 1] - bounds.radius
+        mapped = partial(wide.components, problem, values, vectors, rank, k, least, target, held)
+    if bounds.defect > target or (rank and bounds.radius > target * exact[rank - 1]):
+        return None
+    clusters = [cluster for cluster in bounds.clusters if cluster.start < k]
+    return Proof(
+        min(rank, k),
+        [value * problem.unit for value in exact[:k]],
+        bounds.radius * problem.unit,
+        _signed(vectors[:, :k]),
+        held,
+        bounds.defect,
+        clusters,
+        bounds.sines[: len(clusters)],
+        mapped,
+    )
+
+
+def _signed(vectors: Fixed) -> Fixed:
     rows = vectors.floats().T
-    signs = np.where((with_sign_rule(rows) == rows).all(axis=1), 1, -1)
-    return values, vectors.signed(signs)
+    return vectors.signed(np.where((with_sign_rule(rows) == rows).all(axis=1), 1, -1))

@@ -14,11 +14,11 @@ _LOSS = 4
 
 
 class Refinement:
-    """Values (1, m) and vectors (m, m) of `problem.smaller`, starting from float64's."""
+    """Values (1, m) and vectors (m, m) of `problem.square`, starting from float64's."""
 
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
-        matrix = problem.smaller(64)
+        matrix = problem.square.entries(64)
         self.estimates, vectors = np.linalg.eigh(matrix.floats())
         self.values = nearly(self.estimates[None], type(matrix))
         self.vectors = nearly(vectors, type(matrix))
@@ -40,7 +40,8 @@ class Refinement:
             bits = max(self.bits, aim + depth + self._norm)
             self.bits = bits = bits + -bits % PIECE_BITS
             noise = self._norm + self.vectors.shape[0].bit_length() // 2 + 4 - bits
-            step = newton.step(self._problem.smaller(bits), self.values, self.vectors, bits, noise)
+            matrix = self._problem.square.entries(bits)
+            step = newton.step(matrix, self.values, self.vectors, bits, noise)
             self.values, self.vectors, self._gap = step.values, step.vectors, step.gap
             self._unseen = step.unseen
             depth = self._depth(rank)

@@ -6,7 +6,7 @@ Until the end, each bound is a whole number of units of a power of two, rounded 
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
-from math import isqrt
+from math import ceil, isqrt
 
 import numpy as np
 
@@ -35,15 +35,35 @@ class Bounds:
     defect: Fraction
 
 
-def bounds(problem: Problem, values: Fixed, vectors: Fixed, rank: int, bits: int) -> Bounds:
+def ceiling(problem: Problem, shift: Fixed, kept: Fixed, root: Fixed) -> Fraction:
+    """A number that all but k eigenvalues of a square A are at most, for any W = `kept` (d, k).
+
+    With E = μI − A + WWᵀ − LLᵀ, for any μ and L, A ≤ WWᵀ + (μ + ‖E‖)·I. WWᵀ has rank k at most.
+    """
+    d, bits = problem.shape[0], max(shift.bits, root.bits, 2 * PIECE_BITS)
+    shifts = shift[0, :].placed((d, d), np.diag_indices(d))
+    error = shifts - problem.entries(bits) + kept.T.gram(bits) - root.T.gram(bits)
+    # Each of its d² entries is off by at most 3 × 2**-bits.
+    norm = _root(sum(_column_squares(error, bits))) + 3 * d
+    return Fraction(shift.integers(bits)[0, 0] + norm, 1 << bits)
+
+
+def bounds(
+    problem: Problem,
+    values: Fixed,
+    vectors: Fixed,
+    rank: int,
+    bits: int,
+    others: Fraction = Fraction(),
+) -> Bounds:
     """Bounds for falling values (1, m) and their vectors (d, m), worked out to `bits` bits.
 
     A must be known to have at most `rank` eigenvalues that are not zero. That it has no fewer is
-    proved here.
+    proved here. Or, with m = `rank`, all but m eigenvalues must be known to be at most `others`.
 
     A cluster's columns V, with residuals R = AV − VΛ, have as many eigenvalues within
     ‖R‖ / σ_min(V) of Λ (Kahan; Cao, Xie and Li). The clusters' enclosures are disjoint, and the
-    first `rank` lie above zero, so they account for every eigenvalue but the zeros.
+    first `rank` lie above the others, so they account for the largest eigenvalues.
     """
     whole = max(values.bits, bits + -bits % PIECE_BITS)
     centers, one, d = values.integers(whole)[0].tolist(), 1 << whole, vectors.shape[0]
@@ -56,14 +76,15 @@ def bounds(problem: Problem, values: Fixed, vectors: Fixed, rank: int, bits: int
     squares = [(_root(square) + slack) ** 2 for square in _column_squares(residuals, whole)]
     # The 2, here and below, is for σ_min(V) ≥ 1/2, which the test of the defect ensures.
     radius = 2 * _root(sum(squares))
-    if rank and centers[rank - 1] <= 2 * radius:
-        raise Rejected("the smallest value does not stand clear of zero")
+    below = ceil(others * one)
+    if rank and centers[rank - 1] - below <= 2 * radius:
+        raise Rejected("the smallest value does not stand clear of the others")
 
-    # gaps[i] lies above the i-th value. Nothing is above the first, and at most zeros follow.
+    # gaps[i] lies above the i-th value. Nothing is above the first, and only the others follow.
     gaps = {i: a - b for i, (a, b) in enumerate(pairwise(centers), 1) if a - b > 2 * radius}
     clusters = [range(*ends) for ends in pairwise([0, *gaps, len(centers)])]
     if len(centers) == rank < d:
-        gaps[rank] = centers[-1]
+        gaps[rank] = centers[-1] - below
     defect = _defect(vectors, clusters, whole)
     if 2 * defect > one:
         raise Rejected("the vectors are too far from orthonormal to bound anything")

@@ -1,0 +1,83 @@
+"""Only the leading eigenpairs, refined against float64's eigenvectors. Nothing here is trusted."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from refpca.core.arrays import Floats
+from refpca.exact.fixed import PIECE_BITS, Fixed
+from refpca.exact.problem import Problem
+from refpca.exact.rough import FLOAT_BITS, Rough, nearly
+
+# Values closer than this part of the first need the refinement of all the pairs.
+_LEAST_GAP_BITS = 34
+# And that is the quicker one for more than this share of them, or this many steps for each.
+_MOST_SHARE, _MOST_STEPS = 0.25, 8
+# Down to this gap, two pieces of the witness suffice.
+_WIDE_GAP = 2.0**-20
+
+
+@dataclass(frozen=True, eq=False)
+class Leading:
+    """Values (1, k) and vectors (m, k), and `verify.ceiling`'s witness that the rest are lower."""
+
+    values: Fixed
+    vectors: Fixed
+    bits: int
+    shift: Fixed
+    kept: Fixed
+    root: Fixed
+
+
+def leading_pairs(square: Problem, k: int, goal: int, spare: int) -> Leading | None:
+    """With `goal` right bits, and `spare` × those that the values span; None if that is hard."""
+    if k > _MOST_SHARE * square.shape[0]:
+        return None
+    matrix = square.entries(64)
+    floats, kind = matrix.floats(), type(matrix)
+    estimates, basis = np.linalg.eigh(floats)
+    estimates, basis = estimates[::-1], np.ascontiguousarray(basis[:, ::-1])
+    gap = -np.diff(estimates[: k + 1]).max()
+    if not gap > np.ldexp(estimates[0], -_LEAST_GAP_BITS):
+        return None
+    depth, norm = int(np.log2(estimates[0] / gap)) + 1, max(int(np.frexp(estimates[0])[1]), 0)
+    bits = goal + (1 + spare) * depth + norm + 8
+    bits, gain = bits + -bits % PIECE_BITS, FLOAT_BITS - depth
+    if k * bits / gain > _MOST_STEPS * len(basis):
+        return None
+
+    # The shift lies halfway down the last gap, so this matrix is positive definite.
+    shift = (estimates[k - 1] + estimates[k]) / 2
+    kept = basis[:, :k] * np.sqrt(estimates[:k])
+    root = np.linalg.cholesky(shift * np.eye(len(basis)) - floats + kept @ kept.T)
+    witness = [nearly(part, kind) for part in (np.array([[shift]]), kept, root)]
+    if estimates[k - 1] - estimates[k] > _WIDE_GAP:
+        witness = [part.rounded(2 * PIECE_BITS) for part in witness]
+
+    values, vectors = nearly(estimates[None, :k], kind), nearly(basis[:, :k], kind)
+    right = FLOAT_BITS
+    for _ in range(2 * bits // gain):
+        work = min(right + FLOAT_BITS + norm, bits)
+        values, vectors, size = _step(square, values, vectors, estimates, basis, work)
+        right = min(gain - size, work - norm)
+        if work == bits and gain - size >= bits - 8:
+            break
+    return Leading(values, vectors, bits, *witness)
+
+
+def _step(
+    square: Problem, values: Fixed, vectors: Fixed, estimates: Floats, basis: Floats, bits: int
+) -> tuple[Fixed, Fixed, int]:
+    """Newton's step with float64's Jacobian, and the exponent of the residual that it mends."""
+    k = values.shape[1]
+    residuals = Rough.of(square.apply(vectors, bits) - vectors.times(values, bits))
+    excess = Rough.of(vectors.column_squares(bits) - vectors.scalar(1))
+    size = max(residuals.size, excess.size, -bits)
+    couplings, own = basis.T @ residuals.over(size), np.eye(len(basis), k, dtype=bool)
+    gaps = np.where(own, 1, estimates[:k] - estimates[:, None])
+    change = basis @ np.where(own, -excess.over(size) / 2, couplings / gaps)
+
+    def moved(start: Fixed, by: Floats) -> Fixed:
+        return start + nearly(by, type(start)).shifted(size).rounded(bits)
+
+    return moved(values, couplings.diagonal()[None]), moved(vectors, change), size
