@@ -29,7 +29,7 @@ class Certificate:
     10**-digits of its value. The other fields mean what they do in `PCAResult`.
 
     Attributes:
-        rank: The exact rank, or k if that is less. Later variances are exactly 0, with a radius of 0.
+        rank: The exact rank, or k if that is less. Later variances and their radii are exactly 0.
         clusters: The components' indices, grouped where the variances could not be told apart.
             Inside a cluster only the span is determined, and any basis of it is as right.
             If k cuts through a cluster, it still lists all its indices.

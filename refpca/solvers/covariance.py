@@ -52,7 +52,8 @@ class Centered:
 
     def _finished(self, rows: Floats, columns: slice = np.s_[:]) -> Floats:
         rows -= self.remainder[columns]
-        rows *= self.factors[columns]
+        factors = self.factors[columns]
+        rows *= factors[0] if factors.min() == factors.max() else factors  # one number is quicker
         return rows
 
 

@@ -36,8 +36,11 @@ def lanczos(
     return values, vectors
 
 
-def checked_pairs(C: Floats, count: int) -> tuple[Floats, Floats] | None:
-    """The falling leading pairs of a dense semidefinite matrix, if they prove to be that."""
+def checked_pairs(
+    C: Floats, count: int, least_gap: Callable[[float], float]
+) -> tuple[Floats, Floats] | None:
+    """The falling leading pairs of a dense semidefinite matrix, if they prove to be that, with
+    a gap of least_gap(λₖ/λ₁)·λ₁ below them."""
     found = lanczos(C.dot, len(C), count, np.random.default_rng(0), restarts=_MOST_RESTARTS)
     if found is None:
         return None
@@ -46,12 +49,12 @@ def checked_pairs(C: Floats, count: int) -> tuple[Floats, Floats] | None:
     values, rotation = np.linalg.eigh(basis.T @ images)
     vectors = basis @ rotation
     residuals = np.linalg.norm(images @ rotation - vectors * values, axis=0)
-    if residuals.max() > _ROUNDINGS * _EPS * values[-1]:
+    if values[0] <= 0 or residuals.max() > _ROUNDINGS * _EPS * values[-1]:
         return None
-    # λₖ·I − (C − VΛVᵀ) is positive definite only if every value that is left lies below λₖ.
+    # μ·I − (C − VΛVᵀ) is positive definite only if every value that is left lies below μ.
     left = vectors * values @ vectors.T
     left -= C
-    left[np.diag_indices_from(left)] += values[0]
+    left[np.diag_indices_from(left)] += values[0] - least_gap(values[0] / values[-1]) * values[-1]
     try:
         np.linalg.cholesky(left)
     except np.linalg.LinAlgError:

@@ -1,7 +1,8 @@
 """The leading eigenpairs of C = ZᵀZ/divisor, as accurate as Z's SVD, or nothing if they are not."""
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple, TypeAlias
+from functools import partial
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -13,10 +14,14 @@ from refpca.solvers.roots import MOST_SPREAD, root_of
 
 #: Gives Z, a block of rows at a time.
 Rows: TypeAlias = Callable[[], Iterable[Floats]]
+#: From values λ and residuals r in columns to each x with (λ − C)·x = r, outside the leading span.
+Solve: TypeAlias = Callable[[Floats, Floats], Floats]
 
 _EPS = float(np.finfo(np.float64).eps)
 # C's rounding turns a vector by about eps·λ₁/gap, and Newton's step mends only a small turn.
 _LEAST_GAP, _MOST_TURN = 2.0**-40, 2.0**-10
+# What SciPy's conjugate gradients leave of a residual by default, and when to give them up.
+_SOLVED, _MOST_ITERATIONS = 1e-5, 200
 # Lanczos' method is the quicker on a matrix with this many columns, and this many for each pair.
 _LANCZOS_COLUMNS, _LANCZOS_COLUMNS_PER_PAIR = 300, 30
 
@@ -36,14 +41,18 @@ def leading(C: Floats, rows: Rows, divisor: int, k: Choice) -> Leading | None:
         return None
     count = int(k) if is_whole(k) else d  # type: ignore[arg-type]
     is_few = d >= max(_LANCZOS_COLUMNS, _LANCZOS_COLUMNS_PER_PAIR * count)
-    if is_few and (pairs := checked_pairs(C, count)):
+    if is_few and (pairs := checked_pairs(C, count, _least_gap)):
         values, vectors = pairs
-        rest = max(total - values.sum(), 0.0)
+        found = Leading(values, vectors, max(total - values.sum(), 0.0))
         # No other value is above the last, so this is the least that their roots can add up to.
-        if _is_resolved(values[-1], values[0]) and _is_resolved(
-            max(rest, rest**2 / values[-1]), values[0]
+        is_rest_resolved = _is_resolved(max(found.rest, found.rest**2 / values[-1]), values[0])
+        if is_rest_resolved and _is_resolved(values[-1], values[0]):
+            return found
+        solve = partial(_by_conjugate_gradients, C, vectors)
+        if values[-1] >= _SOLVED**2 * MOST_SPREAD * values[0] and (
+            mended := _mended(found, solve, rows, divisor, measure_rest=not is_rest_resolved)
         ):
-            return Leading(values, vectors, rest)
+            return mended
 
     values, vectors = np.linalg.eigh(C)
     values, vectors = np.maximum(values[::-1], 0), vectors[:, ::-1]
@@ -54,31 +63,35 @@ def leading(C: Floats, rows: Rows, divisor: int, k: Choice) -> Leading | None:
     is_rest_resolved = _is_resolved(np.sqrt(values[count:]).sum() ** 2, values[0])
     if is_rest_resolved and _is_resolved(values[count - 1], values[0]):
         return Leading(values[:count], vectors[:, :count], float(values[count:].sum()))
-    return _mended(values, vectors, count, rows, divisor, measure_rest=not is_rest_resolved)
+    shares = values / values[0]
+    is_clear = -np.diff(shares) >= _least_gap(shares[:-1])
+    if not (clear := np.flatnonzero(is_clear[count - 1 : d // 2])).size:
+        return None
+    m = count + int(clear[0])
+    found = Leading(values[:m], vectors[:, :m], float(values[m:].sum()))
+    solve = partial(_by_eigenvectors, values[m:], vectors[:, m:])
+    return _mended(found, solve, rows, divisor, measure_rest=not is_rest_resolved)
 
 
 def _is_resolved(value: float, largest: float) -> bool:
     return bool(value * MOST_SPREAD >= largest)
 
 
+def _least_gap(shares: Any) -> Any:
+    """As parts of λ₁: below a value, the gap at which C's rounding turns it by σ/σ₁ at most."""
+    return _EPS / np.maximum(np.minimum(np.sqrt(shares), _EPS / _LEAST_GAP), _EPS)
+
+
 def _mended(
-    values: Floats, basis: Floats, count: int, rows: Rows, divisor: int, *, measure_rest: bool
+    rough: Leading, solve: Solve, rows: Rows, divisor: int, *, measure_rest: bool
 ) -> Leading | None:
     """From C's eigenpairs and one pass over Z, whose products Z·V and Zᵀ(Z·V) square nothing.
 
-    The leading vectors V are turned among themselves by the SVD of Z·V, and then toward the
-    others by one step of Newton's method: qᵢ is added to vⱼ with the weight qᵢᵀCvⱼ / (λⱼ − λᵢ).
-    That leaves a residual of eps·λ₁ times the weights, so they may be as large as σⱼ/σ₁.
+    The vectors V are turned among themselves by the SVD of Z·V, and then toward the others by one
+    step of Newton's method. That leaves a residual of eps·λ₁ times the turn, so the turn of vⱼ may
+    be as large as σⱼ/σ₁.
     """
-    d = len(values)
-    shares = values / values[0]
-    gaps = -np.diff(shares)
-    is_clear = (gaps >= _LEAST_GAP) & (gaps * np.sqrt(shares[:-1]) >= _EPS)
-    clear = np.flatnonzero(is_clear[count - 1 : d // 2])
-    if not clear.size:
-        return None
-    m = count + int(clear[0])
-    V, others = np.ascontiguousarray(basis[:, :m]), basis[:, m:]
+    V, (d, m) = np.ascontiguousarray(rough.vectors), rough.vectors.shape
     inner, images, outside = np.zeros((m, m)), np.zeros((m, d)), 0.0
     for block in rows():
         scores = block @ V
@@ -89,14 +102,34 @@ def _mended(
             left -= block
             outside += float(np.vdot(left, left))
     _, deviations, rotation = np.linalg.svd(root_of(inner / divisor))
-    couplings = (rotation @ images @ others).T / divisor
-    turns = couplings / (deviations**2 - values[m:, None])
+    images = (rotation @ images).T / divisor
+    residuals = images - V @ (V.T @ images)
+    turns = solve(deviations**2, residuals)
     sizes = np.linalg.norm(turns, axis=0)
     if not (sizes <= np.minimum(deviations / deviations[0], _MOST_TURN)).all():
         return None
-    rest = float(values[m:].sum())
+    rest = rough.rest
     if measure_rest:
-        rest = max(outside / divisor - float(np.vdot(turns, couplings)), 0.0)
-        if sizes @ sizes > np.sqrt(rest / values[0]) + _EPS:  # the step's own error would show
+        rest = max(outside / divisor - float(np.vdot(turns, residuals)), 0.0)
+        if sizes @ sizes > np.sqrt(rest) / deviations[0] + _EPS:  # the step's own error would show
             return None
-    return Leading(deviations**2, np.linalg.qr(V @ rotation.T + others @ turns)[0], rest)
+    return Leading(deviations**2, np.linalg.qr(V @ rotation.T + turns)[0], rest)
+
+
+def _by_eigenvectors(others: Floats, basis: Floats, values: Floats, residuals: Floats) -> Floats:
+    return np.asarray(basis @ (basis.T @ residuals / (values - others[:, None])))
+
+
+def _by_conjugate_gradients(C: Floats, V: Floats, values: Floats, residuals: Floats) -> Floats:
+    from scipy.sparse.linalg import LinearOperator, cg  # slow to import
+
+    def shifted(value: float, vector: Floats) -> Floats:
+        image = C @ vector
+        return np.asarray(value * vector - image + V @ (image @ V))
+
+    turns = np.empty_like(residuals)
+    for j, value in enumerate(values):
+        operator = LinearOperator(C.shape, partial(shifted, value), dtype=np.float64)
+        turn, failed = cg(operator, residuals[:, j], atol=0, maxiter=_MOST_ITERATIONS)
+        turns[:, j] = np.nan if failed else turn
+    return turns

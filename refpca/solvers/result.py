@@ -18,7 +18,7 @@ from refpca.solvers.choice import Choice, count_for
 from refpca.solvers.frame import Frame
 from refpca.solvers.sparse import dense_blocks, shifted, sparse_matrix
 
-_FEWEST_ROWS = 64
+_FEWEST_ROWS = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +55,7 @@ class PCAResult:
             return standard @ V.T
         scores, start = np.empty((len(rows), len(V))), 0
         # BLAS is quicker with a few components in columns, and with many rows at once for many.
-        columns, fewest = np.ascontiguousarray(V.T), max(_FEWEST_ROWS, 8 * len(V))
+        columns, fewest = np.ascontiguousarray(V.T), max(_FEWEST_ROWS, 2 * len(V))
         for block in self._scaled(rows, fewest):
             np.matmul(block, columns, out=scores[start : start + len(block)])
             start += len(block)
@@ -67,7 +67,11 @@ class PCAResult:
         """The rows (m, d), in the data's units, that the scores Z (m, k) stand for."""
         scores = rounded(real_matrix(Z, "Z"))
         _check_columns(scores, "Z", self.components.shape[0])
-        return np.asarray(scores @ self.components * self.scale + self.mean)
+        rows: Floats = scores @ self.components
+        if (self.scale != 1).any():
+            rows *= self.scale
+        rows += self.mean
+        return rows
 
     def _standardized(self, X: Data) -> Iterator[Floats]:
         """The rows of X, centered and scaled, in dense blocks."""

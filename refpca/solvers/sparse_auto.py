@@ -25,6 +25,8 @@ from refpca.solvers.sparse import (
 
 #: All the components, min(n, d) × d, may have so many.
 MOST_ENTRIES = 2 * 10**8
+# Of n·d·min(n, d): a dense PCA then takes a few milliseconds.
+_LITTLE_WORK = 2**27
 # Lanczos' method needs this many dimensions for each pair to be of use.
 _ROOM = 4
 # The search for a missed value starts at this relative accuracy.
@@ -52,7 +54,7 @@ def solve(X: Any, k: Choice, *, ddof: int, center: bool, scale: bool) -> Decompo
         moments = reduce(merged, map(partial(incremental.summarize, center=center), blocks))
         return incremental.decompose(moments, ddof=ddof, scale=scale)
 
-    if n * d <= DENSE_ENTRIES or k is None or k == "elbow":
+    if n * d * min(n, d) <= _LITTLE_WORK or k is None or k == "elbow":
         return densely()
     centered, frame, squares = standardized_sparse(
         matrix.copy(), ddof=ddof, center=center, scale=scale

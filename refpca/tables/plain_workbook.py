@@ -6,7 +6,7 @@ that has no value, nor an error, nor the digits of an integer past 2**53.
 
 import re
 import zipfile
-from functools import cache, partial, reduce
+from functools import cache, reduce
 from pathlib import Path
 from typing import Any
 
@@ -38,7 +38,7 @@ def read_plain(path: Path, archive: zipfile.ZipFile, name: str | None) -> Sheet 
             for each in book.sheets_metadata
             if each.typ == SheetTypeEnum.WorkSheet
         }
-        opened: Any = cache(partial(book.get_sheet_by_name, load_merged_cells=False))
+        opened: Any = cache(book.get_sheet_by_name)
         title = choose(
             path, visible, name, lambda each: opened(each).to_python(False, ROWS_TO_PEEK_AT)
         )

@@ -55,6 +55,12 @@ def test_the_covariance_alone_would_fail_that(spectrum):
     assert worst_ratio(refpca.PCA(7, solver="eigh").fit(X), X) > 30
 
 
+def test_a_steep_spectrum_of_many_columns_needs_no_full_decomposition(monkeypatch):
+    X, eigh = built(400, 300, "steep"), np.linalg.eigh
+    monkeypatch.setattr(np.linalg, "eigh", lambda C: eigh(C) if len(C) < 300 else None)
+    assert worst_ratio(refpca.PCA(10).fit(X), X) < 0.1
+
+
 def test_columns_in_very_different_units_keep_their_small_variances():
     X = np.random.default_rng(0).standard_normal((200, 4)) * [1e12, 1e4, 1e-4, 1e-12]
     true = refpca.certify(X, digits=20).variances.astype(float)
@@ -66,7 +72,7 @@ def test_a_value_that_lanczos_misses_is_noticed(monkeypatch):
     for found, is_right in (([0, 1], True), ([0, 2], False)):
         pairs = C.diagonal()[found], np.eye(9)[:, found]
         monkeypatch.setattr(lanczos, "lanczos", lambda *_, pairs=pairs, **__: pairs)
-        assert (lanczos.checked_pairs(C, 2) is not None) == is_right
+        assert (lanczos.checked_pairs(C, 2, lambda _: 0) is not None) == is_right
 
 
 @pytest.mark.parametrize("shape", [(9000, 20), (20, 9000)])
@@ -83,6 +89,7 @@ def test_an_entry_that_is_not_finite_is_named_on_every_route(shape, bad):
 @pytest.fixture
 def all_sparse_data_is_large(monkeypatch):
     monkeypatch.setattr(sparse_auto, "DENSE_ENTRIES", 100)
+    monkeypatch.setattr(sparse_auto, "_LITTLE_WORK", 0)
     monkeypatch.setattr(refpca.solvers.sparse, "DENSE_ENTRIES", 100)
 
 

@@ -112,6 +112,7 @@ def test_a_formulas_computed_value_is_read_even_if_it_is_zero(save, value, setti
     assert table.values[:, 2].tolist() == [value] * 3
 
 
+@pytest.mark.filterwarnings("ignore:The default load_merged_cells")
 def test_both_readers_see_the_same_cells(save):
     when = datetime.datetime(2024, 1, 31, 12, 30)
     odd = [when, when.date(), when.time(), True, " x ", 2020, -0.5, 1e-7, 1e22, "1,5", None, 3]
