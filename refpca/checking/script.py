@@ -67,7 +67,7 @@ def example_of(
         re.sub(r"\[:len\(\w+\)\]", "", got),
         shown[0],
         shown[1],
-        str(outcome.crash) if outcome.crash else None,
+        str(outcome.crash) if outcome.crash and check.law == "runs" else None,
         script,
     )
 
