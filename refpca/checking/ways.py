@@ -111,7 +111,7 @@ _ALL = [
     ),
     Way(
         "refit", "refit", "Fitting again forgets the earlier data.",
-        _FEW, [Use(("fit", "fit"))], [Use(("fit", "read", "transform", "fit"))],
+        (*_FEW, "rows-501"), [Use(("fit", "fit"))], [Use(("fit", "read", "transform", "fit"))],
     ),
     Way(
         "fit-transform", "fit-transform", _statement("fit-transform"),
