@@ -85,6 +85,7 @@ def allowance(step: float) -> float:
     return step / THRESHOLD
 
 
+@lru_cache(maxsize=2048)
 def fair_depth(truth: Truth, level: Level) -> int:
     """How many leading components a subject at this level can fairly be held to on this case."""
     d = len(truth.variances)

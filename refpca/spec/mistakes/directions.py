@@ -1,12 +1,14 @@
 """Mistakes in finding, ordering and picking the eigenvectors."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 import numpy as np
 
 from refpca.core.arrays import Floats, Numbers
 from refpca.spec.laws.answer import Role
 from refpca.spec.laws.tolerance import resembles
+from refpca.spec.laws.truth import Truth
 from refpca.spec.mistakes.evidence import CrashState, Evidence
 from refpca.spec.mistakes.mistake import Mistake, Sign
 from refpca.spec.mistakes.stages import (
@@ -221,14 +223,21 @@ def _sample_covariances(X: Numbers) -> Iterator[Floats]:
     yield from (np.cov(data) for data in (centered, X, centered / centered.std(axis=0)))
 
 
+@lru_cache(maxsize=256)
+def _sample_axes(truth: Truth, matrices: _SampleMatrices) -> list[Floats]:
+    """Each matrix's leading eigenvectors, in rows. They are the same for a whole class."""
+    X = truth.case.X / truth.scale
+    finite = (each for each in matrices(X) if np.isfinite(each).all())
+    return [falling(*np.linalg.eigh(each))[1].T[: X.shape[1]].copy() for each in finite]
+
+
 def _vectors_of(matrices: _SampleMatrices) -> Sign:
     """Whether an output is made of eigenvectors with an entry for each sample."""
 
     def sign(e: Evidence) -> bool:
         scores, centered = e.part("scores"), e.seen.truth.centered
         outputs = [e.V] if scores is None else [e.V, scores.T]
-        for matrix in matrices(e.X / e.scale):
-            axes = falling(*np.linalg.eigh(matrix))[1].T
+        for axes in _sample_axes(e.seen.truth, matrices):
             for got in outputs:
                 kept = min(len(got), e.X.shape[1] - 1)
                 if kept and e.same_axes(got[:kept], axes[:kept]):
