@@ -45,8 +45,8 @@ class PCA:
         return self
 
     def transform(self, X):
-        W = self.components_.T
-        {c} = X - self.mean_
+        mean, W = self.mean_, self.components_.T
+        {c} = X - mean
         return {c} @ W
 """
 DEMO = """
