@@ -87,6 +87,8 @@ def _from_solution(
     print_lines(
         console, Text("\nEvery student is held to these calls.", "bold"), lines_about(draft)
     )
-    path = Path(os.path.relpath(solution.resolve(), folder.resolve())).as_posix()
-    text = assignment_text(draft.course, path, draft.allowed, draft.offered)
+    path = solution.resolve()
+    if path.drive == folder.resolve().drive:  # no relative path leads to another drive
+        path = Path(os.path.relpath(path, folder.resolve()))
+    text = assignment_text(draft.course, path.as_posix(), draft.allowed, draft.offered)
     return {"assignment.toml": text, **draft.starters}, draft.is_sound

@@ -66,6 +66,7 @@ def build(assignment: Path, out: Path, *, force: bool = False) -> Rules:
     with zipfile.ZipFile(zipped, "w") as archive:
         for name, content in files.items():
             entry = zipfile.ZipInfo(name)
+            entry.create_system = 3  # Unix, even on Windows, or unzip would ignore the mode
             entry.external_attr = (
                 0o100755 if name in ("setup.sh", "run_autograder") else 0o100644
             ) << 16
