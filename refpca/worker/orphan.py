@@ -1,6 +1,7 @@
 """End a process whose parent was killed, where the system has no means to."""
 
 import os
+import signal
 import sys
 import threading
 import time
@@ -18,4 +19,4 @@ def _watch(parent: int) -> None:
     sleep = time.sleep  # a submission may replace it
     while os.getppid() == parent:
         sleep(_LOOK_EVERY)
-    os._exit(1)
+    os.killpg(os.getpid(), signal.SIGKILL)  # it leads a group, which holds what it started
