@@ -29,7 +29,8 @@ def main() -> None:
     compileall.compile_dir(ROOT / "refpca", quiet=1)
     # Interleaved, so that a busy spell falls on both alike.
     pairs = [
-        (seconds("-c", "import numpy"), seconds("-m", "refpca", "grade", file)) for _ in range(RUNS)
+        (seconds("-c", "import numpy"), seconds("-m", "refpca", "grade", "--no-fixes", file))
+        for _ in range(RUNS)
     ]
     numpy, refpca = (statistics.median(times) for times in zip(*pairs, strict=True))
     print(f"import numpy {numpy:.3f} s, refpca grade {refpca:.3f} s: {refpca / numpy:.1f} times")

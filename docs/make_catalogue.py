@@ -20,7 +20,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 def page() -> str:
     graded = suite(0, Domain())
-    mistakes = ((m.id, m.part, m.summary, m.hint) for m in MISTAKES.values())
+    mistakes = ((m.id, m.part, m.summary, m.hint_for(m.asides)) for m in MISTAKES.values())
     laws = ((entry.name, entry.summary) for entry in entries() if entry.kind == "law")
     classroom = (
         (

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import closing
+from functools import partial
 from os import PathLike, fspath
 from typing import Any
 
@@ -69,7 +70,14 @@ def runner_of(timeout: float, python: str | PathLike[str] | None) -> Runner:
 
 
 def report_of(result: Checked) -> Report:
-    return Report((to_json(result),), Isolation())
+    return Report((to_json(result),), Isolation(), (), partial(_displayed, result))
+
+
+def _displayed(result: Checked, as_html: bool) -> str:
+    from refpca.checking.feedback.terminal import print_checked
+    from refpca.reports.display import displayed
+
+    return displayed(partial(print_checked, result=result, scripts_written=False), as_html)
 
 
 def level_named(accuracy: str) -> Level:

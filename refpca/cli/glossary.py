@@ -31,7 +31,12 @@ def entries() -> list[Entry]:
     cases = {case.name: case for case in (*library_cases().values(), *classroom)}
     return [
         *(
-            Entry("mistake", m.id, m.summary, (m.hint, f"It costs the points for: {m.part}."))
+            Entry(
+                "mistake",
+                m.id,
+                m.summary,
+                (m.hint_for(m.asides), f"It costs the points for: {m.part}."),
+            )
             for m in MISTAKES.values()
         ),
         *(

@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -68,6 +69,12 @@ def grade(
         int | None, typer.Option(metavar="N", help="What the cases are made from.  [default: 0]")
     ] = None,
     isolation: Annotated[bool, typer.Option(help="Lock each submission's process down.")] = True,
+    fixes: Annotated[
+        bool, typer.Option(help="Search wrong work for the faulty line, and a fix that passes.")
+    ] = True,
+    details: Annotated[
+        bool, typer.Option("--details", help="Say how the work was called, even if it is correct.")
+    ] = False,
     json: Annotated[
         bool, typer.Option("--json", help="Print the report as JSON, and nothing else.")
     ] = False,
@@ -86,7 +93,7 @@ def grade(
         from refpca.grading.classroom.intake import take_in
         from refpca.grading.own_data import notices
 
-        rules = load_rules(assignment, seed=seed, timeout=timeout)
+        rules = replace(load_rules(assignment, seed=seed, timeout=timeout), fixes=fixes)
         for line in (*(case.reason for case in rules.own_cases), *notices(rules)):
             print(printable(line), file=sys.stderr)
         own = [path for path in (assignment, out, gradebook) if path]
@@ -97,7 +104,9 @@ def grade(
 
             inputs = [*paths, *filter(None, [assignment])]
             to = Destination(out, gradebook, column, replace_grades, pages, force, inputs)
-        all_correct = grade_and_show(intake, rules, launcher, to, jobs=jobs, json=json)
+        all_correct = grade_and_show(
+            intake, rules, launcher, to, jobs=jobs, json=json, details=details
+        )
     if len(paths) == 1 < len(intake.submissions) <= _FEW and not (out or all_correct):
         print(
             "Each entry was taken as one student. For one's folder, add --single.", file=sys.stderr

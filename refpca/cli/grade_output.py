@@ -38,6 +38,7 @@ def grade_and_show(
     *,
     jobs: int | None,
     json: bool,
+    details: bool,
 ) -> bool:
     """Whether every submission is correct."""
     submissions, out = intake.submissions, to.out if to else None
@@ -84,16 +85,25 @@ def grade_and_show(
     if json:
         print(graded.report.to_json())
     else:
-        _show(graded, rules, out)
+        _show(graded, rules, out, details=details)
     _show_patterns(graded, rules, sys.stderr if json else sys.stdout)
     if to and folder and not json:
         page = f"; open {to.out / INDEX} for the class." if to.pages else "."
         upload = f" Upload {to.out / FEEDBACK_ZIP} as feedback." * folder.has_feedback_zip
         print(printable(f"Grades are in {to.out / GRADES}{page}{upload}"), flush=True)
+    if folder and any(_is_kept_back(result, rules) for result in graded.results):
+        lines.append(
+            "Students who may hand in again see the faulty line, and not the fix. To show it, set "
+            'feedback.fix = "change".'
+        )
     lines += [note.line(_MOST_IGNORED_NAMED) for note in ignored_listings(intake.ignored)]
     for line in lines:
         print(one_line(line), file=sys.stderr)
     return all(result.verdict == "correct" for result in graded.results)
+
+
+def _is_kept_back(result: Result, rules: Rules) -> bool:
+    return bool(result.fix and result.student) and rules.reveal == "all" and not rules.shown_fix
 
 
 def _show_patterns(graded: Graded, rules: Rules, stream: TextIO) -> None:
@@ -105,10 +115,13 @@ def _show_patterns(graded: Graded, rules: Rules, stream: TextIO) -> None:
         )
 
 
-def _show(graded: Graded, rules: Rules, out: Path | None) -> None:
+def _show(graded: Graded, rules: Rules, out: Path | None, *, details: bool) -> None:
     console = Console(highlight=False)
     if len(graded.results) == 1:
-        print_result(console, for_student(graded.results[0], rules))
+        result = for_student(graded.results[0], rules)
+        print_result(console, result, details=details)
+        if result.verdict == "correct" and result.readings and not details:
+            console.print(Text("  Add --details to see how it was called.", "dim"))
     else:
         # With a folder of results to open, only what needs a person is listed.
         lines = [summary_line(r) for r in graded.results if not out or r.score is None]

@@ -51,6 +51,7 @@ class MistakeNote:
     where: str
     counts: bool
     example: Example | None
+    place: Place | None = None
 
     @classmethod
     def of(

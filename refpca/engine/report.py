@@ -1,8 +1,8 @@
 """The report that `refpca.grade` and `refpca.check` return, and its JSON."""
 
 import json
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, is_dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, is_dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -36,6 +36,15 @@ class Report:
     _results_as_json: tuple[str, ...]
     isolation: Isolation
     ignored: tuple[Ignored, ...] = ()
+    #: Its product's account of it: as text, or given True as HTML.
+    _display: Callable[[bool], str] | None = field(default=None, compare=False)
+
+    def __repr__(self) -> str:
+        lines = (f"{each.source}: {each.verdict}" for each in self.results)
+        return self._display(False) if self._display else "\n".join(lines)
+
+    def _repr_html_(self) -> str | None:
+        return self._display(True) if self._display else None
 
     @cached_property
     def results(self) -> list[Record]:

@@ -1,25 +1,29 @@
 """What went wrong in a submission, each cause once, with an input that shows it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from refpca.engine.convert import built_on, k_argument
 from refpca.engine.outcome import Outcome
-from refpca.engine.reading import Call, Reading
-from refpca.engine.records import Example, MistakeNote, Problem, plain
+from refpca.engine.reading import Call, Reading, variables_in
+from refpca.engine.records import Example, MistakeNote, Place, Problem, plain
 from refpca.engine.subject import Subject
 from refpca.grading.examine import Examination
 from refpca.grading.examples import Examples
 from refpca.grading.reproduce import lines_to_paste
 from refpca.grading.result import Picture
 from refpca.grading.rules import Rules
+from refpca.grading.score import is_named_in_full
 from refpca.reader import names
+from refpca.reader.source.script import script_of
 from refpca.reader.subject import ProgramSubject
 from refpca.spec.cases.case import Case
 from refpca.spec.cases.classroom import suite
 from refpca.spec.cases.tiny import tiny_cases
 from refpca.spec.laws.checks import LAWS
+from refpca.spec.laws.sentences import WHEN_BROKEN
 from refpca.spec.laws.tolerance import CLASSROOM, real_part
 from refpca.spec.mistakes.catalogue import MISTAKES
 from refpca.spec.mistakes.diagnose import diagnose_crashes, diagnose_offsets
@@ -47,29 +51,33 @@ def mistake_notes(
         for mistake, counts in found:
             if mistake.id not in notes:
                 counts &= mistake.id not in rules.allowed
-                notes[mistake.id] = MistakeNote.of(
-                    mistake, examination.reading.label, examples.of_mistake(mistake), counts=counts
-                )
+                reading, example = examination.reading, examples.of_mistake(mistake)
+                note = MistakeNote.of(mistake, reading.label, example, counts=counts)
+                hint = mistake.hint_for(_called_by(subject, reading))
+                notes[mistake.id] = replace(note, hint=hint)
     return list(notes.values())
 
 
 def unnamed_problems(
     subject: ProgramSubject, examinations: Sequence[Examination], rules: Rules
 ) -> Iterator[Problem]:
+    """Where several calls stop at one line, that is told once."""
+    told: set[Place | None] = set()
     for examination in examinations:
         on_easy = any(o.failures and "offset" not in o.case.tags for o in examination.outcomes)
         far = [o.seen for o in examination.outcomes if o.seen and "offset" in o.case.tags]
         if (
             examination.failed
-            and not examination.explained
+            and not is_named_in_full(examination)
             and (on_easy or not diagnose_offsets(far))
         ):
             outcome, example = Examples(subject, examination, rules).of_unexplained()
             crash = outcome.crash
             place = subject.program.place_of(crash.code, crash.line) if crash else None
-            yield Problem(
-                _in_words(outcome, example.output), examination.reading.label, place, example
-            )
+            if place is None or place not in told:
+                summary = _in_words(outcome, example.output)
+                yield Problem(summary, examination.reading.label, place, example)
+            told.add(place)
 
 
 def advice(examinations: Sequence[Examination], notes: Sequence[MistakeNote]) -> list[str]:
@@ -81,14 +89,7 @@ def advice(examinations: Sequence[Examination], notes: Sequence[MistakeNote]) ->
             laws = [check.law for check in outcome.checks if check.status == "advice"]
             if laws and not (named and "offset" in outcome.case.tags):
                 case = outcome.case
-                found = (
-                    f"it stops with {outcome.crash}"
-                    if outcome.crash
-                    else f"this does not hold: “{LAWS[laws[0]].statement}”"
-                )
-                lines.setdefault(
-                    case.reason, f"{case.reason} On such data (the test case {case.name}), {found}"
-                )
+                lines.setdefault(case.reason, f"{case.reason} {_on_a_hard_case(outcome, laws[0])}")
     return list(lines.values())
 
 
@@ -159,4 +160,20 @@ def _in_words(outcome: Outcome, role: str) -> str:
         return f"It stops with {outcome.crash}"
     failing = [LAWS[check.law] for check in outcome.checks if check.status == "fail"]
     law = next((law for law in failing if law.needs[:1] == (role,)), failing[0])
-    return f"It breaks the law {law.name}: {law.statement}"
+    return WHEN_BROKEN[law.name]
+
+
+def _on_a_hard_case(outcome: Outcome, law: str) -> str:
+    sentence = f"It stops with {outcome.crash}" if outcome.crash else WHEN_BROKEN[law]
+    remedy = " np.linalg.eigh always gives such vectors." * (law == "orthonormal")
+    return f"On such data, {sentence[0].lower()}{sentence[1:]}{remedy}"
+
+
+def _called_by(subject: Subject, reading: Reading) -> set[str]:
+    """The last names of the functions that the student's code calls for this reading."""
+    if not isinstance(subject, ProgramSubject):
+        return set()
+    spelt = variables_in(" ".join([reading.call.setup, *reading.expressions.values()]))
+    script, program = script_of(reading.call), subject.program
+    statements = script.statements if script else program.needed_for(spelt & program.defined)
+    return {name for statement in statements for name in statement.facts.calls}

@@ -34,6 +34,32 @@ class Picture:
 
 
 @dataclass(frozen=True)
+class PassageLine:
+    """`mark` is "-" for a line that goes, "+" for a new one, which has no `number`, or " "."""
+
+    mark: str
+    number: int | None
+    text: str
+
+
+@dataclass(frozen=True)
+class Passage:
+    file: str
+    cell: int | None
+    lines: list[PassageLine]
+
+
+@dataclass(frozen=True)
+class Fix:
+    """A change with which the work is correct. `places` are the faulty lines, and `passages` are
+    the `diff` as it is shown."""
+
+    diff: str
+    places: list[Place]
+    passages: list[Passage]
+
+
+@dataclass(frozen=True)
 class Student:
     """Who a course platform says that a submission is from."""
 
@@ -77,6 +103,7 @@ class Result:
     #: The student's name in the gradebook.
     name: str | None = None
     adjustments: list[Adjustment] = field(default_factory=list)
+    fix: Fix | None = None
 
     @classmethod
     def of(cls, source: str, decision: Decision, points: float) -> "Result":

@@ -14,6 +14,8 @@ from refpca.spec.mistakes.stages import Part
 
 #: How much of the feedback a student is shown.
 Reveal: TypeAlias = Literal["all", "mistakes", "score"]
+#: How much of a fix: the change itself, only the faulty line, or neither.
+ShownFix: TypeAlias = Literal["change", "line", "none"]
 
 DEFAULT_WEIGHTS: dict[Part, float] = {
     "centering": 20,
@@ -53,6 +55,9 @@ class Rules:
     banned: tuple[str, ...] = ()
     own_cases: tuple[Case, ...] = ()
     reveal: Reveal = "all"
+    #: Whether to search for fixes, and how much of one is shown if the assignment says.
+    fixes: bool = True
+    shown_fix: ShownFix | None = None
     #: The calls that every student is held to. Without them, each one's are guessed.
     course: Course | None = None
     #: The points that work loses if the platform marks it late.

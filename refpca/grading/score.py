@@ -45,14 +45,38 @@ def total_score(parts: Sequence[PartScore], rules: Rules) -> float:
     return round(min(sum(part.score for part in parts), 0.99 * rules.points), 2)
 
 
+def is_named_in_full(examination: Examination) -> bool:
+    """The diagnosis can be stricter than the laws, and doubt components that pass them."""
+    diagnosis = examination.diagnosis
+    only_doubted = diagnosis.unexplained == {"components"} and _has_right_components(examination)
+    errored = any(outcome.errored for outcome in examination.outcomes)
+    return examination.explained or bool(diagnosis.mistakes and only_doubted and not errored)
+
+
+def _has_right_components(examination: Examination) -> bool:
+    shown = examination.reading.output("components")
+    is_judged = shown is not None and not shown.unordered
+    return is_judged and not _failing_parts(examination) & {"components", "interface"}
+
+
+def _failing_parts(examination: Examination) -> set[Part]:
+    laws = {LAWS[check.law] for outcome in examination.outcomes for check in outcome.failures}
+    return {PART_OF.get(next(iter(law.needs), ""), "interface") for law in laws}
+
+
 def _lost(examination: Examination, rules: Rules) -> set[Part]:
     if not examination.failed:
         return set()
     diagnosis = examination.diagnosis
     lost = {mistake.part for mistake in diagnosis.mistakes if mistake.id not in rules.allowed}
     lost |= diagnosis.unexplained
+    if "components" in lost and _has_right_components(examination):
+        # Such as variances that alone are out of order.
+        lost = lost - {"components"} or _failing_parts(examination)
     ever_right = any(o.counts and not o.failures for o in examination.outcomes if o.seen)
-    if "components" in diagnosis.unexplained and not (ever_right or "centering" in diagnosis.sound):
+    if "components" in diagnosis.unexplained & lost and not (
+        ever_right or "centering" in diagnosis.sound
+    ):
         lost.add("centering")
     for outcome in examination.outcomes:
         if outcome.errored:

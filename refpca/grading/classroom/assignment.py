@@ -26,7 +26,7 @@ from refpca.grading.classroom.sections import MAX_POINTS, Expression, Section, S
 from refpca.grading.classroom.toml import read_toml
 from refpca.grading.course.keys import CourseKeys, course_from
 from refpca.grading.policy import ALIASES
-from refpca.grading.rules import DEFAULT_WEIGHTS, Conventions, Reveal, Rules
+from refpca.grading.rules import DEFAULT_WEIGHTS, Conventions, Reveal, Rules, ShownFix
 from refpca.reader.search import MAX_FEATURES
 from refpca.reader.settings import ReadingSettings
 from refpca.spec.cases.case import Case, case_of
@@ -121,6 +121,7 @@ class _Limits(Section):
 
 class _Feedback(Section):
     reveal: Reveal = Rules.reveal
+    fix: ShownFix | None = None
 
 
 class _Data(Section):
@@ -177,6 +178,10 @@ def read_assignment(path: Path) -> Assignment:
             f"{path}: with [[calls]], the calls say how work is read and [functions] what it is "
             "worth; take out [reading] and [weights]"
         )
+    if assignment.feedback.reveal == "score" and assignment.feedback.fix in ("change", "line"):
+        raise InputError(
+            f'{path}: feedback.reveal = "score" shows nothing else; take out feedback.fix'
+        )
     if not any(
         (DEFAULT_WEIGHTS | assignment.weights)[part]
         for part in ("centering", "components", "interface")
@@ -219,6 +224,7 @@ def rules_from(path: Path) -> Rules:
         late_penalty=penalty,
         own_cases=tuple(_case(path.parent / data.path, data) for data in assignment.data),
         reveal=assignment.feedback.reveal,
+        shown_fix=assignment.feedback.fix,
         course=course_from(assignment, path),
     )
 

@@ -9,6 +9,7 @@ from multiprocessing.connection import Connection
 from refpca.engine.decide import Doubt
 from refpca.engine.launch import Launcher
 from refpca.engine.report import to_json
+from refpca.grading.examine import Examination
 from refpca.grading.judge import judge
 from refpca.grading.result import Result, Student
 from refpca.grading.rules import Rules
@@ -35,13 +36,21 @@ class Grader:
         rules = replace(
             self._rules, reading=self._rules.students.get(job.source, self._rules.reading)
         )
+        examinations: list[Examination] = []
         try:
-            result = judge(job.source, job.files, rules, start)
+            result = judge(job.source, job.files, rules, start, examinations.extend)
         except Exception as error:  # a fault of refpca's is no verdict on the student
             self._launcher.revive()
             return job.for_review(
                 f"refpca failed while reading it ({type(error).__name__}: {error}).", self._rules
             )
+        if rules.fixes and result.verdict == "wrong":
+            from refpca.grading.fixes import with_fix
+
+            try:
+                result = with_fix(result, job.files, examinations, rules, start)
+            except Exception:  # the grade stands without a fix
+                self._launcher.revive()
         return replace(result, student=job.student, remarks=[*job.remarks, *result.remarks])
 
 

@@ -21,7 +21,7 @@ from refpca.grading.classroom.intake import submissions_in
 from refpca.grading.classroom.run import grade_all
 from refpca.grading.course.checkup import require_calls_run, require_solution_passes
 from refpca.grading.course.files import code_files
-from refpca.grading.feedback.reveal import revealed
+from refpca.grading.feedback.reveal import revealed, shown_fix
 from refpca.grading.feedback.terminal import as_text
 from refpca.grading.result import Result
 from refpca.grading.rules import Rules
@@ -77,7 +77,7 @@ def build(assignment: Path, out: Path, *, force: bool = False) -> Rules:
 
 def results_json(result: Result, rules: Rules) -> dict[str, Any]:
     """Gradescope has no blank grade, so a review scores 0 and says that it is not final."""
-    shown = revealed(result, rules.reveal)
+    shown = revealed(result, rules.reveal, shown_fix(rules, may_hand_in_again=True))
     text = as_text(shown)
     if result.score is None:
         text = (
@@ -98,7 +98,7 @@ def results_json(result: Result, rules: Rules) -> dict[str, Any]:
             {
                 "name": "For staff: the full feedback",
                 "status": "passed" if result.verdict == "correct" else "failed",
-                "output": as_text(result),
+                "output": as_text(result, details=True),
                 "output_format": "text",
                 "visibility": "hidden",
             }

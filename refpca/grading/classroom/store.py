@@ -23,7 +23,7 @@ class Store:
         self._students = rules.students
         # What is only shown does not change a grade.
         graded_by = replace(
-            rules, own_cases=(), students={}, title="", reveal="all", late_penalty=0
+            rules, own_cases=(), students={}, title="", reveal="all", shown_fix=None, late_penalty=0
         )
         data = [(case.name, case.k, case.X.tolist()) for case in rules.own_cases]
         self._common = hashlib.sha256(

@@ -8,16 +8,24 @@ from typing import get_args
 from refpca.engine.records import Verdict
 from refpca.grading.classroom.run import Graded
 from refpca.grading.classroom.submission import Submission
+from refpca.grading.course.compare import STATEMENTS
 from refpca.grading.feedback import wording
 from refpca.grading.feedback.evidence import patterns
 from refpca.grading.feedback.notes import Listing
 from refpca.grading.feedback.review import review_of
+from refpca.grading.policy import POLICIES
 from refpca.grading.result import Result
 from refpca.grading.rules import Rules
 from refpca.reports.pages import template
+from refpca.spec.laws.checks import LAWS
 from refpca.spec.mistakes.catalogue import MISTAKES
 
 _BINS = 10
+_STATEMENTS = {
+    **{name: law.statement for name, law in LAWS.items()},
+    **{name: policy.__doc__ for name, policy in POLICIES.items()},
+    **STATEMENTS,
+}
 
 
 def student_page(result: Result, rules: Rules) -> str:
@@ -26,7 +34,7 @@ def student_page(result: Result, rules: Rules) -> str:
     run = Counter(check.law for check in shown.checks)
     laws = [(law, run[law], failed[law]) for law in run]
     return template(__package__, "student.html").render(
-        result=shown, title=rules.title, words=wording, laws=laws
+        result=shown, title=rules.title, words=wording, laws=laws, statements=_STATEMENTS
     )
 
 

@@ -5,8 +5,8 @@ import re
 from dataclasses import replace
 
 from refpca.engine.process import GAVE_UP, LOST, TIME_LIMIT
-from refpca.grading.result import Result
-from refpca.grading.rules import Reveal
+from refpca.grading.result import Fix, Result
+from refpca.grading.rules import Reveal, Rules, ShownFix
 
 _KNOWN_CRASHES = {
     *(name for name, value in vars(builtins).items() if isinstance(value, type)),
@@ -17,9 +17,17 @@ _CRASH = re.compile(r"(?s)(^|\bstops with )(\w+)(?:: .*|$)")
 _FOR_REVIEW = "refpca cannot tell whether it is right, so a person must look."
 
 
-def revealed(result: Result, reveal: Reveal) -> Result:
+def shown_fix(rules: Rules, *, may_hand_in_again: bool) -> ShownFix:
+    """A student who may hand in again gets the change only if the instructor says so."""
+    if rules.shown_fix or rules.reveal != "all":
+        return rules.shown_fix or "none"
+    return "line" if may_hand_in_again else "change"
+
+
+def revealed(result: Result, reveal: Reveal, fix: ShownFix = "none") -> Result:
     """What the student is shown. Short of everything, that is no text which the submission made
     while it ran, since it can put its input in a message, a class's name or a dict's key."""
+    result = _with_fix(result, fix)
     if reveal == "all":
         return result
     bare = Result(result.source, result.verdict, result.score, result.max_score, result.student)
@@ -34,6 +42,25 @@ def revealed(result: Result, reveal: Reveal) -> Result:
             replace(p, summary=_without_own_text(p.summary), example=None) for p in result.problems
         ],
         parts=result.parts,
+        fix=result.fix,
+    )
+
+
+def _with_fix(result: Result, fix: ShownFix) -> Result:
+    if fix == "change":
+        return result
+    if fix == "line":
+        return replace(result, fix=result.fix and Fix("", result.fix.places, []))
+    # The line at which it crashed is no part of a fix.
+    crashed = [each.example and each.example.error for each in result.problems]
+    return replace(
+        result,
+        fix=None,
+        mistakes=[replace(each, place=None) for each in result.mistakes],
+        problems=[
+            each if error or not each.example else replace(each, place=None)
+            for each, error in zip(result.problems, crashed, strict=True)
+        ],
     )
 
 

@@ -1,7 +1,7 @@
 """A grade, for the terminal."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from rich.console import Console
@@ -9,21 +9,41 @@ from rich.text import Text
 
 from refpca.engine.reading import readable
 from refpca.engine.records import Example
-from refpca.grading.feedback.wording import adjustment_text, output_name, score_text
+from refpca.grading.feedback.wording import (
+    FIX_PASSES,
+    adjustment_text,
+    dedented,
+    distinct_problems,
+    for_student,
+    other_faulty_lines,
+    output_name,
+    passage_title,
+    score_text,
+)
 from refpca.grading.result import ReadingNote, Result
+from refpca.grading.rules import Rules
 from refpca.reports.terminal import STYLES, WIDTH, Code, Line, one_line, print_lines
 from refpca.reports.wording import how_to_decide, numbers, tally
 
 _MOST_ENTRIES = 120
 
 
-def print_result(console: Console, result: Result) -> None:
-    print_lines(console, _headline(result), _lines(result))
+def print_result(console: Console, result: Result, *, details: bool = False) -> None:
+    """Without `details`, a correct result does not say how it was called."""
+    print_lines(console, _headline(result), _lines(result, details or result.verdict != "correct"))
 
 
-def as_text(result: Result) -> str:
+def print_results(console: Console, results: Sequence[Result], rules: Rules) -> None:
+    """One student's feedback, or a line for each of a class."""
+    if len(results) == 1:
+        print_result(console, for_student(results[0], rules))
+    else:
+        console.print(Text("\n").join(map(summary_line, results)), soft_wrap=True)
+
+
+def as_text(result: Result, *, details: bool = False) -> str:
     text = io.StringIO()
-    print_result(Console(file=text, width=WIDTH, color_system=None), result)
+    print_result(Console(file=text, width=WIDTH, color_system=None), result, details=details)
     return text.getvalue()
 
 
@@ -42,7 +62,7 @@ def _headline(result: Result) -> Text:
     )
 
 
-def _lines(result: Result) -> Iterator[Line]:
+def _lines(result: Result, details: bool) -> Iterator[Line]:
     gap = 0, "", ""
     several = len(result.readings) > 1
     for text in filter(None, map(adjustment_text, result.adjustments)):
@@ -66,9 +86,11 @@ def _lines(result: Result) -> Iterator[Line]:
             f"{'✗' if mistake.counts else '! No points lost:'} {mistake.summary} {name}",
             "red" if mistake.counts else "yellow",
         )
+        if mistake.place:
+            yield 2, Code(f"{mistake.place}: {mistake.place.text}"), "bold"
         yield 2, mistake.hint, ""
         yield from _example(mistake.example)
-    for problem in result.problems:
+    for problem in distinct_problems(result):
         yield gap
         yield (
             1,
@@ -76,8 +98,9 @@ def _lines(result: Result) -> Iterator[Line]:
             "red",
         )
         if problem.place:
-            yield 2, f"{problem.place}: {problem.place.text}", ""
+            yield 2, Code(f"{problem.place}: {problem.place.text}"), "bold"
         yield from _example(problem.example)
+    yield from _fix(result)
     if result.advice or result.remarks:
         yield gap
     yield from ((1, f"! No points lost: {line}", "yellow") for line in result.advice)
@@ -85,7 +108,7 @@ def _lines(result: Result) -> Iterator[Line]:
     if result.not_judged:
         yield from (gap, (1, "Not checked here:", "yellow"))
         yield from ((2, line, "") for line in result.not_judged)
-    for reading in result.readings:
+    for reading in result.readings if details else ():
         yield gap
         yield from _reading(reading)
     if result.checks:
@@ -100,6 +123,20 @@ def _lines(result: Result) -> Iterator[Line]:
             f"{tally(result.checks)}." + (f" Points lost in: {', '.join(lost)}." if lost else ""),
             "dim",
         )
+
+
+def _fix(result: Result) -> Iterator[Line]:
+    if others := other_faulty_lines(result):
+        yield from ((0, "", ""), (1, "Look at:", "bold"))
+        yield from ((2, Code(f"{place}: {place.text}"), "") for place in others)
+    passages = result.fix.passages if result.fix else []
+    if passages:
+        yield from ((0, "", ""), (1, f"{FIX_PASSES}:", "bold"))
+    for passage in passages:
+        yield 2, passage_title(passage), "dim"
+        for line in dedented(passage):
+            text = f"{line.number or '':>4} {line.mark} {line.text}".rstrip()
+            yield 2, Code(text), {"-": "red", "+": "green"}.get(line.mark, "")
 
 
 def _example(example: Example | None) -> Iterator[Line]:

@@ -1,11 +1,14 @@
 """Phrases about a grade."""
 
+import textwrap
 from dataclasses import replace
 
-from refpca.grading.feedback.reveal import revealed
-from refpca.grading.result import Adjustment, Result
+from refpca.engine.records import Place, Problem
+from refpca.grading.feedback.reveal import revealed, shown_fix
+from refpca.grading.result import Adjustment, Passage, PassageLine, Result
 from refpca.grading.rules import Rules
 
+FIX_PASSES = "With this change, every check passes"
 _OUTPUTS = {
     "new_scores": "scores of the new rows",
     "centered": "centered data",
@@ -30,10 +33,42 @@ def who(result: Result) -> str:
 
 def for_student(result: Result, rules: Rules) -> Result:
     """However little is revealed, a student sees their name and the instructor's changes."""
-    shown = revealed(result, rules.reveal)
+    fix = shown_fix(rules, may_hand_in_again=result.student is not None)
+    shown = revealed(result, rules.reveal, fix)
     if result.verdict == "review" and result.score is not None:  # a person has looked
         shown = replace(shown, reason=None, setting=None)
     return replace(shown, name=result.name, adjustments=result.adjustments)
+
+
+def distinct_problems(result: Result) -> list[Problem]:
+    """Without those that the same line causes as a mistake or an earlier problem."""
+    told = {each.place for each in result.mistakes if each.counts}
+    problems = []
+    for problem in result.problems:
+        if problem.place is None or problem.place not in told:
+            problems.append(problem)
+        told.add(problem.place)
+    return problems
+
+
+def other_faulty_lines(result: Result) -> list[Place]:
+    """Those of the fix that stand under no mistake or problem, where the fix is not shown."""
+    told = {each.place for each in result.mistakes} | {each.place for each in result.problems}
+    places = result.fix.places if result.fix and not result.fix.passages else []
+    return [place for place in places if place not in told]
+
+
+def passage_title(passage: Passage) -> str:
+    return passage.file + (f", cell {passage.cell}" if passage.cell else "")
+
+
+def dedented(passage: Passage) -> list[PassageLine]:
+    """With no indentation that all its lines share, and no blank lines at its ends."""
+    texts = textwrap.dedent("\n".join(line.text.expandtabs(4) for line in passage.lines)).split(
+        "\n"
+    )
+    shown = [i for i, text in enumerate(texts) if text or passage.lines[i].mark != " "]
+    return [replace(passage.lines[i], text=texts[i]) for i in range(shown[0], shown[-1] + 1)]
 
 
 def adjustment_text(change: Adjustment) -> str:
@@ -46,9 +81,12 @@ def adjustment_text(change: Adjustment) -> str:
 
 def brief(result: Result) -> str:
     """The feedback in a few sentences."""
-    lines = [f"{mistake.summary} {mistake.hint}" for mistake in result.mistakes]
+    lines = [
+        f"{each.summary} {each.hint}" + (f" See {each.place}." if each.place else "")
+        for each in result.mistakes
+    ]
     where = f" ({result.place})" if result.place else ""
-    lines += [problem.summary for problem in result.problems] + (
+    lines += [problem.summary for problem in distinct_problems(result)] + (
         [f"{result.reason}{where}"] if result.reason else []
     )
     lines += filter(None, map(adjustment_text, result.adjustments))

@@ -27,9 +27,13 @@ GRAND_MEAN = Mistake(
     "grand-mean",
     "centering",
     "One mean of all the entries is subtracted; each column needs its own.",
-    "With no axis, mean() returns a single number. Use X.mean(axis=0).",
+    "Take one mean for each feature: with samples in rows, X.mean(axis=0).",
     _grand,
     {PROJECTION: _only_in_the_scores(_grand)},
+    asides={
+        "mean": "With no axis, mean() returns a single number.",
+        "average": "With no axis, np.average returns a single number.",
+    },
 )
 
 _row = Textbook(center=lambda X: X - X.mean(axis=1, keepdims=True))
@@ -37,7 +41,8 @@ ROW_MEAN = Mistake(
     "row-mean",
     "centering",
     "Each sample's own mean is subtracted; it should be each feature's.",
-    "With samples in rows, the features' means are X.mean(axis=0), not axis=1.",
+    "Average over the samples: X.mean(axis=0) if they are rows, and X.mean(axis=1, keepdims=True)"
+    " if they are columns.",
     _row,
     {PROJECTION: _only_in_the_scores(_row)},
 )
@@ -46,9 +51,15 @@ INTEGER_TRUNCATION = Mistake(
     "integer-truncation",
     "centering",
     "On integer data, results are stored as integers and lose their fractions.",
-    "X.copy() and np.zeros_like(X) keep X's dtype. Start with X = np.asarray(X, dtype=float).",
+    "An array of integers stays one when you store into it. Start with X = np.array(X, "
+    "dtype=float).",
     Textbook(center=lambda X: (X - X.mean(axis=0)).astype(X.dtype)),
     {DTYPE: lambda e: e.X.dtype.kind in "iu"},
+    asides={
+        "copy": "A copy of X has X's dtype.",
+        "zeros_like": "np.zeros_like(X) has X's dtype.",
+        "empty_like": "np.empty_like(X) has X's dtype.",
+    },
 )
 
 

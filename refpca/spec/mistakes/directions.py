@@ -26,8 +26,8 @@ NO_DEFLATION = Mistake(
     "no-deflation",
     "components",
     "Every component is the first one again.",
-    "Power iteration always finds the largest eigenvalue. After each component v, remove it: "
-    "C = C - value * np.outer(v, v).",
+    "An iteration finds the largest eigenvalue every time. After each component v, remove it: C ="
+    " C - value * np.outer(v, v).",
     Textbook(select=lambda vectors, k: vectors[:, [0] * k].T),
     {DIRECTIONS: lambda e: len(e.V) > 1 and e.ranks == [0] * len(e.V)},
 )
@@ -70,12 +70,16 @@ ASCENDING = Mistake(
     "ascending",
     "components",
     "It starts from the directions of least variance; PCA starts from those of most.",
-    "np.linalg.eigh and np.argsort put the smallest first. Reverse the order before keeping k.",
+    "Reverse the order before keeping k, so that the largest eigenvalue comes first.",
     Textbook(eigenpairs=np.linalg.eigh),
     {
         DIRECTIONS: _smallest,
         VALUES: lambda e: e.has_leading("variances", e.values[::-1]),
         RATIOS: lambda e: e.has_leading("ratios", e.ratios[::-1]),
+    },
+    asides={
+        "eigh": "eigh puts the smallest eigenvalue first.",
+        "argsort": "argsort puts the smallest first.",
     },
 )
 
@@ -92,13 +96,16 @@ UNSORTED = Mistake(
     "unsorted",
     "components",
     "The eigenpairs are not in order of falling variance.",
-    "np.linalg.eig promises no order, though it often looks sorted. Use "
-    "order = np.argsort(values)[::-1], then values[order] and vectors[:, order].",
+    "Use order = np.argsort(values)[::-1], then values[order] and vectors[:, order].",
     Textbook(eigenpairs=real_eig),
     {
         DIRECTIONS: _reordered,
         VALUES: lambda e: _shuffled(e, "variances", e.values),
         RATIOS: lambda e: _shuffled(e, "ratios", e.ratios),
+    },
+    asides={
+        "eig": "eig promises no order, though it often looks sorted.",
+        "eigh": "eigh puts the smallest eigenvalue first.",
     },
 )
 
@@ -165,13 +172,17 @@ ROWS_FOR_COLUMNS = Mistake(
     "rows-for-columns",
     "components",
     "The components are read across the eigenvector matrix: its rows for its columns.",
-    "np.linalg.eig and eigh put eigenvector i in column i, vectors[:, i]. "
-    "np.linalg.svd puts it in row i of its third output, Vt[i].",
+    "Check which way the matrix holds its eigenvectors, and take each one whole.",
     Textbook(select=lambda vectors, k: vectors[:k]),
     {
         DIRECTIONS: lambda e: e.sizes_among(e.V, e.axes.T),
         PROJECTION: _projects_on_rows,
         INVERSE: _rebuilds_from_rows,
+    },
+    asides={
+        "eig": "eig puts eigenvector i in column i, vectors[:, i].",
+        "eigh": "eigh puts eigenvector i in column i, vectors[:, i].",
+        "svd": "svd puts its vectors in the columns of U, and in the rows of its third output.",
     },
 )
 
@@ -204,7 +215,7 @@ EIG_OUTPUTS_SWAPPED = Mistake(
     "eig-outputs-swapped",
     "components",
     "The eigenvalues are taken for the eigenvectors, and the other way round.",
-    "The values come first: values, vectors = np.linalg.eigh(C).",
+    "An eigensolver returns the values first, and the vectors second.",
     Textbook(eigenpairs=_swap),
     {DIRECTIONS: _swapped_answer},
     _swapped_variables,
@@ -282,8 +293,11 @@ COVARIANCE_OF_SAMPLES = Mistake(
     "covariance-of-samples",
     "components",
     "The covariance is between the samples (n × n); it should be between the features (d × d).",
-    "np.cov takes each row as a variable. With samples in rows, use np.cov(X, rowvar=False).",
+    "With samples in rows, use np.cov(X, rowvar=False) or Xc.T @ Xc / (n - 1).",
     Textbook(covariance=lambda X, Xc: np.cov(Xc)),
     {DIRECTIONS: _vectors_of(_sample_covariances), COVARIANCE: _is_sample_covariance},
     _left_in(_sample_covariances),
+    asides={
+        "cov": "np.cov takes each row as a variable.",
+    },
 )

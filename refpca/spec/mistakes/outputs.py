@@ -136,7 +136,7 @@ RECENTERS_NEW_DATA = Mistake(
     "recenters-new-data",
     "projection",
     "New rows are centered on their own mean; they need the training data's.",
-    "Store the mean in fit, and subtract that stored mean in transform.",
+    "Store the mean when you fit, and subtract that stored mean from any rows that you project.",
     Textbook(project_new=lambda Y, mean, V: (Y - Y.mean(axis=0)) @ V.T),
     {NEW_ROWS: _recentered},
 )
@@ -173,8 +173,9 @@ def _other_rows(e: Evidence) -> bool:
 REFITS_IN_TRANSFORM = Mistake(
     "refits-in-transform",
     "projection",
-    "transform does not apply the fitted PCA to its input: it fits again, or ignores it.",
-    "transform should only compute (X - self.mean) @ W, with what fit stored.",
+    "The fitted PCA is not applied to new rows: it is fitted again, or they are ignored.",
+    "Projecting should only compute (X - mean) @ W, with the mean and W that were stored when "
+    "fitting.",
     Textbook(project_new=lambda Y, mean, V: _fitted_afresh(Y, len(V))),
     {NEW_ROWS: _refitted, PROJECTION: _other_rows},
 )
@@ -213,10 +214,13 @@ MUTATES_INPUT = Mistake(
     "mutates-input",
     "interface",
     "The call changes the caller's data.",
-    "X -= mean writes into the array that was passed in, and np.asarray does not copy it. "
-    "Use X = X - mean.",
+    "X -= mean and X[i] = ... write into the array that was passed in. Use X = X - mean, or work "
+    "on a copy.",
     Textbook(center=_center_in_place),
     {INPUT: lambda e: True},
+    asides={
+        "asarray": "np.asarray does not copy an array.",
+    },
 )
 
 READY_MADE_PCA = Mistake(

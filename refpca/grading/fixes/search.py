@@ -1,0 +1,169 @@
+"""Try changes on one failing case, the likeliest first, and go on from those that help."""
+
+import heapq
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import count
+from math import inf
+
+from refpca.engine.reading import Reading
+from refpca.grading.fixes.bench import Bench
+from refpca.grading.fixes.change import Change
+from refpca.grading.fixes.edits import changes_for
+from refpca.grading.fixes.edits.scene import Scene
+from refpca.grading.fixes.trial import Look, Probe, Standing, Trial
+
+#: A candidate counts as several if the code is slow: see `_weight`.
+MOST_CANDIDATES = 900
+_MOST_CHANGES = 8
+_WRITTEN_ANEW = 2.5
+_OF_ORDER = {"unsorted", "sort-permutes-rows"}
+# Of the candidates that pass the one case, and of those that only help, so many are followed up.
+_FOLLOWED = 3
+# A change may pass one case by luck, so those that cost little more are tried too.
+_NEARLY_AS_CHEAP = 1
+_STEPS_FOR_ONE, _ENTRIES_FOR_ONE = 10_000, 2000
+_MOST_WEIGHT = 30
+
+
+@dataclass(frozen=True, eq=False)
+class _Branch:
+    """Changes that have helped so far. `doubt` grows with each step that was not the best."""
+
+    standing: Standing
+    probe: Probe
+    look: Look
+    doubt: float
+    #: The candidates to try next, in groups from the likeliest.
+    groups: list[list[Change]] = field(default_factory=list)
+
+
+class Search:
+    """Attributes:
+    tried: The number of candidates so far.
+    helpful: The changes that helped without mending everything, and their readings.
+    """
+
+    def __init__(self, bench: Bench, trial: Trial, tried: int) -> None:
+        self._bench, self._trial = bench, trial
+        self.tried, self._weight = tried, 1.0
+        self.helpful: list[tuple[float, tuple[Change, ...], list[Reading]]] = []
+        self._queue: list[tuple[float, int, int, _Branch]] = []
+        self._order, self._seen = count(), set[tuple[frozenset[Change], Probe]]()
+
+    def mended(self) -> Iterator[Standing]:
+        """Each set of changes with which no case fails."""
+        self._begin(self._trial.first, 0)
+        while self._queue and not self._is_spent:
+            _, _, level, branch = heapq.heappop(self._queue)
+            if not branch.groups:
+                branch.groups.extend(self._groups(branch))
+            if level + 1 < len(branch.groups):
+                self._put(branch, level + 1)
+            looks = list(self._looks(branch, branch.groups[level]))
+            passing = sorted(
+                (e for e in looks if not e.failures), key=lambda e: (e.trace.unknowns, e.cost)
+            )
+            for rank, look in enumerate(passing[: 2 * _FOLLOWED]):
+                standing = self._trial.standing(look.changes, _readings(branch, look))
+                self.tried += _FOLLOWED
+                if not standing.failed:
+                    yield standing
+                elif _is_better(standing, branch.standing):
+                    is_done = standing.failed[0][0] != branch.probe[0]
+                    self._begin(standing, branch.doubt + rank + (0 if is_done else 0.5))
+            self._follow(branch, [look for look in looks if look.failures], level)
+
+    @property
+    def _is_spent(self) -> bool:
+        return self.tried * self._weight >= MOST_CANDIDATES or bool(self._bench.given_up)
+
+    def _begin(self, standing: Standing, doubt: float) -> None:
+        number, case = probe = standing.probe
+        reading = standing.examinations[number].reading
+        look = self._trial.look(standing.changes, reading, case)
+        self._weight = max(self._weight, _weight(look))
+        if standing.changes:
+            readings = [each.reading for each in standing.examinations]
+            self.helpful.append((doubt, standing.changes, readings))
+        self._put(_Branch(standing, probe, look, doubt), 0)
+
+    def _put(self, branch: _Branch, level: int) -> None:
+        if len(branch.look.changes) < _MOST_CHANGES:
+            heapq.heappush(self._queue, (branch.doubt + level, -next(self._order), level, branch))
+
+    def _groups(self, branch: _Branch) -> list[list[Change]]:
+        """The usual repairs of its named mistakes; those of other mistakes; and the rest."""
+        named = {name for _, name in branch.standing.causes}
+        groups: list[list[Change]] = [[], [], []]
+        scene = Scene(self._bench, branch.probe[1], branch.look.trace)
+        for change in changes_for(scene, branch.look.changes):
+            is_usual = change.mends and change.cost < _WRITTEN_ANEW
+            groups[0 if named.intersection(change.mends) else 1 if is_usual else 2].append(change)
+        if branch.standing.mostly_passes:
+            # A wrong order is often right by luck. Any other change would only dodge the few cases.
+            return [groups[0], [each for each in groups[1] if _OF_ORDER.intersection(each.mends)]]
+        return groups
+
+    def _looks(self, branch: _Branch, candidates: list[Change]) -> Iterator[Look]:
+        before, cheapest = branch.look, inf
+        for change in candidates:
+            if cheapest < change.cost - _NEARLY_AS_CHEAP:
+                return
+            changes = (*before.changes, change)
+            key = frozenset(changes), branch.probe
+            if self._is_spent:
+                return
+            if key not in self._seen:
+                self._seen.add(key)
+                self.tried += 1
+                look = self._trial.look(changes, before.reading, branch.probe[1], before)
+                if look.crashes < max(before.crashes, 1):
+                    yield look
+                    if not (look.failures or look.trace.unknowns):
+                        cheapest = min(cheapest, change.cost)
+
+    def _follow(self, branch: _Branch, looks: list[Look], level: int) -> None:
+        """A change helps if fewer laws fail, or if more of the values are right."""
+        before = branch.look
+        helping = [
+            look
+            for look in looks
+            if look.crashes < before.crashes
+            or (look.oddness < before.oddness and look.failures <= before.failures + 1)
+            or (look.failures < before.failures and look.oddness <= before.oddness + 1)
+        ]
+        helping.sort(key=lambda look: (look.oddness + 2 * look.failures, look.cost))
+        for rank, look in enumerate(helping[:_FOLLOWED]):
+            doubt = (
+                branch.doubt + 0.8 * rank + 0.3 * level + 0.3 * (look.failures >= before.failures)
+            )
+            self.helpful.append((doubt, look.changes, _readings(branch, look)))
+            self._put(_Branch(branch.standing, branch.probe, look, doubt), 0)
+
+
+def _weight(look: Look) -> float:
+    """From its number of steps and its largest array, which repeat as its time would not."""
+    largest = max((v.size for values in look.trace.values.values() for v in values), default=0)
+    return min(1 + look.trace.steps // _STEPS_FOR_ONE + largest // _ENTRIES_FOR_ONE, _MOST_WEIGHT)
+
+
+def _readings(branch: _Branch, look: Look) -> list[Reading]:
+    """The look's scaling holds for the other calls that were read as its own was."""
+    own = branch.standing.examinations[branch.probe[0]].reading
+    return [
+        look.reading
+        if each.reading is own
+        else replace(each.reading, standardization=look.reading.standardization)
+        if each.failed
+        and not each.reading.call.given
+        and each.reading.standardization == own.standardization
+        else each.reading
+        for each in branch.standing.examinations
+    ]
+
+
+def _is_better(new: Standing, old: Standing) -> bool:
+    failed_cases = [{failure[:2] for failure in each.failures} for each in (new, old)]
+    new_errors = {failure for failure in new.failures - old.failures if failure[2] == "runs"}
+    return failed_cases[0] < failed_cases[1] and not new_errors

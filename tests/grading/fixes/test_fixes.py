@@ -1,0 +1,144 @@
+"""What a fix promises: it applies, it passes, it repeats, and it is no guess."""
+
+import json
+import shutil
+import subprocess
+from dataclasses import replace
+
+import pytest
+
+import refpca
+from refpca.grading import fixes
+from refpca.grading.classroom.assignment import rules_from
+from refpca.grading.classroom.gradescope import results_json
+from refpca.grading.feedback.pages import student_page
+from refpca.grading.fixes import search
+from refpca.grading.result import Student
+from refpca.grading.rules import Rules
+from tests.grading.test_judge import PINNED, files_of
+from tests.support import ROOT, WRONG, command, pca_with
+
+ROWS = """\
+from numpy import *
+def pca(X, k):
+\tXc = X - mean(X, 0)
+\tw, V = linalg.eig(cov(Xc.T))
+\tµ = 'é'; W = V[argsort(-w)][:, :k]  # the axes
+\treturn dot(Xc, W)"""
+SAVED = {
+    "plain": f"{ROWS}\n".encode(),
+    "no last newline": ROWS.encode(),
+    "Windows": b"\xef\xbb\xbf" + f"{ROWS}\n".replace("\n", "\r\n").encode(),
+    "Latin-1": ROWS.replace("µ = 'é'; ", "").replace("0)", "0)  # é").encode("latin-1"),
+    "Python 2": f"{ROWS}\nprint 'done'\n".encode(),
+}
+
+
+@pytest.mark.skipif(not shutil.which("patch"), reason="needs patch")
+@pytest.mark.parametrize("saved", SAVED)
+def test_patch_applies_the_diff_and_changes_nothing_else(mend, tmp_path, saved):
+    (path := tmp_path / "my work.py").write_bytes(SAVED[saved])
+    diff = mend({path.name: SAVED[saved]}).fix.diff
+    subprocess.run(["patch", path], input=diff.encode(), check=True, capture_output=True)
+    assert path.read_bytes() == SAVED[saved].replace(b"V[argsort", b"V[:, argsort")
+
+
+def test_a_notebooks_fix_names_its_cell(mend):
+    result = mend(files_of("survey", "a27.ipynb"))
+    (place,) = result.fix.places
+    assert (place.cell, place.line, place.text) == (4, 2, "A0 = A - np.mean(A)")
+    assert result.mistakes[0].place == place
+
+
+def test_each_of_two_slips_gets_its_own_line(mend):
+    mistakes = mend(files_of("varied", "w08.py")).mistakes
+    assert {m.id: m.place.line for m in mistakes} == {"grand-mean": 9, "inverse-drops-mean": 18}
+
+
+def test_a_fix_repeats(mend):
+    assert mend(files_of("survey", "a32.py")).fix == mend(files_of("survey", "a32.py")).fix
+
+
+@pytest.mark.parametrize("name", ["x02.py", "x17.ipynb", "x31.py", "x37.py"])
+def test_work_that_fails_only_a_few_cases_gets_no_fix_that_dodges_them(mend, name):
+    result = mend(files_of("tricky", name))
+    assert result.fix is None
+    assert not any(problem.place for problem in result.problems)
+
+
+def test_no_fix_is_shown_that_a_fresh_grade_fails(mend):
+    result = mend({"w.py": WRONG.encode()}, Rules(banned=("np.linalg.eig",)))
+    assert result.fix is None
+    assert "eig(" in result.mistakes[0].place.text
+
+
+def test_the_search_stops_at_its_count_of_candidates(mend, monkeypatch):
+    monkeypatch.setattr(search, "MOST_CANDIDATES", 0)
+    assert mend({"w.py": WRONG.encode()}).fix is None
+
+
+def test_an_allowed_mistake_is_left_as_it_is(mend):
+    source = pca_with(before="X -= X.mean(axis=0).astype(X.dtype)", after="return np.abs(W), w")
+    fix = mend(source, Rules(allowed=("mutates-input",))).fix
+    assert [place.text for place in fix.places] == ["return np.abs(W), w"]
+
+
+def test_a_failure_of_the_search_leaves_the_grade(monkeypatch):
+    monkeypatch.setattr(fixes, "with_fix", lambda *arguments: 1 / 0)
+    (result,) = refpca.grade(ROOT / "examples/wrong.py").results
+    assert (result.verdict, result.fix) == ("wrong", None)
+
+
+def test_work_under_an_assignments_calls_is_fixed_too(mend, tmp_path):
+    (tmp_path / "a.toml").write_text(
+        '[[calls]]\nfunction = "axes"\ncode = "w, W = axes(Xc, k)"\n'
+        'results = { w = "variances, diagonal", W = "components, in columns" }\n'
+    )
+    source = """
+        def axes(Xc, k):
+            w, V = np.linalg.eigh(np.cov(Xc.T))
+            return {}, V[:, ::-1]{}
+    """
+    rules = rules_from(tmp_path / "a.toml")
+    rows = mend(source.format("np.diag(w[::-1][:k])", "[:k].T"), rules)
+    assert "[:, :k]" in rows.fix.diff or ".T[:k]" in rows.fix.diff
+    flat = mend(source.format("w[::-1][:k]", "[:, :k]"), rules)
+    assert "return np.diag(w[::-1][:k]), V" in flat.fix.diff
+
+
+@pytest.mark.parametrize(
+    ("options", "at_home", "on_a_platform"),
+    [
+        ({}, "change", "line"),
+        ({"shown_fix": "change"}, "change", "change"),
+        ({"shown_fix": "line"}, "line", "line"),
+        ({"shown_fix": "none"}, "none", "none"),
+        ({"reveal": "mistakes"}, "none", "none"),
+        ({"reveal": "score"}, "none", "none"),
+        ({"reveal": "mistakes", "shown_fix": "change"}, "change", "change"),
+    ],
+)
+def test_the_instructor_chooses_how_much_is_shown(mend, options, at_home, on_a_platform):
+    def shown(text):
+        return "change" if "V[:, order]" in text else "line" if "V = V[order]" in text else "none"
+
+    result, rules = mend(files_of("survey", "a03.py")), Rules(**options)
+    handed_in = replace(result, student=Student("Ann", "1", "canvas"))
+    gradescope = results_json(result, rules)
+    gradescope["tests"] = [t for t in gradescope["tests"] if t["visibility"] == "visible"]
+    assert shown(student_page(result, rules)) == at_home
+    assert shown(student_page(handed_in, rules)) == on_a_platform
+    assert shown(json.dumps(gradescope)) == on_a_platform
+
+
+def test_the_command_shows_the_change_unless_fixes_are_off():
+    path = ROOT / "tests/submissions/survey/a03.py"
+    assert "14 - V = V[order] + V = V[:, order]" in " ".join(command("grade", path).stdout.split())
+    assert "V[order]\n" not in command("grade", path, "--no-fixes").stdout
+
+
+@pytest.mark.slow
+def test_four_in_five_of_the_wrong_programs_get_a_fix(mend):
+    wrong = [key.split("/") for key, pin in PINNED.items() if pin["verdict"] == "wrong"]
+    found = [bool(mend(files_of(*key)).fix) for key in wrong if key[0] in ("survey", "varied")]
+    assert 5 * sum(found) >= 4 * len(found)
