@@ -23,6 +23,7 @@ from refpca.grading.fixes.versions import Version
 from refpca.grading.judge import judge
 from refpca.grading.result import Fix, Result
 from refpca.grading.rules import Rules
+from refpca.languages.known import program_of
 from refpca.reader.source.cells import cells_of
 from refpca.reader.source.program import Program
 
@@ -43,6 +44,8 @@ def with_fix(
     start: Start,
 ) -> Result:
     """A wrong result, with its `fix` and its faulty lines as far as they are found."""
+    if not program_of(files).is_python:
+        return result
     original = Version(files, cells_of(files))
     fix, faults = _Mender(result, rules, start).mend(original, result, examinations)
     places: dict[tuple[str, str], Place] = {c: original.place_of(s) for c, s in faults.items()}
