@@ -55,7 +55,7 @@ def test_a_wrong_pca_never_gets_full_marks_even_in_a_part_worth_nothing(grade):
 def test_hard_cases_only_give_advice(grade):
     result = grade(RIGHT.replace("eigh", "eig"))
     assert (result.verdict, result.score) == ("correct", 100)
-    assert "tie" in " ".join(result.advice)
+    assert "right angles" in " ".join(result.advice)
 
 
 def test_one_pass_covariance_is_correct_with_advice_and_wrong_at_a_stricter_level(grade):
