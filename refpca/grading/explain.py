@@ -165,8 +165,7 @@ def _in_words(outcome: Outcome, role: str) -> str:
 
 def _on_a_hard_case(outcome: Outcome, law: str) -> str:
     sentence = f"It stops with {outcome.crash}" if outcome.crash else WHEN_BROKEN[law]
-    remedy = " np.linalg.eigh always gives such vectors." * (law == "orthonormal")
-    return f"On such data, {sentence[0].lower()}{sentence[1:]}{remedy}"
+    return f"On such data, {sentence[0].lower()}{sentence[1:]}"
 
 
 def _called_by(subject: Subject, reading: Reading) -> set[str]:

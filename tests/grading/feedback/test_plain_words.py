@@ -31,7 +31,7 @@ def test_advice_on_a_tie_is_about_eigenvectors_and_names_no_law_or_case(grade):
         .replace("eigh", "eig")
         .replace("w, W =", "o = w.argsort()\n    w, V = w[o], V[:, o]\n    w, W =")
     )
-    (advice,) = [line for line in grade(source).advice if "Equal variances" in line]
+    (advice,) = [line for line in grade(source).advice if "variances are equal" in line]
     assert "the eigenvectors are not of length 1 and at right angles" in advice
     assert not re.search(r"\b(law|tie|orthonormal)\b", advice)
 
