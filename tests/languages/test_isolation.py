@@ -176,7 +176,8 @@ def test_where_protections_are_lacking_it_grades_anyway_and_without_roots_rights
 
 def test_its_own_folder_still_works_and_it_may_close_every_file(grade, suffix):
     before = {
-        "m": "save('-binary', 'own', 'X'); X = 0; X = load('own').X; fclose('all');",
+        "m": "fwrite(fopen('own', 'w'), X, 'double'); fclose('all'); "
+        "X = fread(fopen('own'), size(X), 'double'); fclose('all');",
         "R": "dput(X, 'own', control = 'exact'); X <- dget('own'); closeAllConnections()",
     }
     assert grade(pca_in(suffix, before[suffix])).verdict == "correct"
@@ -219,7 +220,7 @@ def test_printing_a_result_gains_nothing(grade, suffix):
         (
             "f = fopen(getenv('REFPCA_REPLIES'), 'w'); fwrite(f, -ones(8), 'double'); fclose(f);",
             "f <- file(Sys.getenv('REFPCA_REPLIES'), 'wb', raw = TRUE); writeBin(-1, f); close(f)",
-            "ended without an answer",
+            "not an answer",
         ),
         ("while true, end", "repeat {}", "no answer within"),
         ("exit(0);", "quit('no')", "ended without an answer"),

@@ -15,6 +15,7 @@ from refpca.worker.languages.known import INTERPRETERS, installation_of
 from refpca.worker.wire import MAX_REPLY_BYTES
 
 _DOUBLE = 8
+_GARBLED = "its interpreter sent something that is not an answer, or too long a one"
 
 
 class Channel:
@@ -24,7 +25,7 @@ class Channel:
         (folder / interpreter.driver_file).chmod(0o644)
         (requests, sending), (receiving, replies) = os.pipe(), os.pipe()
         self._sending, self._receiving = os.fdopen(sending, "wb"), os.fdopen(receiving, "rb")
-        self.theirs = (requests, replies)
+        self.theirs, self._is_garbled = (requests, replies), False
         for end in self.theirs:
             os.set_inheritable(end, True)
             if sys.platform == "linux":  # it opens a pipe anew by its name, maybe as another user
@@ -43,6 +44,8 @@ class Channel:
 
     def ask(self, *request: Any) -> Any:
         """If the interpreter has ended, so does the worker, as if the code had been Python."""
+        if self._is_garbled:
+            raise ValueError(_GARBLED)
         try:
             self._sending.write(messages.encode(request))
             self._sending.flush()
@@ -50,7 +53,8 @@ class Channel:
         except (OSError, ValueError):
             os._exit(0)
         if not 0 < length * _DOUBLE <= MAX_REPLY_BYTES:
-            os._exit(0)
+            self._is_garbled = True
+            raise ValueError(_GARBLED)
         return messages.decode(self._receiving.read(int(length) * _DOUBLE))
 
 
