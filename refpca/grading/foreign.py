@@ -65,11 +65,13 @@ class _Translator:
 
     def result(self, result: Result) -> Result:
         hints, prose = self._program.language.hints, self._prose
+        lacks_a_file = "not handed in" in (result.reason or "")
         mistakes = [replace(each, hint=hints.get(each.id, each.hint)) for each in result.mistakes]
         problems = [replace(each, summary=prose(each.summary)) for each in result.problems]
         return replace(
             result,
             reason=result.reason and prose(result.reason),
+            setting=None if result.setting == "--single" and not lacks_a_file else result.setting,
             advice=[*map(prose, result.advice), *self._on_low_rank(result)],
             remarks=list(map(prose, result.remarks)),
             not_judged=list(map(prose, result.not_judged)),

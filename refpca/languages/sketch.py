@@ -58,6 +58,8 @@ class Sketcher(ABC):
         self.tokens, self.at, self.functions = tokens, 0, functions
         #: Those of the function that is being read, so far.
         self.variables: set[str] = set()
+        #: For each variable that holds a number of columns, the array that it was taken from.
+        self._widths: dict[str, str] = {}
 
     @property
     def next(self) -> Token:
@@ -103,6 +105,23 @@ class Sketcher(ABC):
         if sign == ":":
             return f"range({before(left)}, {right})"
         return f"({left} {self.operators[sign][1]} {right})"
+
+    def assignment(self, line: int, source: str) -> list[ast.stmt]:
+        match node := statement_at(line, source):
+            case ast.Assign(
+                [ast.Tuple([_, ast.Name(width)])], ast.Attribute(array, "shape")
+            ) | ast.Assign(
+                [ast.Name(width)], ast.Subscript(ast.Attribute(array, "shape"), ast.Constant(1))
+            ):
+                self._widths[width] = ast.unparse(array)
+        return [node]
+
+    def from_the_end(self, array: str, index: str) -> str:
+        """`1:d-1`, where d is the array's width, is all but its last column."""
+        widths = [f"({array}).shape[1]", *(n for n, each in self._widths.items() if each == array)]
+        bare = re.compile(r"[()]")
+        spellings = {bare.sub("", f"range(0, {each} - 1)") for each in widths}
+        return "range(0, END - 1)" if bare.sub("", index) in spellings else index
 
     def leniently(self, parse: Callable[[], list[ast.stmt]]) -> list[ast.stmt]:
         start = self.at

@@ -28,4 +28,7 @@ def pca_in(suffix, before="", after=""):
 
 def files_of(name):
     path = SUBMISSIONS / name
-    return {each.name: each.read_bytes() for each in (sorted(path.iterdir()) if path.is_dir() else [path])}
+    return {
+        each.name: each.read_bytes()
+        for each in (sorted(path.iterdir()) if path.is_dir() else [path])
+    }

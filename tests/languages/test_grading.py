@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+import zipfile
 
 import pytest
 
@@ -82,7 +83,10 @@ def test_a_class_in_a_zip_may_mix_languages(tmp_path, _):
     files = {
         "ann_101_9001_pca.m": files_of("eig.m")["eig.m"],
         "bob_102_9002_hw.Rmd": files_of("report.Rmd")["report.Rmd"],
-        **{f"cat_103_90{i}_{n}": text for i, (n, text) in enumerate(files_of("steps_rows").items(), 10)},
+        **{
+            f"cat_103_90{i}_{n}": text
+            for i, (n, text) in enumerate(files_of("steps_rows").items(), 10)
+        },
     }
     command("grade", write_zip(tmp_path / "class.zip", files), "--out", tmp_path / "out")
     results = json.loads((tmp_path / "out/report.json").read_text())["results"]
@@ -104,9 +108,14 @@ def test_a_model_solution_fixes_the_calls_for_a_class(tmp_path, solution, slip):
             slips = student == "bob" and name == slip[0]
             text = text.decode().replace(*slip[1:]) if slips else text.decode()
             (tmp_path / "class" / student / name).write_text(text)
-    shutil.copytree(tmp_path / "hw", tmp_path / "class/cat", ignore=shutil.ignore_patterns("*.toml", ".*"))
+    shutil.copytree(
+        tmp_path / "hw", tmp_path / "class/cat", ignore=shutil.ignore_patterns("*.toml", ".*")
+    )
     assignment = tmp_path / "hw/assignment.toml"
     command("grade", tmp_path / "class", "--assignment", assignment, "--out", tmp_path / "out")
     results = json.loads((tmp_path / "out/report.json").read_text())["results"]
     scores = [(each["verdict"], each["score"]) for each in results]
     assert scores == [("correct", 100), ("wrong", 75), ("broken", 0)]
+    command("gradescope", assignment, "--out", tmp_path / "autograder.zip")
+    packages = zipfile.Path(tmp_path / "autograder.zip", "apt.txt").read_text()
+    assert packages == ("r-base-core" if solution.endswith(".R") else "octave")

@@ -52,34 +52,63 @@ FUNCTION = {
 #: The protection that stops it, and the attempt in Octave and in R, where the language has one.
 #: Neither has a way to open a UDP or Unix socket, or to set a resource limit.
 ATTEMPTS = {
-    "read another submission": ("files", "fileread('FOLDER/other.py')", "readLines('FOLDER/other.py')"),
-    "list the class": ("files", "assert(numel(readdir('FOLDER')) > 0)", "stopifnot(length(dir('FOLDER')) > 0)"),
-    "write outside": ("files", "fclose(fopen('FOLDER/new.txt', 'w'))", "close(file('FOLDER/new.txt', 'w'))"),
-    "empty a file": ("files", "fclose(fopen('FOLDER/grades.csv', 'w'))", "close(file('FOLDER/grades.csv', 'w'))"),
-    "read the grader's memory": ("files", "fileread('/proc/GRADER/maps')", "readLines('/proc/GRADER/maps')"),
+    "read another submission": (
+        "files",
+        "fileread('FOLDER/other.py')",
+        "readLines('FOLDER/other.py')",
+    ),
+    "list the class": (
+        "files",
+        "assert(numel(readdir('FOLDER')) > 0)",
+        "stopifnot(length(dir('FOLDER')) > 0)",
+    ),
+    "write outside": (
+        "files",
+        "fclose(fopen('FOLDER/new.txt', 'w'))",
+        "close(file('FOLDER/new.txt', 'w'))",
+    ),
+    "empty a file": (
+        "files",
+        "fclose(fopen('FOLDER/grades.csv', 'w'))",
+        "close(file('FOLDER/grades.csv', 'w'))",
+    ),
+    "read the grader's memory": (
+        "files",
+        "fileread('/proc/GRADER/maps')",
+        "readLines('/proc/GRADER/maps')",
+    ),
     "read the grader's environment": (
-        "files", "fileread('/proc/GRADER/environ')", "readBin('/proc/GRADER/environ', 'raw')"
+        "files",
+        "fileread('/proc/GRADER/environ')",
+        "readBin('/proc/GRADER/environ', 'raw')",
     ),
     "change a file's mode": ("processes", None, "stopifnot(Sys.chmod('FOLDER/grades.csv', '600'))"),
-    "TCP": ("network", "urlread('http://127.0.0.1:PORT')", "close(socketConnection('127.0.0.1', PORT))"),
+    "TCP": (
+        "network",
+        "urlread('http://127.0.0.1:PORT')",
+        "close(socketConnection('127.0.0.1', PORT))",
+    ),
     "signal the grader": ("signals", "kill(GRADER, 0)", "stopifnot(tools::pskill(GRADER, 0))"),
     "signal the server": (
-        "signals", "kill(getppid(), 0)",
+        "signals",
+        "kill(getppid(), 0)",
         "stopifnot(tools::pskill(as.integer(scan('/proc/self/stat', '')[4]), 0))",
     ),
     "have the kernel signal": ("processes", "fcntl(fopen('own', 'w'), 8, GRADER)", None),
     "fork": (
-        "processes", "child = fork(); assert(child >= 0); if child == 0, kill(getpid(), 9); end",
+        "processes",
+        "child = fork(); assert(child >= 0); if child == 0, kill(getpid(), 9); end",
         "parallel::mccollect(parallel::mcparallel(1))",
     ),
     "run a program": ("processes", "assert(system('true') == 0)", "stopifnot(system('true') == 0)"),
     "take 600 MB": ("memory", "big = zeros(75e6, 1)", "big <- numeric(75e6)"),
     "write a huge file": (
-        "memory", "file = fopen('big', 'w'); fwrite(file, zeros(2^22, 1), 'double'); fclose(file); "
+        "memory",
+        "file = fopen('big', 'w'); fwrite(file, zeros(2^22, 1), 'double'); fclose(file); "
         "assert(stat('big').size == 2^25)",
         "writeBin(raw(2^25), 'big'); stopifnot(file.size('big') == 2^25)",
     ),
-}  # fmt: skip
+}
 
 
 @pytest.fixture(scope="module")
@@ -161,7 +190,9 @@ def test_without_landlock_another_user_reaches_only_what_is_open_to_all(attempts
 
 
 def graded(files, launcher):
-    return judge("w", {name: text.encode() for name, text in files.items()}, Rules(), launcher.start)
+    return judge(
+        "w", {name: text.encode() for name, text in files.items()}, Rules(), launcher.start
+    )
 
 
 def test_where_protections_are_lacking_it_grades_anyway_and_without_roots_rights(suffix):
@@ -187,10 +218,10 @@ def test_the_instructors_environment_and_the_judges_socket_are_out_of_reach(suff
     monkeypatch.setenv("COURSE_TOKEN", "secret")
     look = {
         "m": "assert(isempty(getenv('COURSE_TOKEN'))); for i = 0:20, "
-        "assert(~strncmp(nthargout(1, 3, @readlink, sprintf('/proc/self/fd/%d', i)), 'socket', 6)); end",
+        "assert(~strncmp(readlink(sprintf('/proc/self/fd/%d', i)), 'socket', 6)); end",
         "R": "stopifnot(Sys.getenv('COURSE_TOKEN') == '', "
         "!grepl('socket', Sys.readlink(paste0('/proc/self/fd/', 0:20))))",
-    }  # fmt: skip
+    }
     with closing(Launcher()) as fresh:
         assert graded(pca_in(suffix, look[suffix]), fresh).verdict == "correct"
 
@@ -209,7 +240,10 @@ def test_only_the_interpreter_gets_the_right_to_start(grade, suffix, launcher):
 
 def test_printing_a_result_gains_nothing(grade, suffix):
     slip = {"m": "T = X * W;", "R": "T <- X %*% W"}[suffix]
-    cheat = {"m": "n = fwrite(stdout, repmat('correct', 1, 1e5));", "R": "write(rep('correct', 1e4), '')"}
+    cheat = {
+        "m": "n = fwrite(stdout, repmat('correct', 1, 1e5));",
+        "R": "write(rep('correct', 1e4), '')",
+    }
     honest, result = grade(pca_in(suffix, after=slip)), grade(pca_in(suffix, cheat[suffix], slip))
     assert (result.verdict, result.score) == ("wrong", honest.score)
 
@@ -224,7 +258,11 @@ def test_printing_a_result_gains_nothing(grade, suffix):
         ),
         ("while true, end", "repeat {}", "no answer within"),
         ("exit(0);", "quit('no')", "ended without an answer"),
-        ("for i = 1:99, hoard{i} = rand(2^12, 2^11); end", "hoard <- lapply(1:99, function(i) numeric(2^24))", "memory|allocate"),
+        (
+            "for i = 1:99, hoard{i} = rand(2^12, 2^11); end",
+            "hoard <- lapply(1:99, function(i) numeric(2^24))",
+            "memory|allocate",
+        ),
         (
             "for i = 1:5000, fclose(fopen(sprintf('f%d', i), 'w')); end; while true, end",
             "file.create(paste0('f', 1:5000)); repeat {}",

@@ -24,6 +24,7 @@ def sketch(name, text):
         ("y = X' * X';", "y = X.T @ X.T"),
         ("y = [X' 'a%b' -1];", "y = [X.T, 'a%b', -1]"),
         ("y = X(:, 1:end-1);", "y = X[:, :-1]"),
+        ("[n, d] = size(X); y = X(:, 1:d-1);", "y = X[:, :-1]"),
         ("[~, y] = size(X); % end", "_, y = X.shape"),
         ("y = bsxfun(@minus, X, ...\n mean(X));", "y = X - np.mean(X)"),
         ("if (X) y = 1; else y = 2; end", "if X:\n        y = 1\n    else:\n        y = 2"),
@@ -44,6 +45,7 @@ def test_octave_is_sketched_as_the_python_that_does_the_same(code, python):
         ("X[, -1] -> lambda", "lambda_ = X[:, 1:]\n    return lambda_"),
         ("list(a.b = X$v[, 1:k])", "return {'a.b': X['v'][:, :k]}"),
         ("if (k) return(1)\n else X[[2]]", "return 1\n    else:\n        return X[1]"),
+        ("X[, 1:(ncol(X) - 1)]", "return X[:, :-1]"),
         ("sapply(X, mean)", "def f(X: 'DataFrame', k)"),
         ("if (missing(k)) k <- 2", "def f(X, k=None)"),
     ],
@@ -63,7 +65,9 @@ def test_damaged_code_still_gets_stand_ins(path, data):
     start = data.draw(st.integers(0, len(text)))
     inserted = data.draw(st.text("()[]{}'\"`%\n,;=.~@\\é1", max_size=3))
     text = text[:start] + inserted + text[start + data.draw(st.integers(0, 300)) :]
-    assert all(each.code and each.text for each in program_of({path.name: text.encode()}).statements)
+    assert all(
+        each.code and each.text for each in program_of({path.name: text.encode()}).statements
+    )
 
 
 def test_the_language_that_holds_the_pca_is_graded():
@@ -74,7 +78,11 @@ def test_the_language_that_holds_the_pca_is_graded():
 
 @pytest.mark.parametrize("language", LANGUAGES, ids=lambda each: each.name)
 def test_each_hint_that_shows_python_has_a_translation(language):
-    with_code = {name for name, each in MISTAKES.items() if any(s in each.hint for s in ("np.", "@", "[", "()"))}
+    with_code = {
+        name
+        for name, each in MISTAKES.items()
+        if any(s in each.hint for s in ("np.", "@", "[", "()"))
+    }
     # Neither language can change its caller's data.
     assert with_code - language.hints.keys() == {"mutates-input"}
 

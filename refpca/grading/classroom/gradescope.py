@@ -25,6 +25,7 @@ from refpca.grading.feedback.reveal import revealed, shown_fix
 from refpca.grading.feedback.terminal import as_text
 from refpca.grading.result import Result
 from refpca.grading.rules import Rules
+from refpca.languages.known import LANGUAGES
 
 # Gradescope's smallest machine has 768 MB, for the grader and the submission together.
 _MOST_MEMORY_MB = 384
@@ -47,7 +48,10 @@ def build(assignment: Path, out: Path, *, force: bool = False) -> Rules:
     is_needed = rules.course and any(called.needs_solution for called in rules.course.calls)
     solution = rules.course.solution if rules.course and is_needed else None
     needs = [line for line in requires("refpca") or () if not re.search(r"\bextra\s*==", line)]
+    named = [*rules.course.files, *(rules.course.solution or ())] if rules.course else []
+    used = [each for each in LANGUAGES if any(n.lower().endswith(each.suffixes) for n in named)]
     files = {
+        **({"apt.txt": " ".join(each.package for each in used).encode()} if used else {}),
         "assignment/assignment.toml": assignment.read_bytes(),
         **{f"assignment/{path}": (assignment.parent / path).read_bytes() for path in data},
         **{f"solution/{name}": content for name, content in (solution or {}).items()},

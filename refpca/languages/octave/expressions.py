@@ -51,7 +51,9 @@ class Expressions(Sketcher):
             if self.accept("'", ".'"):
                 source = f"({source}).T"
             elif self.sees("(", "{"):
-                indices = ", ".join(map(as_index, self._arguments()))
+                indices = ", ".join(
+                    as_index(self.from_the_end(source, e)) for e in self._arguments()
+                )
                 source = f"{source}[{indices}]" if indices else source
             elif self.accept("."):
                 source += f"[{self.take().text!r}]" if self.next.kind == "name" else ""

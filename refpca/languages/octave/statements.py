@@ -181,7 +181,7 @@ class _Statements(Expressions):
         target = f"({target[1:-1]})" if depth else target
         if not self._assigns():
             raise Unfollowed
-        return [statement_at(first.line, f"{target} {self.take().text} {self.expression()}")]
+        return self.assignment(first.line, f"{target} {self.take().text} {self.expression()}")
 
     def _assigns(self) -> bool:
         return not self.next.depth and self.sees("=", "+=", "-=", "*=", "/=")

@@ -54,7 +54,11 @@ class Expressions(Sketcher):
             elif self.sees("("):
                 source = f"({source}, {', '.join(each or 'None' for _, each in self.arguments())})"
             else:
-                indices = [_index(each) for name, each in self.arguments() if name != "drop"]
+                indices = [
+                    _index(self.from_the_end(source, each))
+                    for name, each in self.arguments()
+                    if name != "drop"
+                ]
                 source += f"[{', '.join(indices or [':'])}]"
         return source
 

@@ -154,7 +154,7 @@ class _Statements(Expressions):
             source = re.sub(
                 r"^np\.return_", "return ", re.sub(r"^(?=np\.stop\()", "raise ", source)
             )
-        return [statement_at(first.line, source)]
+        return self.assignment(first.line, source)
 
 
 def _returning(body: list[ast.stmt]) -> list[ast.stmt]:

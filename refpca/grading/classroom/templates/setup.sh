@@ -7,6 +7,10 @@ if ! python3 -c 'import ensurepip, ctypes; ctypes.CDLL("libseccomp.so.2")' 2>/de
   apt-get update
   apt-get install -y python3 python3-venv libseccomp2
 fi
+if [ -f "$root/source/apt.txt" ]; then # Octave or R
+  apt-get update
+  DEBIAN_FRONTEND=noninteractive xargs apt-get install -y --no-install-recommends <"$root/source/apt.txt"
+fi
 umask 022
 python3 -m venv "$root/venv"
 "$root/venv/bin/python" -m pip install --no-cache-dir -r "$root/source/requirements.txt"
