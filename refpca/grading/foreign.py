@@ -40,11 +40,13 @@ def judged_in_its_language(
 
 
 def _doubt_of_script(program: ForeignProgram) -> Doubt | None:
-    if not (place := program.script_place):
+    name, place = program.language.name, program.script_place
+    if not place and (program.definitions or not any(each.text.strip() for each in program.cells)):
         return None
+    found = f"Its PCA is a script ({place})" if place else "It defines no function"
     return Doubt(
-        f"Its PCA is a script ({place}). In {program.language.name}, refpca grades only functions "
-        "that take the data and return their results."
+        f"{found}. In {name}, refpca grades only functions that take the data and return their "
+        "results."
     )
 
 

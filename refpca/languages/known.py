@@ -30,4 +30,4 @@ def program_of(files: Mapping[str, bytes]) -> Program:
 
 def without_suffix(name: str) -> str:
     """The name of a file of code or of a zip, as its student is known by."""
-    return re.sub(r"\.(py|ipynb|m|R|r|Rmd|rmd|zip)$", "", name)
+    return re.sub(r"\.(py|ipynb|m|R|r|Rmd|rmd|qmd|zip)$", "", name)

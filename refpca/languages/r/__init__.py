@@ -68,7 +68,7 @@ def _starter(definition: Definition, comments: Sequence[str]) -> tuple[str, str]
 
 R = Language(
     name="R",
-    suffixes=(".r", ".rmd"),
+    suffixes=(".r", ".rmd", ".qmd"),
     package="r-base-core",
     comment="#",
     functions_in=_HEADER.findall,

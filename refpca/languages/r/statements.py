@@ -23,10 +23,11 @@ _ASSIGNS = ("<-", "=", "<<-")
 _BY_COLUMN = (
     r"\b([slv]apply|map\w*|names|is\.data\.frame)\(\s*{0}\s*[,)]|(?<![\w.$]){0}(\$|\[\[|\s*%>%)"
 )
+_AS_FLAG = r"\b(is\.logical|isTRUE|isFALSE)\({0}\)|(?<![\w.$]){0}\s*[=!]=\s*(TRUE|FALSE|T|F)\b"
 
 
 def outline(file: str, text: str, functions: Collection[str]) -> Outline:
-    code = code_in_markdown(text) if file.lower().endswith(".rmd") else text
+    code = code_in_markdown(text) if file.lower().endswith((".rmd", ".qmd")) else text
     return _Statements(code, functions).outline()
 
 
@@ -74,6 +75,9 @@ class _Statements(Expressions):
         for each, parameter in zip(names[:1], sketch.args.args, strict=False):
             if re.search(_BY_COLUMN.format(re.escape(each)), code):
                 parameter.annotation = ast.copy_location(ast.Constant("DataFrame"), parameter)
+        for each, parameter in zip(names, sketch.args.args, strict=True):
+            if re.search(_AS_FLAG.format(re.escape(each)), code):
+                parameter.annotation = ast.copy_location(ast.Name("bool", ast.Load()), parameter)
         self.variables = outside
         return Definition(name, tuple(names), ("result",), sketch, span)
 

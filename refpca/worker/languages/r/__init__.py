@@ -48,6 +48,8 @@ def _classify(failure: Failure) -> BaseException:
         return ModuleNotFoundError(f"R has no function {unknown[1]}, and it was not handed in")
     if re.match(r"there is no package called|package or namespace load failed", message):
         return ModuleNotFoundError(message)
+    if re.search(r"\bset(Ref)?Class\(", failure.file) and re.search("class|method", message):
+        return ModuleNotFoundError(f"refpca does not define a script's classes ({message})")
     if re.match(r"cannot open", message):
         return FileNotFoundError(message)
     if re.match(r"cannot allocate|vector memory", message):
