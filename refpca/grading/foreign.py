@@ -14,10 +14,9 @@ from refpca.languages.dialect import Dialect, Untranslatable
 from refpca.languages.program import ForeignProgram
 
 _WORDING = {
+    r"\bNameError: (?=syntax error)": "",
     r"\b(Value|Index|Name|UnboundLocal|Memory)Error: ": "error: ",
     r"\b(ModuleNotFound|Import|FileNotFound|Permission)Error: ": "",
-    r"\bSyntaxError: (syntax error)?": "syntax error: ",
-    r"syntax error: $": "syntax error",
     r"\. Install it, or grade the whole folder": "",
     r"np\.linalg\.eig returns this case's": "A general solver may return this case's",
     r"a DataFrame": "a data frame",
@@ -54,7 +53,7 @@ def _doubt_of_refusal(program: ForeignProgram, result: Result) -> Doubt | None:
     """Code that checks its arguments may only have been called in a way that it does not want."""
     line, reason = result.place.text if result.place else "", result.reason or ""
     refuses = re.search(program.language.refusal, line) and not re.search(_UNWRITTEN, reason)
-    if result.verdict != "broken" or not refuses or reason.startswith("SyntaxError"):
+    if result.verdict != "broken" or not refuses or "syntax error" in reason:
         return None
     return Doubt(
         f"It refuses each way that refpca called it ({result.place}): {reason}", "reading.call"

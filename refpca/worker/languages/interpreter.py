@@ -51,6 +51,11 @@ def first_line(message: str) -> str:
     return _OWN_FOLDER.sub("", message.strip().partition("\n")[0])
 
 
+def syntax_error(detail: str) -> BaseException:
+    """As in Python, where a function that cannot be parsed is never defined."""
+    return NameError(f"syntax error: {detail}".removesuffix(": syntax error"))
+
+
 def from_the_system(message: str) -> BaseException | None:
     """The sandbox's refusals, which every interpreter words as the C library does."""
     if any(os.strerror(each) in message for each in (errno.EACCES, errno.EPERM)):

@@ -9,6 +9,7 @@ from refpca.worker.languages.interpreter import (
     Interpreter,
     first_line,
     from_the_system,
+    syntax_error,
 )
 
 _DRIVER = "refpca_driver.m"
@@ -27,7 +28,7 @@ def _classify(failure: Failure) -> BaseException:
     if failure.identifier == "refpca:unread":
         return ImportError("refpca could not take the functions out of this file")
     if message.startswith("parse error"):
-        return SyntaxError((failure.message.split("\n\n")[1:] or [message])[0].strip())
+        return syntax_error((failure.message.split("\n\n")[1:] or [message])[0].strip())
     if undefined := re.match(r"'(\w+)' undefined", message):
         return _undefined(undefined[1], failure)
     if refusal := from_the_system(message):

@@ -11,6 +11,7 @@ from refpca.worker.languages.interpreter import (
     Interpreter,
     first_line,
     from_the_system,
+    syntax_error,
 )
 
 _DRIVER = "refpca_driver.R"
@@ -39,9 +40,10 @@ def _installation(program: Path) -> Installation:
 
 def _classify(failure: Failure) -> BaseException:
     message = first_line(failure.message)
-    kinds: dict[str, type[Exception]] = {"syntax": SyntaxError, "missing": ModuleNotFoundError}
-    if kind := kinds.get(failure.identifier):
-        return kind(message)
+    if failure.identifier == "syntax":
+        return syntax_error(message)
+    if failure.identifier == "missing":
+        return ModuleNotFoundError(message)
     if refusal := from_the_system(message):
         return refusal
     if unknown := re.match(r'could not find function "(.*)"', message):
@@ -54,8 +56,11 @@ def _classify(failure: Failure) -> BaseException:
         return FileNotFoundError(message)
     if re.match(r"cannot allocate|vector memory", message):
         return MemoryError(message)
-    if re.match(r"object '.*' not found", message):
-        return UnboundLocalError(message)
+    if unknown := re.search(r"object '(.*)' not found", message):
+        # One that is set somewhere may be set when the function is called in another way.
+        name = rf"(?<![\w.]){re.escape(unknown[1])}(?![\w.])"
+        is_set = re.search(rf"{name}\s*(<<?-|=(?!=))|->\s*{name}", failure.file)
+        return UnboundLocalError(message) if is_set else NameError(message)
     return IndexError(message) if "subscript" in message else ValueError(message)
 
 
