@@ -47,13 +47,16 @@ def _classify(failure: Failure) -> BaseException:
 
 
 def _undefined(name: str, failure: Failure) -> BaseException:
+    results = r"(?m)^[ \t]*function\b[^=(\n]*="
     is_variable = re.search(
         rf"^\s*function\b.*\b{name}\b|\b{name}\s*(\([^=\n]*\))?\s*=(?!=)|\b{name}\b[\w ,~]*\]\s*=",
-        failure.file,
+        re.sub(results, "function ", failure.file),
         re.MULTILINE,
     )
     if is_variable:
         return UnboundLocalError(f"'{name}' undefined")
+    if any(re.search(rf"\b{name}\b", each) for each in re.findall(results, failure.file)):
+        return NameError(f"the result '{name}' is never set")
     is_called = re.search(rf"\b{name}\s*(\(|\.[a-z])|^\s*{name}\b|[@'\"]{name}\b", failure.line)
     if is_called or name not in failure.line:
         return ModuleNotFoundError(f"Octave has no function {name}, and it was not handed in")

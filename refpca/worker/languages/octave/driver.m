@@ -137,7 +137,7 @@ function reply = refpca_call(index, name, count, passed, watched)
       break
     catch failure
       reply = refpca_describe(failure);
-      if reply.line > 0 || isempty(strfind(failure.message, 'undefined'))
+      if isempty(strfind(failure.message, 'undefined'))
         break
       end
     end

@@ -1,0 +1,3 @@
+function [U, S] = pca(X)
+% Your code here.
+end
