@@ -33,7 +33,7 @@ class Unfollowed(Exception):
 
 def python_name(name: str) -> str:
     plain = re.sub(r"[^A-Za-z0-9_]|^(?=\d)", "_", name)
-    return plain + "_" * keyword.iskeyword(plain)
+    return plain + "_" * (keyword.iskeyword(plain) or not plain)
 
 
 def statement_at(line: int, source: str, **blocks: list[ast.stmt]) -> ast.stmt:
