@@ -70,7 +70,9 @@ class ForeignProgram(Program):
             self.statements.insert(0, self._loading())
 
     def libraries(self, names: Iterable[str]) -> set[str]:
-        return {need for need, name in NEEDED_AS.items() if name == self.language.name}
+        """With pandas if data frames may be passed, so that loading it is not the work's cost."""
+        frames = {"pandas" for each in self.definitions if "pd" in each.facts.uses}
+        return frames | {need for need, name in NEEDED_AS.items() if name == self.language.name}
 
     @property
     def obstacle(self) -> Doubt | None:
