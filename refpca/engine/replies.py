@@ -66,6 +66,8 @@ class Reply:
     document: str = ""
     #: The call went on after the watching of its calls had stopped.
     calls_cut_short: bool = False
+    #: The errors of lines that only show something, and were let fail.
+    skipped: tuple[Crash, ...] = ()
 
 
 def decode(payload: bytes) -> Reply:
@@ -124,6 +126,7 @@ class _Decoder:
             _text(header.get("text", "")),
             _a(str, header.get("document", "")),
             bool(header.get("calls_cut_short")),
+            tuple(filter(None, map(self._crash, header.get("skipped", ())))),
         )
 
     def _crash(self, crash: Any) -> Crash | None:

@@ -9,6 +9,7 @@ from refpca.engine.convert import inputs_for, k_argument
 from refpca.engine.process import GAVE_UP, LOST, TIME_LIMIT, Process
 from refpca.engine.reading import Call
 from refpca.engine.replies import Crash, Reply, answering
+from refpca.engine.wide import widening
 from refpca.spec.cases.case import Case
 
 TIME_LIMITS_IN_A_ROW = 3
@@ -73,13 +74,14 @@ class Subject(ABC):
             "setup": call.setup,
             "expressions": list(expressions),
             "inputs": {**others, "k": case and k_argument(call, case)},
-            "data": {name: rows for name, rows in samples.items() if name in names},
+            "data": {name: rows for name, rows in samples.items() if name in names or call.width},
             "form": call.form,
             "script": call.script.chunks if call.script else (),
             "look_inside": look_inside,
             "watch": watch,
             "max_events": inf if to_the_end else _WATCHED_EVENTS,
         }
+        arguments |= {"widen": widening(call.width, samples)} if call.width else {}
         limit = (seconds or self.seconds) * (_WATCHING_COST if to_the_end else 1)
         reply = self._request("run", arguments, limit, timed=not to_the_end)
         self._has_answered |= reply.crash is None

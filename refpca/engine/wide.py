@@ -4,6 +4,8 @@ A case's d features are turned into the wide space by a matrix Q with orthonorma
 changes no variance and no score, so the case's truth still holds once the results are turned back.
 """
 
+from collections.abc import Iterable
+
 from refpca.engine.reading import renamed, variables_in
 
 #: Up to this many features, cases are simply made at that width.
@@ -40,6 +42,12 @@ _WIDE = {
 def widened(code: str, width: int) -> str:
     used = {name: wide for name, wide in _WIDE.items() if name in variables_in(code)}
     return f"{_TURN.format(width=width)}\n{renamed(code, **used)}"
+
+
+def widening(width: int, names: Iterable[str]) -> str:
+    """Statements that turn these variables wide in place, and define `narrow`."""
+    turned = (f"{name} = {_WIDE[name]}" for name in names if name in _WIDE)
+    return "\n".join([_TURN.format(width=width), *turned])
 
 
 def narrowed(expression: str) -> str:

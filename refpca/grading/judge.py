@@ -95,7 +95,9 @@ def _judged(
     rules: Rules,
     on_examined: Callable[[list[Examination]], None],
 ) -> Result:
-    discovery = discover(Reader(Source(subject.program), subject, rules.reading, rules.seed))
+    discovery = discover(
+        Reader(Source(subject.program, subject), subject, rules.reading, rules.seed)
+    )
     if not discovery.findings:
         return _without_answer(name, discovery, subject, rules)
     # Two PCAs in one file may share their steps.

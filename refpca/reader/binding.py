@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, product
 
+from refpca.engine.decide import Doubt
 from refpca.engine.reading import Request
-from refpca.reader import names
 from refpca.reader.entries import Entry, Parameter
-from refpca.reader.source.facts import walk
+from refpca.reader.source.facts import last_name, walk
 
 #: Stands for "leave it at its default".
 DEFAULT = ""
@@ -46,27 +46,21 @@ class Binding:
         )
 
     @property
-    def certain(self) -> bool:
-        """Whether each argument is the data, k, or what its name asks for."""
-        pairs = zip(self.parameters, self.arguments, strict=True)
-        return not self.guesses and all(
-            a in (DEFAULT, "X", "k")
-            or p.meaning
-            in (
-                "labels",
-                "iterations",
-                "tolerance",
-                "flag",
-                "mean",
-                "scale",
-                "components",
-                "variances",
-                "scores",
-                "centered",
-                "covariance",
-            )
-            for p, a in pairs
+    def assumed(self) -> tuple[Doubt, ...]:
+        """A doubt for each argument that refpca made up, unless the code never reads it."""
+        return tuple(
+            Doubt(f"it needs a value for {p.name}, and refpca made up {a}", "reading.call")
+            for p, a in zip(self.parameters, self.arguments, strict=True)
+            if not (a in (DEFAULT, *_VARIABLES) or isinstance(a, _Own)) and "read" in p.uses
         )
+
+    @property
+    def certain(self) -> bool:
+        return not (self.guesses or self.assumed)
+
+
+class _Own(str):
+    """An argument that the submission's own call passes."""
 
 
 def bindings(
@@ -86,65 +80,52 @@ def bindings(
 
 
 def data_bindings(entry: Entry | None, parameters: Sequence[Parameter]) -> list[Binding]:
-    """Ways to pass the data and k, and something harmless for whatever else is required."""
-    counts = [p for p in parameters if p.meaning == "count"] or [
-        p for p in parameters if p.meaning == "fraction"
-    ]
-    has_data = any(p.meaning in ("data", "centered", "file") for p in parameters)
+    """Ways to pass the data and k, and something for whatever else is required."""
+    data = next((p for p in parameters if p.meaning in ("data", "centered")), None)
+    if not (data or any(p.meaning == "file" for p in parameters)):
+        data = next((p for p in parameters if p.is_array), None)
+    has_data = data or any(p.meaning == "file" for p in parameters)
+    ranked = [p for meaning in ("count", "fraction") for p in parameters if p.meaning == meaning]
+    ranked += [p for p in parameters if p.may_count and "slice" in p.uses and not p.default]
+    count = next(iter(ranked), None)
 
     def choices(parameter: Parameter) -> list[str]:
-        meaning, optional = parameter.meaning, parameter.default is not None
-        if parameter in counts[:1]:
+        meaning, first = parameter.meaning, not has_data and parameter is parameters[0]
+        if parameter is count:
             return ["k"]
+        if parameter is data:
+            return ["X", "FILE", "k"]
         if meaning == "file":
-            return (
-                [DEFAULT, "FILE"]
-                if optional and any(p.meaning == "data" for p in parameters)
-                else ["FILE"]
-            )
-        if meaning in ("data", "centered") and not isinstance(parameter.value, (int, float)):
-            first = not any(
-                p.meaning in ("data", "centered") for p in parameters[: parameters.index(parameter)]
-            )
-            return ["X", "FILE", "k"] if first else [DEFAULT] if optional else ["Y", "k"]
-        if meaning in ("mean", "scale") and not optional and parameter not in counts and has_data:
-            return ["np.mean(X, axis=0)" if meaning == "mean" else "np.std(X, axis=0)"]
-        if optional:
-            whole = (
-                type(parameter.value) is int
-                and parameter.value != 0
-                and meaning not in ("iterations", "other", "flag")
-            )
-            may_count = whole or (
-                parameter.value is None
-                and names.may_be_count(parameter.name)
-                and meaning != "labels"
-            )
-            if may_count and not counts:
+            return [DEFAULT, "FILE"] if parameter.default and data else ["FILE"]
+        if parameter.default:
+            if not count and _may_be_k(parameter):
                 return ["k", DEFAULT]
-            return (
-                [DEFAULT]
-                if has_data or parameter is not parameters[0] or parameter.value is not None
-                else [DEFAULT, "X"]
-            )
+            return [DEFAULT, "X"] if first and parameter.value is None else [DEFAULT]
+        if meaning in ("data", "centered"):
+            return ["Y", "k"]
+        if meaning in ("mean", "scale") and has_data:
+            return [f"np.{'mean' if meaning == 'mean' else 'std'}(X, axis=0)", "False", "k"]
         settings = setting_choices(entry, parameter)
-        if settings:
-            return settings
-        sizes = ["len(X)", "len(X[0])"] if names.may_be_count(parameter.name) else []
-        first_unknown = not has_data and parameter is parameters[0]
-        rival = any(
-            p is not parameter and (p in counts or names.may_be_count(p.name)) for p in parameters
-        )
-        order = (
-            ["X", "k"]
-            if first_unknown and (rival or not sizes or len(parameters) == 1)
-            else ["k", "X"]
-        )
-        if rival and not (first_unknown or sizes):  # more data, such as the rows to project
-            order = ["X", "X.copy()", "k"]
-        return [*order, *sizes, *_literals(entry, parameter), "None", _LABELS, "False"]
+        if meaning in ("flag", "labels", "iterations", "tolerance", "other") or (
+            count and settings
+        ):
+            return [*settings, *["X"] * first, "k"]
+        if parameter.is_array:  # more data, such as the rows to project
+            return ["X", "X.copy()", "k", _LABELS]
+        sizes = ["len(X)", "len(X[0])"] if parameter.may_count else []
+        rivals = len(parameters) > 1 and not count
+        order = ["X", "k"] if first and not (parameter.may_count and rivals) else ["k", "X"]
+        return [*order, *settings, *sizes, "None", _LABELS, "False"]
 
     return bindings(parameters, choices)
+
+
+def _may_be_k(optional: Parameter) -> bool:
+    if optional.meaning in ("iterations", "flag", "labels") or optional.is_array:
+        return False
+    if optional.value is None or "slice" in optional.uses:
+        return optional.may_count
+    return type(optional.value) is int and optional.value != 0 and optional.meaning != "other"
 
 
 def likeliest_binding(entry: Entry) -> Binding:
@@ -153,19 +134,17 @@ def likeliest_binding(entry: Entry) -> Binding:
 
 
 def setting_choices(entry: Entry | None, parameter: Parameter) -> list[str]:
-    """Arguments for a required parameter that is neither data nor k."""
-    match parameter.meaning:
-        case "labels":
-            return [_LABELS, "None"]
-        case "iterations":
-            return ["2000"]
-        case "tolerance":
-            return ["1e-10"]
-        case "flag":
-            return ["True", "False"] if "cent" in parameter.name.lower() else ["False", "True"]
-        case "other":
-            return [*_literals(entry, parameter), "0", "None"]
-    return []
+    """Arguments for a required parameter that is neither data nor k. Its own call's come first."""
+    made_up = {
+        "labels": [_LABELS, "None"],
+        "iterations": ["2000"],
+        "tolerance": ["1e-10"],
+        "flag": ["True", "False"] if "cent" in parameter.name.lower() else ["False", "True"],
+        "other": ["0", "None"],
+    }.get(parameter.meaning or "", [])
+    asks = entry and "read" in parameter.uses and not (parameter.is_array or parameter.may_count)
+    own = entry.source.passed_to(entry).get(parameter.name) if entry and asks else None
+    return [*map(_Own, filter(None, [own])), *literals_for(entry, parameter), *made_up]
 
 
 def requests(parameter: Parameter | None, text: str) -> list[Request]:
@@ -186,14 +165,13 @@ def requests(parameter: Parameter | None, text: str) -> list[Request]:
     )
 
 
-def _literals(entry: Entry | None, parameter: Parameter) -> Iterator[str]:
+def literals_for(entry: Entry | None, parameter: Parameter) -> Iterator[str]:
     """The strings that the code compares the parameter with."""
     for node in walk(entry.statement.node) if entry else ():
         match node:
-            case ast.Compare(
-                ast.Name(name) | ast.Attribute(_, name), _, [ast.Constant(str(text))]
-            ) if name == parameter.name:
-                yield repr(text)
+            case ast.Compare(left, _, [right]) if last_name(left).strip("_") == parameter.name:
+                texts = (getattr(each, "value", None) for each in getattr(right, "elts", [right]))
+                yield from (_Own(repr(text)) for text in texts if isinstance(text, str))
 
 
 def file_arguments(entry: Entry, data: str = "X") -> list[str]:

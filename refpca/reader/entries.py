@@ -5,13 +5,20 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 from refpca.reader import names
 from refpca.reader.source.facts import Function, last_name, own_nodes, returned, root_name
 from refpca.reader.source.flow import Flow, body_of, opened
 from refpca.reader.source.program import Program, Statement
+from refpca.reader.source.usage import Use, uses_of
 from refpca.reader.source.work import DECOMPOSITIONS, CallGraph, Work
+from refpca.reader.subject import ProgramSubject
 
+_ARRAYS = (
+    "data", "centered", "covariance", "components", "variances", "singular", "ratios", "scores",
+    "reconstruction", "mean", "scale", "labels",
+)  # fmt: skip
 _KEEP_THE_MEANING = {
     "array", "asarray", "real", "round", "around", "diag", "flip", "fliplr", "tolist", "copy",
     "astype", "transpose", "DataFrame", "squeeze", "list", "mat", "matrix",
@@ -24,30 +31,56 @@ class Parameter:
     default: ast.expr | None = None
     keyword_only: bool = False
     annotation: str = ""
+    uses: frozenset[Use] = frozenset({"read"})
 
     @cached_property
     def value(self) -> object:
         """Its default, where that is a plain constant."""
         return self.default.value if isinstance(self.default, ast.Constant) else None
 
+    @property
+    def is_array(self) -> bool:
+        is_setting = isinstance(self.value, (int, float, str))
+        return bool(self.uses & {"array", "samples"}) and not is_setting
+
+    @property
+    def may_count(self) -> bool:
+        hinted = "slice" in self.uses or names.may_be_count(self.name)
+        return hinted and not self.is_array
+
     @cached_property
     def meaning(self) -> names.Meaning | None:
-        if isinstance(self.value, bool) or self.annotation == "bool":
+        """What its name says, unless the code uses it as something else."""
+        named = names.parameter_meaning(self.name)
+        tested_only = self.uses == {"read", "flag"} and self.default is None
+        if isinstance(self.value, bool) or self.annotation == "bool" or tested_only:
             return "flag"
-        meaning = names.parameter_meaning(self.name)
-        if isinstance(self.value, float) and 0.5 <= self.value < 1 and meaning != "other":
+        if isinstance(self.value, float) and 0.5 <= self.value < 1 and named != "other":
             return "fraction"
-        return meaning
+        if "file" in self.uses:
+            return named if self.is_array else "file"
+        if "square" in self.uses:
+            return "covariance"
+        if "samples" in self.uses and named not in ("centered", "labels"):
+            return "data"
+        is_number = self.uses & {"slice", "range"} or isinstance(self.value, (int, float))
+        if self.is_array:
+            return named if named in _ARRAYS else None
+        return None if is_number and named in (*_ARRAYS, "file") else named
 
 
 @dataclass(frozen=True, eq=False)
 class Entry:
     """A function, or a method of the class that `statement` defines."""
 
+    source: "Source"
     statement: Statement
     node: Function
-    work: Work
     callee: str
+
+    @property
+    def work(self) -> Work:
+        return self.source.graph.work_of(self.node)
 
     @property
     def name(self) -> str:
@@ -68,6 +101,7 @@ class Entry:
                 default,
                 arg in arguments.kwonlyargs,
                 ast.unparse(arg.annotation) if arg.annotation else "",
+                frozenset(uses_of(arg.arg, self.node, self.statement.node, self.source.graph.own)),
             )
             for arg, default in pairs
         ]
@@ -97,12 +131,13 @@ class Entry:
 
 
 class Source:
-    """A program, seen as things to call."""
+    """A program, seen as things to call. With a `subject`, its own calls can be recorded."""
 
-    def __init__(self, program: Program) -> None:
-        self.program, self.graph = program, CallGraph(program)
+    def __init__(self, program: Program, subject: ProgramSubject | None = None) -> None:
+        self.program, self.graph, self.subject = program, CallGraph(program), subject
+        self._passed: dict[Entry, dict[str, str]] = {}
         self.functions = [
-            Entry(s, s.node, self.graph.work_of(s.node), s.node.name)
+            Entry(self, s, s.node, s.node.name)
             for s in program.definitions
             if isinstance(s.node, Function)
         ]
@@ -130,9 +165,12 @@ class Source:
             if isinstance(member, Function) and not any(
                 last_name(d) == "setter" for d in member.decorator_list
             ):
-                found[member.name] = Entry(
-                    statement, member, self.graph.work_of(member), f"fitted.{member.name}"
-                )
+                found[member.name] = Entry(self, statement, member, f"fitted.{member.name}")
+        for each in self.program.binders_of(node.name):  # as in `PCA.transform = transform`
+            match each.node:
+                case ast.Assign([ast.Attribute(ast.Name(), name)], ast.Name(function)):
+                    for entry in (entry for entry in self.functions if entry.name == function):
+                        found[name] = Entry(self, statement, entry.node, f"fitted.{name}")
         return found
 
     @cached_property
@@ -164,6 +202,22 @@ class Source:
     def decomposes_at_top_level(self) -> bool:
         own = (s.facts.calls for s in self.program.statements if not s.is_definition)
         return any(calls & DECOMPOSITIONS for calls in own)
+
+    def passed_to(self, entry: Entry) -> dict[str, str]:
+        """The settings that the submission's own first call passes, as source, by parameter."""
+        if entry not in self._passed:
+            self._passed[entry] = {}
+            called = entry.statement.facts.binds if entry.name == "__init__" else {entry.name}
+            for flow, index, call in islice(self.calls_to(*called), 1):
+                for made in self.subject.record(flow, index, call) if self.subject else ():
+                    if made.function.rpartition(".")[2] == entry.name:
+                        pairs = zip(made.arguments, entry.parameters, strict=False)
+                        self._passed[entry] = {
+                            each.keyword or p.name: each.literal
+                            for each, p in pairs
+                            if each.literal
+                        }
+        return self._passed[entry]
 
     def sorts_outside(self, entry: Entry) -> bool:
         """Whether code other than this function, and what it calls, puts anything in order."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from refpca.reader import names
+from refpca.reader.binding import likeliest_binding
 from refpca.reader.entries import Entry
 from refpca.reader.finding import Finding, Unanswered
 from refpca.reader.search import Reader
@@ -37,19 +38,15 @@ def read_body(
         for s in program.needed_for(entry.work.uses)
         if s.cell.module == statement.cell.module and not s.is_import
     ]
-    arguments, data = [], "__import__('numpy').array(__data__)"
+    binding = likeliest_binding(entry)
+    passed = dict(zip(binding.parameters, binding.arguments, strict=True))
+    arguments = []
     for parameter in entry.parameters:
-        value = ast.unparse(parameter.default) if parameter.default else "None"
-        if parameter.meaning == "count" or (
-            parameter.default is None
-            and parameter.meaning is None
-            and names.may_be_count(parameter.name)
-        ):
-            value = "2"
-        elif parameter.meaning == "fraction" and parameter.default is None:
-            value = "0.8"
-        elif parameter.meaning in ("data", "centered", None) and parameter.default is None:
-            value, data = data, "None"
+        default = ast.unparse(parameter.default) if parameter.default else "None"
+        value = {
+            "X": "__import__('numpy').array(__data__)",
+            "k": "2" if parameter.meaning != "fraction" else default.replace("None", "0.8"),
+        }.get(passed.get(parameter, ""), default)
         arguments.append(statement.replaced_by(at(entry.node, f"{parameter.name} = {value}")))
     body = [_keeping_returned(s) for s in body_of(statement, entry.node)]
     flow = Flow([*prelude, *arguments, *filter(None, body)], reader.source.graph)

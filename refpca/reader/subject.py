@@ -1,15 +1,23 @@
 """A submission as a subject: only the statements that a call needs are loaded."""
 
+import ast
+import builtins
+
 from refpca.engine.process import Interrupted, Start
 from refpca.engine.reading import Call
 from refpca.engine.replies import Crash
 from refpca.engine.subject import TIME_LIMITS_IN_A_ROW, Subject
+from refpca.reader.recording import RecordedCall, calls_in, record_request
+from refpca.reader.source.facts import facts_of
+from refpca.reader.source.flow import Flow
 from refpca.reader.source.program import Program, Statement
 
 # All of a submission's calls together get this many times the limit for one.
 _TIME_LIMITS_IN_ALL = 12
 # Importing a large library from a cold disk is not the submission's own time.
 _IMPORT_SECONDS = 60
+# Its own call may be on a large data set, and is only a source of arguments.
+_RECORDING_SECONDS = 2
 
 
 class ProgramSubject(Subject):
@@ -29,6 +37,26 @@ class ProgramSubject(Subject):
     def packages(self) -> set[str]:
         """Those that its calls have needed so far."""
         return {name.partition(".")[0] for name in self.program.libraries(self._names)}
+
+    def record(self, flow: Flow, index: int, call: ast.Call) -> list[RecordedCall]:
+        """Make one of the submission's own calls, after the statements that it depends on."""
+        uses, around = facts_of(call).uses, flow.statements[index]
+        feeding = [flow.statements[i] for i in sorted(flow.feeding(index, uses))]
+        wanted = uses.union(*(each.facts.uses for each in feeding))
+        needed = self.program.needed_for(wanted, variables=False)
+        made = around.replaced_by(ast.copy_location(ast.Expr(call), call))
+        statements = [*needed, *(each for each in feeding if each not in needed), made]
+        if self.given_up or self._load(Call(around.cell.module, ""), wanted):
+            return []
+        request = record_request(self.program, statements)
+        request["absent"] = sorted(uses - set(dir(builtins)))
+        self._loaded = None
+        if self._request("record", request, min(self.seconds, _RECORDING_SECONDS)).crash:
+            return []
+        try:
+            return calls_in(self._request("recorded", {}, self.seconds).document)
+        except ValueError:  # its process can send anything
+            return []
 
     def _load(self, call: Call, names: set[str]) -> Crash | None:
         """What earlier calls needed stays loaded."""

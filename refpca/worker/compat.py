@@ -112,15 +112,16 @@ def _scipy(scipy: ModuleType) -> None:
 
 
 def _scipy_linalg(linalg: ModuleType) -> None:
-    eigh = linalg.eigh
+    def older(solve: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(solve)
+        def call(*args: Any, eigvals: Any = None, turbo: Any = None, **options: Any) -> Any:
+            if eigvals is not None:
+                options["subset_by_index"] = eigvals
+            return solve(*args, **options)
 
-    @functools.wraps(eigh)
-    def older_eigh(*args: Any, eigvals: Any = None, turbo: Any = None, **options: Any) -> Any:
-        if eigvals is not None:
-            options["subset_by_index"] = eigvals
-        return eigh(*args, **options)
+        return call
 
-    vars(linalg).update(eigh=older_eigh)
+    vars(linalg).update(eigh=older(linalg.eigh), eigvalsh=older(linalg.eigvalsh))
 
 
 def _pandas(pandas: ModuleType) -> None:

@@ -8,18 +8,22 @@ from collections import deque
 from collections.abc import Sequence
 from typing import Any
 
-from refpca.worker import compat
+from refpca.worker import compat, standins
 from refpca.worker.crashes import describe
 from refpca.worker.trace import Trace
 
 #: A module's name, and one compiled statement for it.
 Chunk = tuple[str, bytes]
+_MOST_SKIPPED = 4
 
 
 class Modules:
-    """The submission's files, with stand-ins for the keyboard and the screen."""
+    """Its files, with stand-ins for the keyboard and, unless it `plots`, the screen."""
 
-    def __init__(self, names: Sequence[str], *, python2: bool) -> None:
+    def __init__(self, names: Sequence[str], *, python2: bool, plots: bool = False) -> None:
+        self._plots = plots
+        #: The errors of lines that only show something, and were let fail.
+        self.skipped: list[dict[str, Any]] = []
         #: What `input()` answers: the one thing that a PCA asks for is k.
         self.typed = "2"
         #: The last few arrays that it printed.
@@ -33,6 +37,8 @@ class Modules:
             "__lenient__": compat.lenient,
             "__trace__": trace,
             "__note__": trace.note,
+            "__skipped__": self._skip,
+            "get_ipython": standins.Anything(),
             "print": self._print,
             "display": self._print,
             "input": lambda prompt="": int(self.typed) if python2 else self.typed,
@@ -54,8 +60,19 @@ class Modules:
         """Run each statement. One that fails is reported, and the rest still run."""
         return [attempt(code, vars(self.by_name[name])) for name, code in chunks]
 
+    def _skip(self) -> None:
+        error = sys.exc_info()[1]
+        # What only such lines need is never loaded, so a missing name says nothing.
+        if error and not isinstance(error, NameError) and len(self.skipped) < _MOST_SKIPPED:
+            self.skipped.append(describe(error))
+
     def _print(self, *values: Any, **options: Any) -> None:
         self.printed.extend(value for value in values if getattr(value, "ndim", 0))
+
+    def _stand_in(self, name: str, fromlist: Sequence[str] | None) -> Any:
+        if self._plots and name.partition(".")[0] in standins.PLOT_PACKAGES:
+            return None
+        return standins.for_import(name, star="*" in (fromlist or ()))
 
     def _import(
         self,
@@ -74,8 +91,8 @@ class Modules:
             return self.by_name[stem]
         if fromlist and all(item in self.by_name for item in fromlist) and name not in sys.modules:
             return types.SimpleNamespace(**self.by_name)  # from package import file
-        if name.partition(".")[0] == "tqdm":
-            return _PROGRESS_BARS
+        if stand_in := self._stand_in(name, fromlist):
+            return stand_in
         module = builtins.__import__(name, None, None, fromlist or (), 0)
         compat.restore_removed_names()
         return module
@@ -87,12 +104,3 @@ def attempt(code: bytes, namespace: dict[str, Any]) -> dict[str, Any] | None:
     except BaseException as error:
         return describe(error)
     return None
-
-
-def _unwatched(iterable: Any = None, *args: Any, **options: Any) -> Any:
-    return iterable
-
-
-_PROGRESS_BARS = types.SimpleNamespace(
-    tqdm=_unwatched, tqdm_notebook=_unwatched, trange=lambda *args, **options: range(*args)
-)

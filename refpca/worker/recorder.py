@@ -2,20 +2,14 @@
 
 import functools
 import inspect
-import json
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
-import numpy as np
-
 from refpca.worker import traits
 from refpca.worker.crashes import OWN_CODE
-from refpca.worker.loader import Chunk, Modules, attempt
-from refpca.worker.serve import serve, take_connection
-from refpca.worker.session import Reply, Session
-from refpca.worker.untouched import leaving_files_alone
+from refpca.worker.loader import Modules
 
 # A loop may call a function a million times, and its first calls show all that there is to see.
 _MOST_CALLS_EACH, _MOST_CALLS, _MOST_MATRICES = 12, 400, 24
@@ -185,51 +179,3 @@ def _state_of(value: Any) -> dict[str, object]:
         name: id(state[name]) if a is None else (id(state[name]), traits.digest_of(a))
         for name, a in arrays.items()
     }
-
-
-class RecordingSession(Session):
-    """Once it has run the program, `run` makes further calls, and those are noted too."""
-
-    def record(
-        self, *, modules: Sequence[str], chunks: Sequence[Chunk], python2: bool, tolerance: float
-    ) -> Reply:
-        self._modules = Modules(modules, python2=python2)
-        self._recorder = Recorder(self._modules, tolerance)
-        crashes = []
-        for name, code in chunks:
-            namespace = vars(self._modules.by_name[name])
-            with np.errstate(all="ignore"):
-                crashes.append(attempt(code, namespace))
-            self._recorder.watch(namespace)
-        return {"crashes": crashes}
-
-    def recorded(self) -> Reply:
-        return {"document": json.dumps(self._recorder.calls)}
-
-
-class SolutionSession(RecordingSession):
-    """For an instructor's own solution, which runs in its folder, beside its data."""
-
-    def enter(self, *, folder: str) -> Reply:
-        self._leave = leaving_files_alone(folder)
-        return {}
-
-    def call_by_names(self, *, functions: Sequence[tuple[str, str, str]]) -> Reply:
-        """Call each that nothing has called, if other calls had parameters of the same names."""
-        recorder = self._recorder
-        for module, owner, name in functions:
-            if all(call["function"] != f"{owner}.{name}".lstrip(".") for call in recorder.calls):
-                with suppress(Exception):
-                    home = recorder.objects[owner] if owner else self._modules.by_name[module]
-                    parameters = inspect.signature(getattr(home, name)).parameters.values()
-                    needed = [recorder.values[p.name] for p in parameters if p.default is p.empty]
-                    getattr(home, name)(*needed)
-        return {}
-
-    def leave(self) -> Reply:
-        self._leave()
-        return {}
-
-
-def main() -> None:
-    serve(take_connection(), SolutionSession())

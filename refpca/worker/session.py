@@ -1,5 +1,6 @@
 """Answer the judge's requests about one subject."""
 
+import json
 import re
 import types
 from collections.abc import Sequence
@@ -14,12 +15,16 @@ from refpca.worker import chance, forms, ready_made
 from refpca.worker.calls import Recording
 from refpca.worker.crashes import describe, own_frames
 from refpca.worker.loader import Chunk, Modules, attempt
+from refpca.worker.recorder import Recorder
+from refpca.worker.standins import Anything
 from refpca.worker.values import Found, NotNumbers, as_array, explore
 
 Reply = dict[str, Any]
 
 
 class Session:
+    plots = False
+
     def __init__(self) -> None:
         self._modules = Modules((), python2=False)
 
@@ -27,6 +32,32 @@ class Session:
         chance.reseed()
         self._modules = Modules(modules, python2=python2)
         return {"crashes": self._modules.load(chunks)}
+
+    def record(
+        self,
+        *,
+        modules: Sequence[str],
+        chunks: Sequence[Chunk],
+        python2: bool,
+        tolerance: float,
+        absent: Sequence[str] = (),
+    ) -> Reply:
+        """Load, and note each call into the program from now on. The `absent` names hold a
+        stand-in until a statement sets them, so that a call on missing data is still made."""
+        self._modules = Modules(modules, python2=python2, plots=self.plots)
+        self._recorder = Recorder(self._modules, tolerance)
+        for module in self._modules.by_name.values():
+            vars(module).update(dict.fromkeys(absent, Anything()))
+        crashes = []
+        for name, code in chunks:
+            namespace = vars(self._modules.by_name[name])
+            with np.errstate(all="ignore"):
+                crashes.append(attempt(code, namespace))
+            self._recorder.watch(namespace)
+        return {"crashes": crashes}
+
+    def recorded(self) -> Reply:
+        return {"document": json.dumps(self._recorder.calls)}
 
     def run(
         self,
@@ -41,16 +72,24 @@ class Session:
         look_inside: bool,
         watch: tuple[str, ...] | None,
         max_events: float = inf,
+        widen: str = "",
     ) -> Reply:
-        """Run the setup, then evaluate each expression. `data` are the inputs that take `form`."""
+        """Run the setup, then evaluate each expression. `data` are the inputs that take `form`.
+
+        `widen` is source that changes the data first, and defines `narrow` for each result.
+        """
         chance.reseed()
         ready_made.ran.clear()
         self._modules.typed = str(inputs.get("k", 2))
         self._modules.printed.clear()
+        self._modules.skipped.clear()
         reply: Reply = {"crash": None, "values": [], "crashes": [], "changed": False}
+        wide = {"np": np, **data}
+        exec(_compiled(widen, "exec"), wide)
+        data = {name: wide[name] for name in data}
         scope = self._scope(module) | inputs
-        scope["script"] = lambda X, k: self._run_script(
-            module, script, X, k, reply["crashes"], look_inside
+        scope["script"] = lambda X, k, Y=None: self._run_script(
+            module, script, {"__data__": X, "__k__": k, "__new__": Y}, reply["crashes"], look_inside
         )
         handed: list[tuple[Any, Any]] = []
         recording = Recording(watch or (), max_events)
@@ -74,10 +113,13 @@ class Session:
                 found = (
                     explore(expression, value) if look_inside else [(expression, as_array(value))]
                 )
+                if widen:
+                    found = [(path, wide["narrow"](array)) for path, array in found]
                 reply["values"].append({"arrays": found, "crash": None})
             except BaseException as error:
                 reply["values"].append({"arrays": [], "crash": describe(error)})
         reply["changed"] = any(_changed(*pair) for pair in handed)
+        reply["skipped"] = self._modules.skipped
         reply["calls"] = sorted(recording.calls | ready_made.ran)
         reply["calls_cut_short"] = recording.events_left < 0
         return reply
@@ -98,14 +140,13 @@ class Session:
         self,
         module: str,
         statements: Sequence[tuple[bytes, dict[str, str]]],
-        X: Any,
-        k: Any,
+        inputs: dict[str, Any],
         crashes: list[Any],
         look_inside: bool,
     ) -> types.SimpleNamespace:
-        """Run top-level code on X, and keep what each statement assigns under a name of its own."""
+        """Run top-level code, and keep what each statement assigns under a name of its own."""
         namespace = vars(self._modules.fresh(module))
-        namespace |= vars(self._modules.by_name[module]) | {"__data__": X, "__k__": k}
+        namespace |= vars(self._modules.by_name[module]) | inputs
         namespace["__frame__"] = forms.as_table
         kept = types.SimpleNamespace()
         for code, captures in statements:

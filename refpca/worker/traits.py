@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from refpca.worker.standins import Anything
+
 Array = NDArray[np.float64]
 _TEXT_TABLES = (".csv", ".tsv", ".txt", ".data", ".dat")
 _MOST_LISTED = 64
@@ -40,6 +42,8 @@ def literal_of(value: Any) -> str | None:
 
 
 def numbers_in(value: Any) -> Array | None:
+    if isinstance(value, Anything):
+        return None
     if hasattr(value, "select_dtypes"):
         value = value.select_dtypes("number")
     if hasattr(value, "detach"):

@@ -10,11 +10,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from refpca.worker.standins import Anything
+
 MAX_ENTRIES = 2**20
 MAX_VALUES = 120
 _MAX_DEPTH = 3
 _MAX_ITEMS = 12
-_CODE = (types.ModuleType, types.FunctionType, types.MethodType, type)
+_CODE = (types.ModuleType, types.FunctionType, types.MethodType, type, Anything)
 _COMPUTED = (property, cached_property, types.MemberDescriptorType)
 
 Found = tuple[str, NDArray[Any]]

@@ -39,7 +39,7 @@ class _Solution(Subject):
 
     def __init__(self) -> None:
         super().__init__(_SECONDS)
-        self._process = plain_process("refpca.worker.recorder", os.environ, in_scratch=True)
+        self._process = plain_process("refpca.worker.solution", os.environ, in_scratch=True)
 
     def _load(self, call: Call, names: set[str]) -> Crash | None:
         return None

@@ -47,7 +47,7 @@ class Layout:
         self.name, self.methods = self.node.name, source.methods(statement)
         self.constructor = self.methods.get("__init__")
         if not (fit or self.constructor):  # it has both from a library's class
-            fit = Entry(statement, _INHERITED_FIT, source.graph.work_of(self.node), "fitted.fit")
+            fit = Entry(source, statement, _INHERITED_FIT, "fitted.fit")
         self.fit = fit
         self.starters = [method for method in (fit, self.constructor) if method]
         self.label = f"{self.name}.{fit.name}" if fit and not is_fit(fit) else self.name

@@ -92,7 +92,7 @@ def _calls(method: Entry, data: str, call: Call) -> list[str]:
 
     def choices(parameter: Parameter) -> list[str]:
         meaning, optional = parameter.meaning, parameter.default is not None
-        vague = meaning in (None, "components") and names.may_be_count(parameter.name)
+        vague = meaning in (None, "components") and parameter.may_count
         if meaning == "count" or vague:
             return [DEFAULT] if optional and call.request not in ("own", "count") else ["k"]
         is_setting = meaning in ("flag", "fraction", "labels", "file")

@@ -1,7 +1,9 @@
 """A submission's files as cells of text: one for a script, and one for each notebook cell."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from importlib.util import decode_source
 from pathlib import PurePosixPath
 
 from refpca.core.errors import InputError
@@ -32,8 +34,7 @@ def place_in(cell: Cell, line: int) -> Place:
 def cells_of(files: Mapping[str, bytes]) -> list[Cell]:
     cells: list[Cell] = []
     for name, content in files.items():
-        # Bytes of another encoding are nearly always in comments, where they do no harm.
-        text = content.decode("utf-8-sig", errors="replace")
+        text = _decoded(content)
         if "\0" in text:
             raise InputError(f"{name} is not UTF-8 text; save it again as UTF-8")
         module = PurePosixPath(name).stem
@@ -49,17 +50,32 @@ def cells_of(files: Mapping[str, bytes]) -> list[Cell]:
     return cells
 
 
+def _decoded(content: bytes) -> str:
+    try:
+        return decode_source(content)
+    except (SyntaxError, UnicodeError, LookupError):
+        # Bytes of an undeclared encoding are nearly always in comments, where they do no harm.
+        return content.decode("utf-8-sig", errors="replace")
+
+
 def _notebook(name: str, module: str, text: str) -> list[Cell]:
     import nbformat
 
     try:
         notebook = nbformat.convert(nbformat.reader.reads(text), 4)  # type: ignore[no-untyped-call]
         return [
-            Cell(name, module, number, _unix("".join(cell.source)), prose=cell.cell_type != "code")
+            Cell(name, _written_to(text) or module, number, text, prose=cell.cell_type != "code")
             for number, cell in enumerate(notebook.cells, 1)
+            for text in [_unix("".join(cell.source))]
         ]
     except Exception as error:  # nbformat raises whatever a malformed field happens to cause
         raise InputError(f"{name} is not a notebook that Jupyter could open: {error}") from None
+
+
+def _written_to(text: str) -> str | None:
+    """The module that a cell saves itself as."""
+    found = re.match(r"\s*%%(?:write)?file\s+(?:-a\s+)?(?:\S*/)?(\w+)\.py", text)
+    return found[1] if found else None
 
 
 def _unix(text: str) -> str:

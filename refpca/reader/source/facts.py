@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
-_MUTATORS = {"append", "extend", "insert", "sort", "reverse", "update", "fit", "pop", "remove"}
+_MUTATORS = {"append", "extend", "insert", "sort", "reverse", "update", "remove"}
 
 
 class Optional(ast.Try):
@@ -60,12 +60,14 @@ def facts_of(root: ast.AST) -> Facts:
                     facts.changes.add(root_name(node))
             case ast.Subscript(ctx=ast.Store()):
                 facts.changes.add(root_name(node))
+            case ast.Expr(ast.Call(ast.Attribute(owner, method))) if method in _MUTATORS:
+                facts.changes.add(root_name(owner))
             case ast.Call(callee, _, keywords):
                 name = last_name(callee)
                 facts.calls.add(name)
                 facts.multiplies |= name in ("dot", "matmul", "einsum", "inner", "outer", "mm")
                 facts.subtracts |= name in ("subtract", "sub")
-                in_place = name in _MUTATORS or any(word.arg == "inplace" for word in keywords)
+                in_place = name in ("fit", "pop") or any(word.arg == "inplace" for word in keywords)
                 if in_place and isinstance(callee, ast.Attribute):
                     facts.changes.add(root_name(callee))
             case ast.BinOp(op=operator) | ast.AugAssign(op=operator):
@@ -94,6 +96,8 @@ def facts_of(root: ast.AST) -> Facts:
         }
         if isinstance(root, Function):
             facts.uses -= (facts.binds | temporary) - shared
+            defaults = filter(None, (*root.args.defaults, *root.args.kw_defaults))
+            facts.uses = facts.uses.union(*(facts_of(each).uses for each in defaults))
         else:
             members = [
                 facts_of(member).uses for member in (*root.body, *root.bases, *root.decorator_list)
@@ -101,8 +105,9 @@ def facts_of(root: ast.AST) -> Facts:
             facts.uses = set().union(*members)
         facts.binds, facts.changes = {root.name}, set()
     else:
+        assigned = getattr(root, "targets", ())
         facts.uses -= temporary
-        facts.binds -= temporary
+        facts.binds -= temporary.difference(*(facts_of(each).binds for each in assigned))
     return facts
 
 

@@ -18,8 +18,8 @@ def allow_older_numpy(root: ast.stmt) -> None:
                 # As in `C[i, j] = a.T @ b`, where the product is an array of one element.
                 if not any(isinstance(inner, ast.Call) for inner in walk(container)):
                     node.value = _through(_SCALAR, container, node.value)
-            case ast.Call(ast.Name("float") as kind, [value]):
-                node.args = [_through(_SCALAR, kind, value)]
+            case ast.Call(ast.Name("float" | "int") | ast.Attribute(ast.Name("math")), [value]):
+                node.args = [_through(_SCALAR, ast.Name("float", ast.Load()), value)]
             case ast.Call(ast.Name() | ast.Attribute(ast.Name()) as callee, [_, *_]):
                 if last_name(callee) in _ONCE_LENIENT:
                     node.func = _through(_LENIENT, callee)

@@ -43,7 +43,8 @@ def _tree(text: str) -> list[ast.stmt]:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         try:
-            return ast.parse(text).body
+            tree = ast.parse(text)
+            return (_Magics().visit(tree) if "get_ipython" in text else tree).body  # type: ignore[no-any-return]
         except (RecursionError, MemoryError, ValueError):
             raise SyntaxError("it is nested too deeply for Python to read") from None
 
@@ -51,10 +52,12 @@ def _tree(text: str) -> list[ast.stmt]:
 def _without_magics(text: str) -> str:
     from IPython.core.inputtransformer2 import TransformerManager
 
-    code = text.lstrip("\n")
-    indent = code[: len(code) - len(code.lstrip(" "))]  # Jupyter forgives an indented first line
+    blank = re.match(r"(?:[ \t]*\n)*", text)
+    assert blank
+    code = text[blank.end() :]
+    padding = "\n" * blank[0].count("\n")  # IPython drops these, and the line numbers must hold
+    indent = code[: len(code) - len(code.lstrip(" \t"))]  # Jupyter forgives an indented cell
     code = re.sub(f"(?m)^{indent}", "", code)
-    padding = "\n" * (len(text) - len(code))  # IPython drops these, and the line numbers must hold
     try:
         return padding + str(TransformerManager().transform_cell(code))  # type: ignore[no-untyped-call]
     except Exception:  # IPython's tokenizer fails on some broken code, which Python then reports
@@ -73,20 +76,17 @@ def _from_python2(text: str) -> str:
 
 
 def _flattened(statements: list[ast.stmt]) -> Iterator[ast.stmt]:
-    """Top-level statements, with the main block and timed code opened, and one import in each."""
+    """Top-level statements, with the main block opened, and one import in each."""
     for statement in statements:
         match statement:
-            case ast.If(test=ast.Compare(left=ast.Name(id="__name__"))):
-                yield from _flattened(statement.body)
+            case ast.If(test=ast.Compare(ast.Name("__name__"), [operator])):
+                is_main = isinstance(operator, (ast.Eq, ast.Is, ast.In))
+                yield from _flattened(statement.body if is_main else statement.orelse)
             case ast.Import(names=[_, _, *_] as names):
                 yield from (ast.copy_location(ast.Import([name]), statement) for name in names)
             case ast.ImportFrom(module=module, names=[_, _, *_] as names, level=level):
                 for name in names:
                     yield ast.copy_location(ast.ImportFrom(module, [name], level), statement)
-            case ast.Expr(
-                ast.Call(ast.Attribute(ast.Call(ast.Name("get_ipython")), kind), arguments)
-            ):
-                yield from _inside_magic(kind, arguments, statement.lineno)
             case ast.Assign([ast.Name(called)], ast.Lambda(parameters, body)):
                 template = ast.parse(f"def {called}(): return").body[0]
                 assert isinstance(template, ast.FunctionDef)
@@ -97,9 +97,28 @@ def _flattened(statements: list[ast.stmt]) -> Iterator[ast.stmt]:
                 yield statement
 
 
-def _inside_magic(kind: str, arguments: list[ast.expr], line: int) -> list[ast.stmt]:
-    texts = [argument.value for argument in arguments if isinstance(argument, ast.Constant)]
-    if len(texts) < 2 or texts[0] not in _CODE_MAGICS:
-        return []
-    above = line if kind == "run_cell_magic" else line - 1
-    return parse(Cell("", "", 0, "\n" * above + str(texts[-1]))).statements
+class _Magics(ast.NodeTransformer):
+    """Put in a magic's place the code that it runs. Any other magic does nothing."""
+
+    def visit_Expr(self, node: ast.Expr) -> ast.AST | list[ast.stmt]:
+        return _run_by(node.value) or self.generic_visit(node)
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        match _run_by(node):
+            case [ast.Expr(value)]:
+                return value
+        return self.generic_visit(node)
+
+
+def _run_by(call: ast.expr) -> list[ast.stmt]:
+    match call:
+        case ast.Call(ast.Attribute(ast.Call(ast.Name("get_ipython")), kind), arguments):
+            texts = [str(each.value) for each in arguments if isinstance(each, ast.Constant)]
+            name, _, line = " ".join(texts[:2]).partition(" ")
+            above = "\n" * (call.lineno - (kind != "run_cell_magic"))
+            if name == "pylab":
+                return _tree(f"{above}import numpy; from pylab import *")
+            if name in _CODE_MAGICS:
+                code = texts[-1] if kind == "run_cell_magic" else line
+                return parse(Cell("", "", 0, above + code)).statements
+    return []

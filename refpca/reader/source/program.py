@@ -21,7 +21,7 @@ from refpca.reader.source.parse import parse
 from refpca.reader.source.quiet import quieted
 from refpca.worker.crashes import OWN_CODE
 
-# An annotation may name a package that is missing, or a plot that was taken out.
+# An annotation may name a package that is missing, or a stand-in for a plot.
 _LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 
 
@@ -103,9 +103,10 @@ class Program:
             else:
                 trees[index] = parsed.statements if parsed else []
                 self.python2 |= bool(parsed and parsed.python2)
+        quiet = quieted(list(trees.values()), " ".join(each.cell.text for each in self.unreadable))
         statements = [
             Statement(node, self.cells[index], index)
-            for index, nodes in zip(trees, quieted(list(trees.values())), strict=True)
+            for index, nodes in zip(trees, quiet, strict=True)
             for node in nodes
         ]
         self.modules = _imported_first(statements) or [cell.module for cell in self.cells[:1]]

@@ -121,6 +121,11 @@ class CallGraph:
             )
         return self._work[node]
 
+    def own(self, name: str) -> list[tuple[Function, bool]]:
+        """The functions and methods that a call of this name may reach, and which take `self`."""
+        found = (*self._functions.get(name, ()), *self._methods.get(name, ()))
+        return [(each, [a.arg for a in each.args.args[:1]] == ["self"]) for each in found]
+
     def _facts_of(self, node: ast.AST) -> Facts:
         if node not in self._facts:
             self._facts[node] = facts_of(node)

@@ -8,7 +8,6 @@ from functools import partial
 from refpca.engine.decide import Doubt
 from refpca.engine.reading import Call, Request
 from refpca.engine.replies import Crash
-from refpca.reader import names
 from refpca.reader.behaviour import Root
 from refpca.reader.binding import (
     DEFAULT,
@@ -104,7 +103,7 @@ def _calls(pipeline: Pipeline, entry: Entry, likely: list[str]) -> Iterator[tupl
 def _choices(
     pipeline: Pipeline, entry: Entry, likely: list[str], parameter: Parameter
 ) -> list[str]:
-    meaning, may_count = parameter.meaning, names.may_be_count(parameter.name)
+    meaning, may_count = parameter.meaning, parameter.may_count
     if pipeline.core in pipeline.entries and parameter.name in ("W", "U", "V", "P"):
         meaning, may_count = "components", False
     if meaning == "components" and not may_count and parameter.default is None:

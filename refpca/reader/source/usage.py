@@ -1,0 +1,98 @@
+"""What the code does with a parameter, which says more of what it is than its name does."""
+
+import ast
+from collections.abc import Callable, Iterator
+from typing import Literal, TypeAlias
+
+from refpca.reader.source.facts import Function, last_name, walk
+
+#: It is read at all; bounds a slice or a `range`; is tested; is an array, of samples or square;
+#: or names a file.
+Use: TypeAlias = Literal["read", "slice", "range", "flag", "array", "samples", "square", "file"]
+
+_CALLS: dict[str, Use] = {
+    **dict.fromkeys(("open", "load", "loadtxt", "genfromtxt", "read_csv", "read_table"), "file"),
+    **dict.fromkeys(("len", "shape", "dot", "matmul", "mean", "svd", "DataFrame"), "array"),
+    **dict.fromkeys(("array", "asarray", "mat", "fit_transform", "eig", "eigh"), "array"),
+    "range": "range", "cov": "samples", "corrcoef": "samples", "trace": "square",
+}  # fmt: skip
+_OF_ARRAYS = {"T", "shape", "mean", "sum", "dot", "astype", "values", "reshape", "copy"}
+_MAX_DEPTH = 3
+
+#: The submission's own functions of a name, each with whether it is a method.
+Lookup: TypeAlias = Callable[[str], list[tuple[Function, bool]]]
+
+
+def uses_of(name: str, scope: ast.AST, owner: ast.AST, own: Lookup, depth: int = 0) -> set[Use]:
+    """Followed through copies, through `self.k = k` in the class `owner`, and into own calls."""
+    found: set[Use] = set()
+
+    def is_it(node: ast.AST | None) -> bool:
+        if isinstance(node, ast.Attribute):
+            return f"{last_name(node.value)}.{node.attr}" == name
+        return isinstance(node, ast.Name) and node.id == name
+
+    for node in walk(scope):
+        if is_it(node) and isinstance(getattr(node, "ctx", None), ast.Load):
+            found.add("read")
+        found.update(use for use, operand in _operands(node) if is_it(operand))
+        match node:
+            case ast.Assign([ast.Name() | ast.Attribute() as target], value) if depth < _MAX_DEPTH:
+                if any(map(is_it, _terms(value, copies=True))) and not is_it(target):
+                    where = owner if isinstance(target, ast.Attribute) else scope
+                    found |= uses_of(ast.unparse(target), where, owner, own, depth + 1)
+            case ast.Call(callee, arguments, keywords) if depth < _MAX_DEPTH:
+                for function, is_method in own(last_name(callee)):
+                    names = [each.arg for each in function.args.args][is_method:]
+                    passed = [*zip(names, arguments, strict=False)]
+                    passed += [(word.arg or "", word.value) for word in keywords]
+                    for inner in (inner for inner, value in passed if is_it(value)):
+                        found |= uses_of(inner, function, owner, own, depth + 1)
+    return found
+
+
+def _operands(node: ast.AST) -> Iterator[tuple[Use, ast.AST | None]]:
+    match node:
+        case ast.Slice(lower, upper):
+            yield from (("slice", term) for each in (lower, upper) for term in _terms(each))
+        case ast.If(test) | ast.IfExp(test):
+            yield from (("flag", term) for term in _terms(test))
+        case ast.Attribute(inner, attribute) if attribute in _OF_ARRAYS:
+            yield "array", inner
+        case ast.Subscript(inner, index) if not isinstance(getattr(index, "value", 0), str):
+            yield "array", inner
+        case ast.BinOp(left, ast.MatMult(), right):
+            yield from (("array", left), ("array", right))
+        case ast.For(iter=items) | ast.comprehension(iter=items):
+            yield "array", items
+        case ast.Call(callee, arguments, keywords):
+            name = last_name(callee)
+            if name == "mean" and (keywords or len(arguments) != 1 or _is_axis(arguments[0])):
+                yield "samples", getattr(callee, "value", None)
+                yield "samples", next(iter(arguments), None)
+            for argument in arguments[: 2 if name in ("dot", "matmul", "range") else 1]:
+                if use := _CALLS.get(name):
+                    terms = _terms(argument) if use == "range" else [argument]
+                    yield from ((use, term) for term in terms)
+
+
+def _is_axis(argument: ast.expr) -> bool:
+    return isinstance(argument, ast.Constant)
+
+
+def _terms(node: ast.AST | None, *, copies: bool = False) -> list[ast.AST | None]:
+    """The values that an expression only passes on: `k` in `-k - 1` or in `min(k, d)`."""
+    match node:
+        case ast.UnaryOp(_, inner) if not copies:
+            parts = [inner]
+        case ast.BinOp(left, ast.Add() | ast.Sub(), right) if not copies:
+            parts = [left, right]
+        case ast.BoolOp(_, parts) | ast.Call(ast.Name("min" | "int"), parts):
+            pass
+        case ast.IfExp(_, one, other):
+            parts = [one, other]
+        case ast.Call(callee, [inner, *_]) if last_name(callee) in ("array", "asarray"):
+            parts = [inner]
+        case _:
+            return [node]
+    return [term for part in parts for term in _terms(part, copies=copies)]
