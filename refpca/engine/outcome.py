@@ -38,7 +38,7 @@ class Outcome:
     def of(cls, reading: Reading, truth: Truth, reply: Reply) -> "Outcome":
         """With no checks yet."""
         arrays = {path: array for value in reply.values for path, array in value.arrays.items()}
-        changed = None if reading.call.script else reply.input_changed
+        changed = None if reading.call.script or reading.option else reply.input_changed
         answer = answer_from(reading, arrays, truth, changed) if arrays else None
         return cls(
             reading, truth.case, truth, answer, arrays, _crashes(reading, reply), reply.calls

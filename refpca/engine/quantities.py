@@ -1,4 +1,4 @@
-"""What a call can be given, and what its results can be, in the words of an assignment."""
+"""The one table of what a PCA can yield, and of what a call can be given."""
 
 import re
 from collections.abc import Iterator
@@ -161,6 +161,40 @@ def true_value(
         scores = true_value(Quantity("scores", full=True), scaling, truth, k, new_rows)
         return scores[:, quantity.axes].T if quantity.transposed else scores[:, quantity.axes]
     return right_value(quantity.output(""), scaling, truth, k, new_rows=new_rows)
+
+
+def further_values(scaling: Standardization, truth: Truth) -> Iterator[tuple[str, Floats]]:
+    """What follows from the quantities above, in each usual form. An assignment has no word for
+    these. Those that depend on k are stacked, with k = 1 first."""
+    X, (n, d) = truth.case.X.astype(float), truth.centered.shape
+    rows, unit, V, T, variances = (
+        true_value(Quantity(name, full=True), scaling, truth, d)
+        for name in ("centered data", "scale", "components", "scores", "variances")
+    )
+    left = rows - np.cumsum(T.T[:, :, None] * V[:, None, :], axis=0)
+    for residuals, whole in ((left, rows), (left * unit, rows * unit)):
+        yield "residual", residuals
+        squares = np.sum(residuals**2, axis=2)
+        for each_sample in (squares, squares / d):
+            yield from (("error", each_sample), ("error", np.sqrt(each_sample)))
+        for divisor in (1, n, n - 1, d, n * d, np.sum(whole**2), np.sum(X**2)):
+            error = squares.sum(axis=1) / divisor
+            yield from (("error", each) for e in (error, np.sqrt(error)) for each in (e, 100 * e))
+        for size in (np.sqrt(squares), np.abs(residuals).reshape(d, -1)):
+            yield from (("error", sum_up(size, axis=1)) for sum_up in (np.mean, np.sum, np.max))
+    for factor in (1, (n - 1) / n, n - 1):
+        kept, spreads = np.cumsum(variances) * factor, rows.var(axis=0, ddof=1) * factor
+        yield "variance retained", kept
+        yield "noise variance", (kept[-1] - kept) / np.maximum(d - 1 - np.arange(d), 1)
+        yield from (("feature variances", spreads), ("feature variances", np.sqrt(spreads)))
+        yield "Gram matrix", rows @ rows.T * factor / (n - 1)
+        yield "whitened data", T / np.sqrt(variances * factor) @ V
+        yield "covariance of the scores", np.diag(variances * factor)
+    yield "correlations", V * np.sqrt(variances)[:, None] / rows.std(axis=0, ddof=1)
+    yield from (("squared components", V**2 * whole) for whole in (1, 100))
+    for summary in (np.min, np.max, np.median, np.ptp, np.sum):
+        yield "feature summary", summary(X, axis=0)
+    yield "data", (X - X.min(axis=0)) / np.ptp(X, axis=0)
 
 
 def _given() -> dict[str, Output]:

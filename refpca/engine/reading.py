@@ -129,6 +129,7 @@ class Reading:
     Attributes:
         chain: It joins steps that are each judged by a reading of their own.
         spot_check: It repeats another reading with a twist, so a few cases are enough.
+        option: The parameter with which it departs from the plain call, if it does.
         unjudged: Outputs that no law looks at.
         ledger: What keeps a pass from being `correct`, or a failure from being `wrong`.
     """
@@ -139,6 +140,7 @@ class Reading:
     standardization: Standardization = Standardization()
     chain: bool = False
     spot_check: bool = False
+    option: str | None = None
     unjudged: tuple[str, ...] = ()
     remarks: tuple[str, ...] = ()
     ledger: Ledger = field(default_factory=Ledger)

@@ -1,5 +1,7 @@
 """A reading, in words."""
 
+from collections.abc import Sequence
+
 from refpca.engine.reading import Output, Reading, readable
 from refpca.grading.result import ReadingNote
 from refpca.reader.source.script import script_of
@@ -27,7 +29,7 @@ def describe(reading: Reading) -> ReadingNote:
     conventions += [f"data as {_FORMS[call.form]}"] if call.form in _FORMS else []
     conventions += [
         f"written for {size} {what}"
-        for size, what in ((call.domain.n, "samples"), (call.domain.d, "features"))
+        for size, what in ((call.domain.n, "samples"), (call.width or call.domain.d, "features"))
         if size
     ]
     given = [g for g in call.given if g.kind != "new-rows"]
@@ -48,6 +50,14 @@ def describe(reading: Reading) -> ReadingNote:
             if name not in judged and "column_stack" not in name
         ][:_MAX_LISTED],
     )
+
+
+def not_judged(readings: Sequence[Reading], unused: Sequence[str]) -> list[str]:
+    """What a grade does not cover, beyond the values that each reading lists."""
+    lines = [*(line for reading in readings for line in reading.ledger.listed), *unused]
+    lines = list(dict.fromkeys(map(readable, lines)))
+    more = len(lines) - _MAX_LISTED
+    return lines[:_MAX_LISTED] + [f"and {more} more"] * (more > 0)
 
 
 def _output(output: Output) -> str:

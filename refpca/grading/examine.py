@@ -77,10 +77,8 @@ def examine(subject: Subject, reading: Reading, rules: Rules) -> Examination:
             subject, reading, case, rules, watch=bool(rules.banned) and case in watched
         )
     ]
-    # A script is written for one data set, and a chain's steps have had their own turn.
-    later = (
-        cases.hard if reading.call.script else () if reading.chain else cases.further + cases.hard
-    )
+    # A chain's steps have had their own turn.
+    later = () if reading.chain else cases.further + cases.hard
     for case in () if any(outcome.failures for outcome in outcomes) else later:
         # Advice on hard cases is no use to someone who is wrong on easier ones.
         if HARD in case.tags and any(outcome.failures for outcome in outcomes):

@@ -19,7 +19,7 @@ from refpca.engine.subject import Subject
 from refpca.grading import explain, self_test
 from refpca.grading.course.judge import judge_by_calls
 from refpca.grading.course.work import Work
-from refpca.grading.describe import describe
+from refpca.grading.describe import describe, not_judged
 from refpca.grading.doubts import tested
 from refpca.grading.examine import Examination, examine
 from refpca.grading.foreign import judged_in_its_language
@@ -95,9 +95,8 @@ def _judged(
     rules: Rules,
     on_examined: Callable[[list[Examination]], None],
 ) -> Result:
-    discovery = discover(
-        Reader(Source(subject.program, subject), subject, rules.reading, rules.seed)
-    )
+    source = Source(subject.program, subject)
+    discovery = discover(Reader(source, subject, rules.reading, rules.seed))
     if not discovery.findings:
         return _without_answer(name, discovery, subject, rules)
     # Two PCAs in one file may share their steps.
@@ -143,6 +142,7 @@ def _graded(
         mistakes=mistakes,
         advice=explain.advice(examinations, mistakes),
         remarks=[*discovery.remarks, *dict.fromkeys(remarks)],
+        not_judged=not_judged([each.reading for each in examinations], discovery.unused),
         readings=[describe(each.reading) for each in examinations],
         picture=explain.picture(examinations),
         checks=_check_notes(examinations, excused, policies),

@@ -22,6 +22,8 @@ Reasons: TypeAlias = list[tuple[Part, str]]
 def policies_on(examinations: Sequence[Examination], rules: Rules) -> dict[str, Reasons]:
     """Each policy that the assignment has, with the reasons why it is broken, if it is."""
     wanted = rules.conventions
+    # An option may ask for another convention, or for a library's solver to compare with.
+    examinations = [each for each in examinations if not each.reading.option]
     in_force = {
         OWN_WORK: True,
         "banned-calls": rules.banned,

@@ -8,6 +8,7 @@ import numpy as np
 from refpca.core.arrays import Numbers
 from refpca.engine.convert import inputs_for, k_argument
 from refpca.engine.reading import Call
+from refpca.engine.wide import narrowed, widening
 from refpca.reader.source.script import script_of
 from refpca.spec.cases.case import Case
 from refpca.worker.forms import FORMS
@@ -19,9 +20,11 @@ def lines_to_paste(call: Call, case: Case, expression: str) -> str:
     if script := script_of(call):
         body, expression = script.as_source(expression, data="Xc" if call.given else "X")
     body = re.sub(r"(.*?)(saved\(.*?, '[\w.]+'(?:, '[^']+', \w+)?\))", _with_saving, body)
+    if call.width:
+        body, expression = f"{widening(call.width, samples)}\n{body}", narrowed(expression)
     used = set(re.findall(r"(?<![\w.])\w+", f"{call.setup} {body} {expression}"))
     if script:  # its own variables may have the names of our new rows and our k
-        used -= {"Y"} if script.takes_k else {"Y", "k"}
+        used -= {"Y", "k"} - {"k" * script.takes_k, "Y" * ("Y" in call.setup)}
     needed = [FORMS[call.form].imports, FORMS["frame"].imports * ("pd.DataFrame" in body)]
     lines = ["import numpy as np", *dict.fromkeys(filter(None, needed))]
     lines += [

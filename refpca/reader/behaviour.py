@@ -24,11 +24,13 @@ class Root:
     Attributes:
         deliberate: It was returned on purpose. Attributes and variables may be working values.
         names: What the source calls it ("") and its items ("[0]").
+        working: Those of its attributes that later code builds on. The rest are delivered.
     """
 
     expression: str
     deliberate: bool
     names: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    working: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +41,7 @@ class Value:
     path: str
     names: tuple[str, ...]
     deliberate: bool
+    delivered: bool
     raw: dict[Case, Numbers]
     arrays: dict[Case, Floats]
     shape: str
@@ -148,7 +151,9 @@ def _value(path: str, root: Root, raw: dict[Case, Numbers]) -> Value:
     axes = [axis for axis in range(rank) if any(a.shape[axis] != 1 for a in arrays.values())]
     shape = "".join(_letter({case: a.shape[axis] for case, a in arrays.items()}) for axis in axes)
     arrays = {case: a.reshape([a.shape[axis] for axis in axes]) for case, a in arrays.items()}
-    return Value(path, own, root.deliberate, raw, arrays, shape)
+    member = re.search(rf"{re.escape(root.expression)}\.(\w+)", path)
+    delivered = not (member and (member[1] in root.working or member[1].startswith("_")))
+    return Value(path, own, root.deliberate, delivered, raw, arrays, shape)
 
 
 def _letter(sizes: Mapping[Case, int]) -> str:

@@ -30,7 +30,7 @@ class Candidate:
         says = any(map(names.says_pca, (self.name, *(entry.name for entry in self.entries))))
         docstring = ast.get_docstring(self.entries[0].node) if len(self.entries) == 1 else None
         says |= bool(re.match(r"(\w+ ){0,3}(PCA|principal comp)", docstring or "", re.IGNORECASE))
-        return says and not names.says_driver(self.name)
+        return says and not (names.says_driver(self.name) or names.says_other_method(self.name))
 
     @property
     def decomposes(self) -> bool:
@@ -52,15 +52,12 @@ class Candidate:
 def candidates_in(source: Source, wanted: str | None) -> list[Candidate]:
     if wanted is not None:
         return [candidate for candidate in _all(source) if candidate.name == wanted]
-    usable = [
-        c
-        for c in _all(source)
-        if not (names.says_other_method(c.name) or c.name.startswith("test"))
-    ]
+    usable = [c for c in _all(source) if not c.name.startswith("test")]
     found = [c for c in usable if c.decomposes]
     found += [c for c in usable if c.iterates and not c.decomposes and (c.named or not found)]
     if not found:
-        found = [c for c in usable if c.named and c.entries and not c.ready_made]
+        own = [c for c in usable if c.entries and not c.ready_made]
+        found = [c for c in own if c.named] or ([] if source.decomposes_at_top_level else own)
 
     def callers(candidate: Candidate) -> int:
         return sum(c.reaches(candidate.entries) for c in found if c.named == candidate.named)

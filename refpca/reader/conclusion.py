@@ -5,9 +5,11 @@ from dataclasses import dataclass, field, replace
 
 from refpca.engine.decide import Doubt, Ledger
 from refpca.engine.records import Problem
+from refpca.reader import names
 from refpca.reader.finding import Discovery, Finding, Unanswered
-from refpca.reader.problems import obstacle_of, syntax_error
+from refpca.reader.problems import cannot_be_read, obstacle_of
 from refpca.reader.search import Reader
+from refpca.reader.source.script import script_of
 
 _MENTIONS_PCA = re.compile(r"\b(eigh?|svd)\s*\(|(def|class)\s+\w*pca", re.IGNORECASE)
 _MENTIONS_PRODUCT = re.compile(r"dot\s*\(|matmul|[\w)\]] *@ *\w|def\s+(project|transform)")
@@ -26,7 +28,7 @@ class Tally:
     named_unanswered: list[Unanswered] = field(default_factory=list)
 
 
-def hopeless(reader: Reader) -> Problem | None:
+def hopeless(reader: Reader) -> Problem | Doubt | None:
     """What makes it broken before anything is run. A notebook survives a bad cell."""
     program, wanted = reader.source.program, reader.settings.entry
     for unreadable in program.unreadable:
@@ -34,9 +36,9 @@ def hopeless(reader: Reader) -> Problem | None:
         if unreadable.cell.number is None and (
             len(program.cells) == 1 or _MENTIONS_PCA.search(text)
         ):
-            return syntax_error(unreadable)
+            return cannot_be_read(unreadable)
         if wanted and wanted not in program.defined and wanted in text:
-            return syntax_error(unreadable)
+            return cannot_be_read(unreadable)
     if not (program.statements or program.unreadable):
         return Problem("there is no code in it")
     if wanted and wanted not in program.defined:
@@ -62,18 +64,52 @@ def conclude(reader: Reader, tally: Tally) -> Discovery:
         elif unreadable:
             reason = f"{unreadable.place} has a syntax error, in what may be part of the PCA"
         elif tally.named_unanswered:
-            labels = "; ".join(each.label for each in tally.named_unanswered)
-            remarks += (f"Not graded, as refpca could not call it: {labels}.",)
+            reason = f"it also has {tally.named_unanswered[0].label}, which refpca could not call"
+        elif rival := next((each for each in tally.doubtful if not _named_otherwise(each)), None):
+            reason = f"{tally.findings[0].label} is a PCA, and {rival.label} may be a wrong one"
         doubt = Doubt(reason, "reading.entry") if reason else None
-        return Discovery(tuple(tally.findings), doubt, remarks)
+        return Discovery(tuple(tally.findings), doubt, remarks, unused=_unused(reader, tally))
     if broken:
         return broken
     if unreadable:
-        return Discovery(obstacle=syntax_error(unreadable))
+        return Discovery(obstacle=cannot_be_read(unreadable))
     if tally.doubtful:
         return Discovery((_best_guess(tally.doubtful),), None, remarks)
     stopped += [_stopped_by(reader, each) for each in tally.unanswered]
     return replace(next(iter(stopped), Discovery(obstacle=_NOTHING_FOUND)), remarks=remarks)
+
+
+def _named_otherwise(finding: Finding) -> bool:
+    return names.says_other_method(finding.label) or names.says_driver(finding.label)
+
+
+def _unused(reader: Reader, tally: Tally) -> tuple[str, ...]:
+    """By subtraction: each public function, method and option that no reading runs."""
+    source = reader.source
+    readings = [each for finding in tally.findings for each in finding.readings]
+    code = [each.call.setup for each in readings] + [
+        o.expression for r in readings for o in r.outputs
+    ]
+    code += [s.text for r in readings if (script := script_of(r.call)) for s in script.statements]
+    called = set(re.findall(r"\w+", " ".join(code)))
+    entries = [
+        *source.functions,
+        *(m for c in source.classes.values() for m in source.methods(c).values()),
+    ]
+    run = [
+        e
+        for e in entries
+        if e.name in called or (e.statement.facts.binds & called and e.name == "__init__")
+    ]
+    run += [
+        e for finding in tally.findings if finding.readings[0].call.script for e in finding.entries
+    ]
+    idle = [e for e in entries if e not in run and not any(each.reaches(e) for each in run)]
+    options = [(e, p) for e in run for p in e.parameters if p.default and p.name not in called]
+    return (
+        *(f"{e.name}() was not called" for e in idle if not e.name.startswith("_")),
+        *(f"{p.name} of {e.name}() was left at its default" for e, p in options),
+    )
 
 
 def _stopped_by(reader: Reader, unanswered: Unanswered) -> Discovery:

@@ -94,7 +94,9 @@ def is_centering_step(entry: Entry) -> bool:
 
 def claims_centered_input(source: Source, entries: Sequence[Entry]) -> bool:
     named = any(p.meaning == "centered" for entry in entries for p in entry.parameters)
-    return named or prose.expects_centered_input(source.text_of(*entries))
+    heads = (cell.text.partition("\nimport")[0] for cell in source.program.cells[:1])
+    notes = [head for head in heads if head.lstrip().startswith(("#", '"', "'"))]
+    return named or prose.expects_centered_input("\n".join([source.text_of(*entries), *notes]))
 
 
 def passes_frames(source: Source, entries: Sequence[Entry], *called: str) -> bool:

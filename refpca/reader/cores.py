@@ -5,11 +5,13 @@ from dataclasses import replace
 from refpca.engine.decide import Doubt
 from refpca.engine.reading import MAIN_ROLES
 from refpca.engine.replies import Crash
+from refpca.engine.wide import MAX_NARROW
 from refpca.reader import contract
 from refpca.reader.entries import Entry
 from refpca.reader.finding import Finding, Unanswered
-from refpca.reader.functions import read_function, with_fraction
-from refpca.reader.search import FATAL, Reader, sizes_to_try
+from refpca.reader.functions import attempt_function, read_function
+from refpca.reader.options import with_fraction, with_options
+from refpca.reader.search import FATAL, Reader
 from refpca.reader.sizes import sizes_written_in
 from refpca.reader.steps.calling import read_step
 from refpca.reader.steps.gather import add_centering, add_covariance, add_later_steps
@@ -49,7 +51,8 @@ def read_core(reader: Reader, entry: Entry) -> Finding | Unanswered:
 
 
 def _names_covariance(entry: Entry) -> bool:
-    return any(p.meaning == "covariance" and p.default is None for p in entry.parameters)
+    named = any(p.meaning == "covariance" and p.default is None for p in entry.parameters)
+    return named and not (entry.work.centers or "cov" in entry.work.calls)
 
 
 def _may_want_covariance(entry: Entry, on_data: Trial) -> bool:
@@ -61,7 +64,8 @@ def _may_want_covariance(entry: Entry, on_data: Trial) -> bool:
 
 
 def _from_covariance(reader: Reader, entry: Entry) -> tuple[Pipeline, Trial | Crash | None]:
-    written = sizes_to_try(sizes_written_in([entry.node, *entry.work.functions]))
+    sizes = sizes_written_in([entry.node, *entry.work.functions], reader.source.program)
+    written = [size.d for size in sizes if size.d and size.d <= MAX_NARROW and not size.n]
     attempts = []
     for domain in (reader.domain, *(Domain(d=d) for d in written if not reader.domain.d)):
         pipeline = Pipeline(reader, entry, domain)
@@ -123,7 +127,11 @@ def _finished(pipeline: Pipeline, trial: Trial) -> Finding:
     pipeline.add(core, trial)
     add_later_steps(pipeline)
     finding = _finding(pipeline, trial)
-    return replace(finding, readings=(*finding.readings, *with_fraction(reader, trial, [core])))
+    others = (
+        *with_fraction(reader, trial, [core]),
+        *with_options(trial, [core], attempt_function(reader, core)),
+    )
+    return replace(finding, readings=(*finding.readings, *others))
 
 
 def _is_raw_eigenpairs(trial: Trial) -> bool:

@@ -1,8 +1,6 @@
 """Find the PCAs in a submission, and read each."""
 
-import ast
 from dataclasses import replace
-from math import inf
 
 from refpca.engine.decide import Doubt, Ledger
 from refpca.reader import names
@@ -12,11 +10,10 @@ from refpca.reader.conclusion import Tally, conclude, hopeless
 from refpca.reader.cores import read_core, takes_covariance
 from refpca.reader.declared import read_declared
 from refpca.reader.finding import Discovery, Finding, Unanswered
+from refpca.reader.problems import got_its_data
 from refpca.reader.scripts import read_body, read_top_level
-from refpca.reader.search import FATAL, Reader
-from refpca.reader.source.facts import last_name, walk
+from refpca.reader.search import Reader
 from refpca.reader.source.script import script_of
-from refpca.reader.source.work import DECOMPOSITIONS
 
 _SELECTS_DATA = {
     "iloc", "loc", "drop", "select_dtypes", "read_csv", "read_excel", "loadtxt", "genfromtxt",
@@ -44,6 +41,10 @@ def discover(reader: Reader) -> Discovery:
         if not (tally.findings or tally.named_unanswered or reader.source.has_own_work):
             for candidate in ready_made_in(reader.source):
                 _read_candidate(reader, candidate, tally)
+    # What only finds the spectrum, or keeps the solver's order, is a side calculation.
+    whole = [each for each in tally.findings if any(r.shows_pca for r in each.readings)]
+    aside = [each for each in tally.findings if each not in whole and each.trial.passes]
+    tally.findings = [each for each in tally.findings if not (whole and each in aside)]
     return conclude(reader, tally)
 
 
@@ -70,9 +71,11 @@ def _read_candidate(reader: Reader, candidate: Candidate, tally: Tally) -> None:
                 outcome
             )
         else:
-            (tally.findings if meant or outcome.trial.understood else tally.doubtful).append(
-                outcome
+            is_other = names.says_other_method(candidate.name) and not names.says_pca(
+                candidate.name
             )
+            bears_out = outcome.trial.understood and not is_other
+            (tally.findings if meant or bears_out else tally.doubtful).append(outcome)
 
 
 def _is_whole(helper: Finding) -> bool:
@@ -92,9 +95,9 @@ def _outcomes(
     )
     outcomes = [read_core(reader, entry)] if callable_on_data else []
     found = [outcome for outcome in outcomes if isinstance(outcome, Finding)]
-    if is_helper or (found and found[0].trial.understood) or any(map(_got_its_data, outcomes)):
+    crashes = [each.crash for each in outcomes if isinstance(each, Unanswered) and each.crash]
+    if is_helper or (found and found[0].trial.understood) or any(map(got_its_data, crashes)):
         return outcomes
-
     # A function that loads or selects its own data, or that only prints, is read as a script.
     selects = (entry.work.calls | entry.work.attributes) & _SELECTS_DATA
     gives_nothing = all(isinstance(each, Unanswered) and each.crash is None for each in outcomes)
@@ -105,32 +108,9 @@ def _outcomes(
     if any(each.work.decomposes and names.says_pca(each.name) for each in inner):
         return [] if gives_nothing else outcomes
     body = read_body(reader, entry)
-    if gives_nothing and callable_on_data:
-        body = [_minding_its_result(each) if isinstance(each, Finding) else each for each in body]
     if body and isinstance(body[0], Finding) and (body[0].trial.understood or not found):
         return body
     return outcomes or body
-
-
-def _minding_its_result(body: Finding) -> Finding:
-    """If it computes the right scores but returns some other matrix, a person must look."""
-    (reading,), values = body.readings, body.trial.interpretation.values
-    returned = (path for path in reading.unjudged if path.startswith("run.returned"))
-    if not any(len(values[path].shape) == 2 and "n" in values[path].shape for path in returned):
-        return body
-    reason = f"{body.label} works out a PCA, but returns something else"
-    return body.noting(Ledger(left_out=(Doubt(reason, "reading.outputs"),)))
-
-
-def _got_its_data(outcome: Finding | Unanswered) -> bool:
-    """Whether it failed for a reason of its own, and not for want of the data that it expects."""
-    if isinstance(outcome, Finding) or outcome.crash is None:
-        return False
-    crash, function = outcome.crash, outcome.entries[0].node
-    calls = [node for node in walk(function) if isinstance(node, ast.Call)]
-    lines = [call.lineno for call in calls if last_name(call.func) in DECOMPOSITIONS]
-    afterwards = min(lines, default=inf) < (crash.line or 0) <= (function.end_lineno or 0)
-    return afterwards or (crash.kind in FATAL and crash.kind != "NameError")
 
 
 def _read_top_level(reader: Reader, tally: Tally) -> None:
@@ -158,8 +138,9 @@ def _read_top_level(reader: Reader, tally: Tally) -> None:
 def _with_driver(reader: Reader, finding: Finding) -> Finding:
     """Where the submission's own code joins the steps, that is their chain."""
     core = next((e for e in finding.entries if e.work.decomposes or e.work.iterates), None)
-    is_function = core and core.node is core.statement.node and not finding.readings[0].call.script
-    if not (core and is_function and finding.is_partial):
+    given = any(each.call.given for each in finding.readings)
+    is_partial = given or (core and core.node is core.statement.node and finding.is_partial)
+    if not (core and is_partial) or finding.readings[0].call.script:
         return finding
     drivers = [entry for entry in reader.source.functions if entry.reaches(core)][:2]
     outcomes = read_top_level(reader, through=core)
@@ -170,6 +151,9 @@ def _with_driver(reader: Reader, finding: Finding) -> Finding:
     ]
     if not chains:
         return finding
+    doubt = Doubt(f"its own code rescales what {core.name} returns", "reading.outputs")
+    if all(trial.names("unnormalized-components") for trial in trials):
+        return finding.noting(Ledger(left_out=(doubt,)))
     steps = [
         replace(step, ledger=step.ledger.settling(*_SETTLED_BY_A_DRIVER))
         for step in finding.readings

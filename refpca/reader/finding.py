@@ -45,9 +45,10 @@ class Unanswered:
 @dataclass(frozen=True)
 class Discovery:
     """The PCAs to grade. `obstacle` is why there are none, or why they may not be all, and
-    `crash` is the crash behind that."""
+    `crash` is the crash behind that. `unused` says what it offers that no reading runs."""
 
     findings: tuple[Finding, ...] = ()
     obstacle: Problem | Doubt | None = None
     remarks: tuple[str, ...] = ()
     crash: Crash | None = None
+    unused: tuple[str, ...] = ()

@@ -1,34 +1,36 @@
 """Read a function that takes the data."""
 
 import ast
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from refpca.engine.decide import Doubt
-from refpca.engine.reading import Call, Output, Reading
+from refpca.engine.reading import Call, Output
 from refpca.engine.replies import Crash
-from refpca.reader import contract
+from refpca.reader import contract, prose
 from refpca.reader.behaviour import Root
 from refpca.reader.binding import Binding, data_bindings, file_arguments, requests
-from refpca.reader.entries import Entry
+from refpca.reader.entries import Entry, Parameter
 from refpca.reader.finding import Unanswered
-from refpca.reader.search import FATAL, Attempt, Reader, settle
+from refpca.reader.search import FATAL, Attempt, Reader, against, settle
 from refpca.reader.sizes import dropped_column, sizes_written_in
 from refpca.reader.trial import Trial
 
 _MAX_BINDINGS = 6
 _ARRAY_WORDS = {"T", "shape", "mean", "sum", "std", "reshape", "astype", "transpose"}
-TABLE_WORDS = {
+_TABLE_WORDS = {
     "iloc", "loc", "columns", "values", "to_numpy", "drop", "apply", "corr", "cov", "index",
     "as_matrix",
 }  # fmt: skip
 
 
-def read_function(reader: Reader, entry: Entry) -> Trial | Unanswered:
+def attempt_function(reader: Reader, entry: Entry) -> Attempt:
     roots = [Root("result", True, reader.source.names_of_results(entry))]
-    context = reader.context(
-        entry.name, reader.source.text_of(entry), ast.get_docstring(entry.node)
-    )
+    text, docstring = reader.source.text_of(entry), ast.get_docstring(entry.node)
+    return lambda call: reader.attempt(call, roots, reader.context(entry.name, text, docstring))
+
+
+def read_function(reader: Reader, entry: Entry) -> Trial | Unanswered:
     setups = [
         (
             ("result = list({})" if entry.yields else "result = {}").format(
@@ -40,9 +42,7 @@ def read_function(reader: Reader, entry: Entry) -> Trial | Unanswered:
         if binding.taking("X") or binding.taking("FILE")
         for arguments in spelled(binding, entry)
     ]
-    return first_that_runs(
-        reader, [entry], setups, lambda call: reader.attempt(call, roots, context), entry.name
-    )
+    return first_that_runs(reader, [entry], setups, attempt_function(reader, entry), entry.name)
 
 
 def spelled(binding: Binding, entry: Entry) -> list[str]:
@@ -63,55 +63,89 @@ def first_that_runs(
     setups: Sequence[tuple[str, list[Binding]]],
     attempt: Attempt,
     label: str,
-    usable: Callable[[Trial], bool] = lambda trial: trial.reading.shows_pca,
 ) -> Trial | Unanswered:
-    """The first way of calling that gives a PCA's outputs, whether or not they are right."""
+    """The first way of calling that gives a PCA's outputs, whether or not they are right. Only
+    a failure that rests on a guess lets the next way be tried."""
     text, module = reader.source.text_of(*entries), entries[0].statement.cell.module
     nodes = [node for entry in entries for node in (entry.node, *entry.work.functions)]
+    said = "a comment says rows" if prose.samples_in(text) == "rows" else None
     unanswered = Unanswered(label, None, False, tuple(entries))
-    unsure: Trial | None = None
+    failed: list[tuple[Trial, list[Binding]]] = []
     forms = forms_for(reader, entries, label)
     for number, (setup, bound) in enumerate(setups[:_MAX_BINDINGS]):
-        takes_k = next(filter(None, (binding.taking("k") for binding in bound)), None)
         for form in forms[: forms.index("array") + 1 if number else None]:
             outcome = settle(
                 attempt,
                 Call(module, setup, form=form, domain=reader.domain),
                 orientations=reader.orientations(text),
-                requests=requests(takes_k, text),
-                sizes=lambda: [] if number else sizes_written_in(nodes),  # noqa: B023
-                usable=usable,
+                requests=requests(_taking_k(bound), text),
+                sizes=list if number else lambda: sizes_written_in(nodes, reader.source.program),
             )
-            if isinstance(outcome, Trial) and usable(outcome):
-                # A parameter that only might be k, or a guess at a file's format, has rivals.
-                guessed = "saved(" in setup or (
-                    takes_k and takes_k.meaning != "count" and _ignores_k(outcome)
-                )
-                if (outcome.understood and not guessed) or outcome.passes:
-                    return outcome
-                if not guessed:
-                    return unsure if unsure and unsure.reading.shows_pca else outcome
-                if "saved(" in setup:
-                    reason = f"{label} reads a file, and refpca may have guessed its layout wrongly"
-                    outcome = outcome.assuming(Doubt(reason, "reading.call"))
-                unsure = (
-                    outcome
-                    if unsure is None or (outcome.understood and not unsure.understood)
-                    else unsure
-                )
-                break
-            if not number and isinstance(outcome, Trial):
-                unsure = unsure or _without_main_output(outcome, entries)
             if not number and form == forms[int(forms[0] == "lists")]:
                 crash = outcome if isinstance(outcome, Crash) else None
-                unanswered = Unanswered(
-                    label, crash, all(binding.certain for binding in bound), tuple(entries)
+                certain = all(binding.certain for binding in bound) and "saved(" not in setup
+                unanswered = Unanswered(label, crash, certain, tuple(entries))
+            if isinstance(outcome, Crash):
+                if outcome.kind not in FATAL:
+                    continue
+                return _least_doubtful(failed) or replace(
+                    unanswered, crash=outcome, certain=not number
                 )
-            if isinstance(outcome, Crash) and outcome.kind in FATAL:
-                return unsure or replace(unanswered, crash=outcome, certain=not number)
-            if isinstance(outcome, Trial):
+            if not outcome.reading.shows_pca:
+                if not number and (partial := _without_main_output(outcome, entries)):
+                    failed.append((partial, []))
                 break  # it ran, so the form is not the trouble
-    return unsure or unanswered
+            outcome = outcome if reader.settings.samples_in else against(outcome, said)
+            if outcome.passes:
+                return _after(failed, outcome)
+            assumed = _assumed(outcome, bound)
+            failed.append((outcome.assuming(*assumed), bound))
+            if not (assumed or (_ignores_k(outcome) and not _surely_k(outcome, bound))):
+                return _least_doubtful(failed) or unanswered
+            break
+    return _least_doubtful(failed) or unanswered
+
+
+def _taking_k(bound: Sequence[Binding]) -> Parameter | None:
+    return next(filter(None, (binding.taking("k") for binding in bound)), None)
+
+
+def _assumed(trial: Trial, bound: Sequence[Binding]) -> list[Doubt]:
+    doubts = [doubt for binding in bound for doubt in binding.assumed]
+    if "saved(" in trial.reading.call.setup:
+        reason = (
+            f"{trial.reading.label} reads a file, and refpca may have guessed its layout wrongly"
+        )
+        doubts.append(Doubt(reason, "reading.call"))
+    if any(binding.guesses for binding in bound):
+        reason = f"it is not clear how {trial.reading.label} is meant to be called"
+        doubts.append(Doubt(reason, "reading.call"))
+    return doubts
+
+
+def _surely_k(trial: Trial, bound: Sequence[Binding]) -> bool:
+    """Whether its name says so, or hints at it and its default is the width that comes back."""
+    k, width = _taking_k(bound), trial.observations[0].answer.width
+    return not k or k.meaning == "count" or (k.may_count and k.value == width)
+
+
+def _after(failed: Sequence[tuple[Trial, list[Binding]]], passing: Trial) -> Trial:
+    """A pass without k is in doubt if the parameter that was left out may be a k that it ignores."""
+    for trial, bound in failed if passing.reading.call.request == "own" else ():
+        k, width = _taking_k(bound), passing.observations[0].answer.width
+        if k and _ignores_k(trial) and (k.value == width or not (k.default or "read" in k.uses)):
+            reason = f"it keeps {width} components whatever {k.name} is, which may be meant as k"
+            return passing.leaving_out(Doubt(reason, "reading.call"))
+    return passing
+
+
+def _least_doubtful(failed: Sequence[tuple[Trial, list[Binding]]]) -> Trial | None:
+    def doubt(pair: tuple[Trial, list[Binding]]) -> tuple[bool, ...]:
+        trial, bound = pair
+        misread = trial.reading.shows_pca and _ignores_k(trial) and not _surely_k(trial, bound)
+        return not trial.reading.shows_pca, not trial.understood, misread
+
+    return min(failed, key=doubt)[0] if failed else None
 
 
 def _without_main_output(trial: Trial, entries: Sequence[Entry]) -> Trial | None:
@@ -157,49 +191,10 @@ def forms_for(reader: Reader, entries: Sequence[Entry], label: str) -> list[str]
     }
     possible: dict[str, object] = {
         "matrix": True,
-        "frame": attributes & TABLE_WORDS - {"cov"} or "pd" in uses or imports_pandas,
+        "frame": attributes & _TABLE_WORDS - {"cov"} or "pd" in uses or imports_pandas,
         "tensor": "torch" in uses,
         "lists": True,
     }
     return list(
         dict.fromkeys(form for table in (likely, possible) for form, fits in table.items() if fits)
     )
-
-
-def with_fraction(reader: Reader, trial: Trial, entries: Sequence[Entry]) -> list[Reading]:
-    """The same call with a fraction for k, if the code provides for one."""
-    reading = trial.reading
-    works = [entry.work for entry in entries]
-    accumulates = any("cumsum" in work.calls for work in works)
-    tests_k = any(
-        (
-            isinstance(node, ast.Compare)
-            and any(
-                isinstance(side, ast.Constant) and side.value == 1
-                for side in (node.left, *node.comparators)
-            )
-        )
-        or (isinstance(node, ast.Name) and node.id == "float")
-        for entry in entries
-        for function in (entry.node, *entry.work.functions)
-        for test in ast.walk(function)
-        if isinstance(test, ast.If)
-        for node in ast.walk(test.test)
-    )
-    if reading.call.request != "count" or not (accumulates and tests_k):
-        return []
-    call = replace(reading.call, request="fraction")
-    expressions = [output.expression for output in reading.outputs]
-    reply = reader.subject.run(call, trial.behaviour.probes.first, expressions)
-    sizes = [array.size for value in reply.values for array in value.arrays.values()]
-    if reply.crash or len(sizes) < len(expressions) or not all(sizes):
-        return []
-    return [
-        replace(
-            reading,
-            label=f"{reading.label}, with a fraction for k",
-            call=call,
-            unjudged=(),
-            remarks=(),
-        )
-    ]

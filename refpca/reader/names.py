@@ -17,7 +17,7 @@ _Table: TypeAlias = tuple[tuple[Meaning, str], ...]
 # In each table the first match decides.
 _VALUES: _Table = (
     ("other", r" (idx|ix|inds?|ord|order|perm|mse|rmse|iters?|acc|dist) |ind[ei][xc]"),
-    ("other", r" err|loss|resid|label|target|noise|elapsed|histor|accura"),
+    ("other", r" err|loss|resid|label|target| noise|elapsed|histor|accura"),
     ("reconstruction", r"re ?con|recov|restor|approx|invers|rebuil|decompress|decod|denois"),
     ("reconstruction", r"unproj|revert|backproj|chonggou|reverse transform| (rec|back|inv) "),
     ("reconstruction", r"(proj|transform)\w* revers"),
@@ -58,7 +58,7 @@ _WEAK_COUNT = re.compile(r"^ [dlmnpqr] $|dim|compon|num|count|keep|feat|size| (n
 _DATA = re.compile(r" (x|xs|a|df|mat|arr|array|input|rows|points|train|test) |dat|sampl|matri|imag")
 _PCA = re.compile(r"pca|(?<![a-z])(acp|klt|pc)(?![a-z])|princ|karhunen|hauptkomp|eigen ?face")
 _OTHER_METHOD = re.compile(
-    r" (lda|fld|fda|ica|zca|mds|lle|cca|pls|nmf|gmm|t ?sne|[kpr] ?pca|2 ?d ?pca|spca|svm|knn) "
+    r" (lda|fld|fda|ica|zca|mds|lle|cca|pls|nmf|gmm|t ?sne|(?<!top )[kpr] ?pca|2 ?d ?pca|spca|svm|knn) "
     r"|kernel|isomap|spectral|laplac|robust|sparse|probabilist|fisher|discrimin"
     r"|k ?means|factor analysis"
 )

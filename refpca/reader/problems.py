@@ -1,6 +1,7 @@
 """When nothing answers: is the submission broken, or is it refpca that cannot tell?"""
 
 import re
+import sys
 
 from refpca.engine.decide import Doubt
 from refpca.engine.process import LOST, TIME_LIMIT
@@ -8,10 +9,10 @@ from refpca.engine.records import Problem
 from refpca.engine.replies import Crash
 from refpca.engine.subject import Subject
 from refpca.reader.finding import Unanswered
-from refpca.reader.functions import TABLE_WORDS
-from refpca.reader.search import MAX_FEATURES, Reader
+from refpca.reader.search import FATAL, Reader
 from refpca.reader.source.program import Program, Unreadable
 from refpca.reader.source.script import script_of
+from refpca.spec.cases.classroom import suite
 
 _ENVIRONMENT = (
     "ModuleNotFoundError",
@@ -25,6 +26,12 @@ _ENVIRONMENT = (
 
 def syntax_error(unreadable: Unreadable) -> Problem:
     return Problem(f"SyntaxError: {unreadable.message}", place=unreadable.place)
+
+
+def cannot_be_read(unreadable: Unreadable) -> Problem | Doubt:
+    if unreadable.message.startswith("f-string") and sys.version_info < (3, 12):
+        return Doubt(f"{unreadable.place} may need Python 3.12. Grade it under that version.")
+    return syntax_error(unreadable)
 
 
 def obstacle_of(reader: Reader, unanswered: Unanswered) -> Problem | Doubt:
@@ -63,26 +70,29 @@ def obstacle_of(reader: Reader, unanswered: Unanswered) -> Problem | Doubt:
     if crash.kind in (TIME_LIMIT, LOST, "MemoryError"):
         script = unanswered.crash.call and script_of(unanswered.crash.call)
         return Problem(str(crash), place=place or defined_at or (script.place if script else None))
-    methods = [m for s in reader.source.classes.values() for m in reader.source.methods(s).values()]
-    refused: object = (
+    refused = (
         place and re.match(r"raise |assert ", place.text) and crash.kind != "NotImplementedError"
     )
-    # What it wanted was a table, or an object of its own, and not an array.
-    wanted = re.match(r"'(numpy.ndarray|int|float)' object has no attribute '(\w+)'", crash.message)
-    if wanted and (wanted[2] in TABLE_WORDS or any(e.name == wanted[2] for e in methods)):
-        refused = True
-    sizes = [
-        int(size) for size in re.findall(r"(?<![\w.])\d{2,9}(?![\w.])", place.text if place else "")
-    ]
-    if crash.kind in ("ValueError", "IndexError") and max(sizes, default=0) > MAX_FEATURES:
-        reason = f"{label} is written for data of one size{where}, too large for refpca to try"
-        return Doubt(reason, "reading.features")
-    declared = reader.settings.call is not None
-    if declared or (unanswered.certain and place and not refused):
+    its_own = unanswered.certain and place and not refused and got_its_data(unanswered.crash)
+    if reader.settings.call is not None or its_own:
         return Problem(str(crash), place=place or defined_at)
     return Doubt(
         f"{label} fails on every way that refpca tried to call it{where}: {crash}", "reading.call"
     )
+
+
+def got_its_data(crash: Crash) -> bool:
+    """Whether it failed for a reason of its own, and not for want of the data that it expects."""
+    if crash.kind in FATAL or not crash.call or crash.call.script:
+        return True
+    n, d = suite(0, crash.call.domain).probes.first.X.shape
+    sizes = {int(size) for size in re.findall(r"\b\d+\b", crash.message)}
+    if max(sizes, default=0) > n + 2 or (crash.kind == "IndexError" and n in sizes):
+        return False  # it is written for another size
+    shapes = {array.shape for array in crash.variables.values()}
+    mismatched = crash.kind == "ValueError" and re.search("broadcast|align|mismatch", crash.message)
+    misspelt = crash.message.startswith("module 'numpy") and "\n" not in crash.message
+    return bool(shapes & {(d, d), (n, n)} or mismatched or misspelt)
 
 
 def missing_from_machine(

@@ -81,9 +81,7 @@ def _read_block(
         )
     # A decomposition that nothing is projected on is a side calculation, if another goes further.
     found = [each for each in outcomes if isinstance(each, Finding)]
-    complete = [
-        each for each in found if each.readings[0].projects and not each.readings[0].ledger.left_out
-    ]
+    complete = [each for each in found if each.readings[0].projects and each.readings[0].shows_pca]
     return [*(complete or found)] or outcomes
 
 
@@ -94,14 +92,13 @@ def _sites(reader: Reader, flow: Flow, through: Entry | None) -> Iterator[int]:
         if not statement.is_definition and flow.writes[i]
     ]
     if through:
-        yield from (i for i in indices if through.node in flow.work(i).functions)
+        yield from (
+            i
+            for i in indices
+            if through.node in flow.work(i).functions and not flow.work(i).ready_made
+        )
         return
-    own = [i for i in indices if flow.work(i).decomposes]
-    own = [
-        i
-        for i in own
-        if not any(names.says_other_method(getattr(f, "name", "")) for f in flow.work(i).functions)
-    ]
+    own = [i for i in indices if flow.work(i).decomposes and not _is_other_method(flow, i)]
     by_hand = [
         i
         for i in indices
@@ -113,4 +110,10 @@ def _sites(reader: Reader, flow: Flow, through: Entry | None) -> Iterator[int]:
         if flow.statements[i].facts.calls & {"fit", "fit_transform"}
         and any(flow.work(j).ready_made for j in flow.feeding(i) | {i})
     ]
-    yield from own or by_hand[:2] or ([] if reader.source.has_own_work else fitted[:1])
+    # A solver of its own counts beside a library's, unless it only works on that one's results.
+    apart = [i for i in by_hand if i not in {*own, *flow.fed_by(own), *flow.feeding_any(own)}]
+    yield from [*own, *apart[:2]] or ([] if reader.source.has_own_work else fitted[:1])
+
+
+def _is_other_method(flow: Flow, index: int) -> bool:
+    return any(names.says_other_method(getattr(f, "name", "")) for f in flow.work(index).functions)

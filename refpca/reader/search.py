@@ -9,23 +9,26 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from refpca.engine.decide import Doubt, Ledger
 from refpca.engine.process import GAVE_UP, LOST, TIME_LIMIT
 from refpca.engine.reading import Call, Request
 from refpca.engine.replies import Crash
 from refpca.engine.subject import Subject
+from refpca.engine.wide import MAX_NARROW
 from refpca.reader import prose
-from refpca.reader.behaviour import Behaviour, Root, observe
+from refpca.reader.behaviour import Behaviour, Root, Value, observe
 from refpca.reader.entries import Source
+from refpca.reader.meaning.account import accounted
 from refpca.reader.meaning.interpret import interpret
 from refpca.reader.meaning.rows import Rows, sample_role
 from refpca.reader.meaning.shown import Context
 from refpca.reader.meaning.vectors import candidates_in
 from refpca.reader.settings import ReadingSettings
+from refpca.reader.sizes import Size
 from refpca.reader.trial import Trial
 from refpca.spec.cases.classroom import Domain, suite
 
-MAX_FEATURES = 64
-_MAX_SIZES = 3
+MAX_FEATURES = MAX_NARROW
 OVER_A_LIMIT = (TIME_LIMIT, GAVE_UP, LOST, "MemoryError")
 #: After one of these, trying other ways to call it would only use up the time.
 FATAL = (*OVER_A_LIMIT, "NameError", "ModuleNotFoundError", "NotImplementedError")
@@ -56,15 +59,35 @@ class Reader:
             behaviour = observe(self.subject, call, probes, [*roots, *stacked])
         if isinstance(behaviour, Crash):
             return behaviour.during(call)
-        return Trial(interpret(behaviour, context, tuple(judged)), behaviour)
+        trial = Trial(interpret(behaviour, context, tuple(judged)), behaviour)
+        if not trial.passes:
+            return trial
+
+        def repeats(value: Value) -> bool:
+            case = next(iter(value.raw))
+            again = self.subject.run(call, case, [value.path]).values
+            found = [array for each in again for array in each.arrays.values()]
+            return all(np.array_equal(each, value.raw[case], equal_nan=True) for each in found)
+
+        skipped = tuple(
+            f"{self.source.program.place_of(crash.code, crash.line)}, which only shows something "
+            f"and stopped with {crash.kind}"
+            for crash in behaviour.replies[probes.first].skipped
+        )
+        return accounted(trial, repeats, context.text).noting(Ledger(listed=skipped))
 
     def orientations(self, text: str) -> list[bool]:
         """Whether samples may be in columns, the likelier first."""
         if self.settings.samples_in:
             return [self.settings.samples_in == "columns"]
-        if prose.samples_in(text) == "rows":
-            return [False]
         return [True, False] if prose.hints_at_columns(text) else [False, True]
+
+
+def against(trial: Trial, said: str | None) -> Trial:
+    """What says that samples are in rows cannot rule out columns, but makes a pass doubtful."""
+    reason = f"{trial.reading.label} is right with samples in columns, but {said}"
+    contradicts = said and trial.reading.call.columns
+    return trial.leaving_out(Doubt(reason, "reading.samples_in")) if contradicts else trial
 
 
 Attempt = Callable[[Call], Trial | Crash]
@@ -76,7 +99,7 @@ def settle(
     *,
     orientations: Sequence[bool],
     requests: Sequence[Request],
-    sizes: Callable[[], list[int]] = list,
+    sizes: Callable[[], list[Size]] = list,
     usable: Callable[[Trial], bool] = lambda trial: trial.reading.shows_pca,
 ) -> Trial | Crash:
     """The first convention that passes, or else the one that explains the most."""
@@ -86,19 +109,13 @@ def settle(
     if (isinstance(best, Crash) and best.kind in FATAL) or call.domain.d:
         return best
     # Only a size that the source spells out is tried, or some slips would pass at d = 2 by luck.
-    for d in sizes_to_try(sizes()):
-        fixed = _best(
-            attempt, replace(call, domain=replace(call.domain, d=d)), orientations, requests, usable
-        )
+    for size in sizes():
+        fixed = _best(attempt, size.of(call), orientations, requests, usable)
         if isinstance(fixed, Trial) and usable(fixed):
             answered = isinstance(best, Trial) and usable(best) and best.answers_all
             if fixed.understood or (not answered and fixed.answers_all):
-                return fixed
+                return fixed.assuming(size.doubt)
     return best
-
-
-def sizes_to_try(written: Iterable[int]) -> list[int]:
-    return [size for size in written if size <= MAX_FEATURES][:_MAX_SIZES]
 
 
 def _best(
@@ -136,8 +153,8 @@ def _earns_place(trial: Trial, first: Trial | Crash) -> bool:
         return False
     if call.columns == likeliest.columns:
         return True
-    # These two mistakes are only the other orientation, seen in a mirror.
-    mirrored = trial.names("covariance-of-samples", "gram-not-mapped-back")
+    # These mistakes are only the other orientation, seen in a mirror.
+    mirrored = trial.names("covariance-of-samples", "gram-not-mapped-back", "row-mean")
     explains = trial.understood or "centering" in trial.diagnosis.sound
     return explains and not mirrored and not _contradicts_names(trial)
 

@@ -2,27 +2,26 @@
 
 import ast
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from refpca.engine.decide import Doubt
-from refpca.engine.reading import Call, Output, Request
+from refpca.engine.decide import Doubt, Ledger
+from refpca.engine.reading import Call, Output, Reading, Request
 from refpca.engine.replies import Crash, Reply
+from refpca.engine.wide import MAX_NARROW
 from refpca.reader import names
 from refpca.reader.behaviour import Root
 from refpca.reader.finding import Finding, Unanswered
-from refpca.reader.meaning.interpret import interpret
 from refpca.reader.meaning.shown import Context
-from refpca.reader.search import FATAL, MAX_FEATURES, OVER_A_LIMIT, Reader, settle
-from refpca.reader.sizes import sizes_written_in
+from refpca.reader.search import FATAL, OVER_A_LIMIT, Reader, against, settle
+from refpca.reader.sizes import MAX_ROWS, Size, sizes_written_in
 from refpca.reader.source.facts import facts_of, walk
 from refpca.reader.source.flow import Flow
 from refpca.reader.source.inlets import Inlet
 from refpca.reader.source.script import Script, cut_script, script_of
 from refpca.reader.trial import Trial
 from refpca.spec.cases.classroom import Domain, suite
-
-_MAX_DOMAINS, _MAX_ROWS = 8, 5000
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ class Site:
     def read(self) -> Finding | Unanswered:
         statement = self.flow.statements[self.site]
         label = f"{self.owner} ({statement.place})"
-        domain = Domain(d=len(self.inlets)) if self.inlets[0].column else self.reader.domain
+        domain = Size(d=len(self.inlets) if self.inlets[0].column else None)
         best = self._best(label, domain, self._orientations(None))
         shape, own_crash = None, None
         settled = isinstance(best, Trial) and best.passes and not best.reading.call.columns
@@ -45,7 +44,7 @@ class Site:
             shape, own_crash = self._own_data()
             if (orientations := self._orientations(shape)) != self._orientations(None):
                 best = self._best(label, domain, orientations)
-            for fixed in self._domains(shape, domain):
+            for fixed in self._sizes(shape, domain):
                 if isinstance(best, Trial) and best.understood and not best.names("wrong-divisor"):
                     break
                 again = self._best(label, fixed, orientations)
@@ -54,19 +53,24 @@ class Site:
                     and again.reading.shows_pca
                     and _improves(again, best, known=shape is not None)
                 ):
-                    best = again
+                    best = again if shape else again.assuming(fixed.doubt)
         if isinstance(best, Crash):
             same = own_crash is not None and (own_crash.code, own_crash.line) == (
                 best.code,
                 best.line,
             )
-            return Unanswered(label, best, same or best.kind in FATAL)
+            undefined = re.findall(r"name '(\w+)' is not", best.message)
+            elsewhere = any(set(undefined) & written for written in self.flow.writes)
+            return Unanswered(label, best, same or (best.kind in FATAL and not elsewhere))
         if not best.reading.shows_pca:
             return Unanswered(label, None, False)
-        best = _minding_the_rest(_doubted(self._with_other_projections(best)))
-        return Finding(label, (best.reading,), best)
+        is_table = self._forms()[0] == "frame" and not (shape or self._is_turned())
+        said = is_table and not self.reader.settings.samples_in
+        best = against(_doubted(best), "a table usually has them in rows" if said else None)
+        with_new_rows = self._with_new_rows(best)
+        return Finding(label, (_minding_the_rest(best, with_new_rows), *with_new_rows), best)
 
-    def _best(self, label: str, domain: Domain, orientations: list[bool]) -> Trial | Crash:
+    def _best(self, label: str, size: Size, orientations: list[bool]) -> Trial | Crash:
         outcomes: list[Trial | Crash] = []
         for script in self._scripts():
             context = self.reader.context(label, "\n".join(s.text for s in script.statements))
@@ -77,13 +81,13 @@ class Site:
                     script.statements[0].cell.module,
                     f"run = script({'Xc' if prepared else 'X'}, k)",
                     form=form,
-                    domain=domain,
+                    domain=self.reader.domain,
                     script=script,
                     given=(Output("centered", "Xc"),) if prepared else (),
                 )
                 outcome = settle(
                     partial(self._attempt, context=context),
-                    call,
+                    size.of(call),
                     orientations=orientations,
                     requests=requests,
                 )
@@ -99,34 +103,27 @@ class Site:
                 return outcome
         return next((each for each in reversed(outcomes) if isinstance(each, Trial)), outcomes[0])
 
-    def _with_other_projections(self, trial: Trial) -> Trial:
-        """A script may project twice, and a right way does not excuse a known mistake."""
-        chosen, script = trial.reading.output("scores"), script_of(trial.reading.call)
+    def _with_new_rows(self, trial: Trial) -> list[Reading]:
+        """The script again, with new rows for the other data that it projects."""
+        main, script = trial.reading, script_of(trial.reading.call)
         assert script
-        if chosen is None or not trial.passes:
-            return trial
-        products = {f"run.{name}" for index in script.products for name in script.captures[index]}
-        for path in trial.interpretation.values:
-            if path != chosen.expression and products.intersection(
-                re.findall(r"run\.\w+", path)[:1]
-            ):
-                context = replace(self.reader.context(trial.reading.label, ""), scores=path)
-                other = Trial(interpret(trial.behaviour, context), trial.behaviour)
-                if other.understood and other.names(
-                    "rows-for-columns", "sort-permutes-rows", "uncentered-projection"
-                ):
-                    if chosen.expression.startswith("run.shown_"):
-                        return other
-                    reason = (
-                        f"it projects twice, rightly in {chosen.expression} and wrongly in {path}"
-                    )
-                    return trial.leaving_out(Doubt(reason, "reading.outputs"))
-        return trial
+        if not trial.passes or main.call.given:
+            return []
+        script = self._cut(is_count=self._is_count if script.takes_k else None, new_rows=True)
+        if not any("__new__" in statement.facts.uses for statement in script.statements):
+            return []
+        call = replace(main.call, setup="run = script(X, k, Y)", script=script)
+        label = f"{main.label}, on new rows"
+        outcome = self._attempt(call, self.reader.context(label, ""))
+        if isinstance(outcome, Crash) or not outcome.reading.output("new_scores"):
+            return []
+        doubt = Doubt("refpca may have put new rows into the wrong variable", "reading.call")
+        return [replace(outcome.reading, chain=True, unjudged=(), ledger=Ledger(assumed=(doubt,)))]
 
     def _attempt(self, call: Call, context: Context) -> Trial | Crash:
         script = script_of(call)
         assert script
-        outcome = self.reader.attempt(call, [Root("run", False)], context)
+        outcome = self.reader.attempt(call, [Root("run", False, working=script.working)], context)
         if isinstance(outcome, Trial):
             reply = outcome.behaviour.replies[outcome.behaviour.probes.first]
             projected = outcome.reading.projects
@@ -136,29 +133,18 @@ class Site:
         return outcome
 
     def _scripts(self) -> list[Script]:
-        program = self.reader.source.program
-        bounds = {
-            n
-            for s in self.flow.statements
-            for node in walk(s.node)
-            if isinstance(node, ast.Slice)
-            for n in facts_of(node).uses
-        }
+        with_k = self._cut(is_count=self._is_count)
+        return [with_k, self._cut(is_count=None)] if with_k.takes_k else [with_k]
 
-        def is_count(name: str) -> bool:
-            return names.parameter_meaning(name) == "count" or (
-                names.may_be_count(name)
-                and name in bounds
-                and not names.says_features(name)
-                and name not in ("n", "m", "N")
-            )
+    @property
+    def _cut(self) -> Callable[..., Script]:
+        return partial(cut_script, self.reader.source.program, self.flow, self.site, self.inlets)
 
-        with_k = cut_script(program, self.flow, self.site, self.inlets, is_count=is_count)
-        return (
-            [with_k, cut_script(program, self.flow, self.site, self.inlets, is_count=None)]
-            if with_k.takes_k
-            else [with_k]
-        )
+    def _is_count(self, name: str) -> bool:
+        slices = (n for s in self.flow.statements if name in s.facts.uses for n in walk(s.node))
+        bounds = any(isinstance(n, ast.Slice) and name in facts_of(n).uses for n in slices)
+        hinted = names.may_be_count(name) and not names.says_features(name) and name not in "nmN"
+        return names.parameter_meaning(name) == "count" or (hinted and bounds)
 
     def _forms(self) -> list[str]:
         inlet = self.inlets[0]
@@ -171,16 +157,18 @@ class Site:
             return ["matrix", "array"]
         return ["array", "lists"]
 
+    def _is_turned(self) -> bool:
+        inlet = self.inlets[0]
+        upstream = self.flow.feeding(inlet.reader, facts_of(inlet.expression).uses)
+        return any(self.flow.work(i).attributes & {"T", "transpose"} for i in upstream)
+
     def _orientations(self, shape: tuple[int, int] | None) -> list[bool]:
         if self.reader.settings.samples_in:
             return [self.reader.settings.samples_in == "columns"]
-        inlet = self.inlets[0]
-        upstream = self.flow.feeding(inlet.reader, facts_of(inlet.expression).uses)
-        turned = any(self.flow.work(i).attributes & {"T", "transpose"} for i in upstream)
-        if inlet.column or (self._forms()[0] == "frame" and not turned):
+        if self.inlets[0].column:
             return [False]
         # A few long columns, or a few long rows, leave no doubt which are the features.
-        if shape and 2 * min(shape) <= max(shape) <= _MAX_ROWS and min(shape) <= 16:
+        if shape and 2 * min(shape) <= max(shape) <= MAX_ROWS and min(shape) <= 16:
             return [shape[0] < shape[1]]
         return [False, True]
 
@@ -210,32 +198,15 @@ class Site:
         both = [*sizes[0], len(self.inlets)]
         return ((int(both[0]), int(both[1])) if len(both) > 1 else None), crash
 
-    def _domains(self, shape: tuple[int, int] | None, domain: Domain) -> list[Domain]:
-        if shape and min(shape) <= MAX_FEATURES and max(shape) > min(shape) + 1:
+    def _sizes(self, shape: tuple[int, int] | None, known: Size) -> list[Size]:
+        if shape and min(shape) <= MAX_NARROW and max(shape) > min(shape) + 1:
             d, n = sorted(shape)
-            return [Domain(d=d), *([Domain(n, d)] if n <= _MAX_ROWS else [])]
-        nodes: list[ast.AST] = [s.node for s in self._scripts()[-1].statements]
-        sizes = (
-            [domain.d]
-            if domain.d
-            else [size for size in sizes_written_in(nodes) if size <= MAX_FEATURES][:3]
-        )
-        numbers = [n.value for root in nodes for n in walk(root) if isinstance(n, ast.Constant)]
-        counts = {
-            int(n) for n in numbers if isinstance(n, (int, float)) and 9 <= n <= _MAX_ROWS
-        } - {100}
-        rows = [n + extra for n in sorted(counts)[-2:] for extra in (0, 1)]
-        return [
-            Domain(n, d)
-            for n in (None, *rows)
-            for d in (domain.d, *sizes)
-            if (n, d) != (None, domain.d) and _is_tall(n, d)
-        ][:_MAX_DOMAINS]
-
-
-def _is_tall(rows: int | None, features: int | None) -> bool:
-    """Whether probes of this size have rows to spare. With no fixed width they have 6 features."""
-    return rows is None or rows > (features or 6) + 1
+            return [Size(d=d), *([Size(n, d)] if n <= MAX_ROWS else [])]
+        nodes = [statement.node for statement in self._scripts()[-1].statements]
+        written = sizes_written_in(nodes, self.reader.source.program)
+        if width := known.d or self.reader.domain.d:
+            return [Size(size.n, width) for size in written if size.n and not size.d]
+        return written
 
 
 def _improves(fixed: Trial, general: Trial | Crash, *, known: bool) -> bool:
@@ -277,29 +248,18 @@ def _doubted(trial: Trial) -> Trial:
     if in_solver_order and all(output.full for output in reading.outputs):
         reason = "it finds all the eigenvectors, in the solver's order, and picks none of them"
         return trial.unordered().leaving_out(Doubt(reason, "reading.outputs"))
-    # A script does not say which of its variables is its answer.
-    values, scores = trial.interpretation.values, reading.output("scores")
-    rivals = [path for path in reading.unjudged if values[path].meaning == "scores"]
-    if scores and rivals and not (trial.passes or trial.diagnosis.mistakes):
-        reason = f"{scores.expression} is not the scores, but {rivals[0]} may be"
-        return trial.assuming(Doubt(reason, "reading.outputs"))
     return trial
 
 
-def _minding_the_rest(trial: Trial) -> Trial:
-    """A pass is for review when a projection that was not run looks wrong."""
+def _minding_the_rest(trial: Trial, with_new_rows: list[Reading]) -> Reading:
+    """A projection that was not run is listed, and it keeps a fit alone from being `correct`."""
     reading, script = trial.reading, script_of(trial.reading.call)
     assert script
-    if reading.ledger.left_out:
-        return trial
-    if script.misspelt and not reading.projects:
-        place, name = script.misspelt
-        reason = f"its projection ({place}) cannot run, as nothing is called {name}"
-    elif script.recenters and not reading.call.given:
-        reason = (
-            "it also projects other rows, and seems to center them on their own mean "
-            f"({script.recenters}), which refpca could not run"
-        )
-    else:
-        return trial
-    return trial.leaving_out(Doubt(reason, "reading.outputs"))
+    crashes = trial.behaviour.replies[trial.behaviour.probes.first].crashes
+    failed = [s for s, crash in zip(script.statements, crashes, strict=False) if crash]
+    places = [statement.place for statement in failed if statement.facts.multiplies]
+    places += [] if with_new_rows else script.dropped
+    if places and not reading.projects:
+        reason = f"its projection ({places[0]}) does not run on refpca's data"
+        return reading.noting(Ledger(left_out=(Doubt(reason, "reading.outputs"),)))
+    return reading.noting(Ledger(listed=tuple(f"{place} was not run" for place in places)))

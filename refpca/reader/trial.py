@@ -1,5 +1,6 @@
 """Try a reading on the probes. This chooses between conventions; the grade comes later."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -64,6 +65,9 @@ class Trial:
 
     def noting(self, entries: Ledger) -> "Trial":
         return self._with(self.reading.noting(entries))
+
+    def listing(self, unjudged: Sequence[str]) -> "Trial":
+        return self._with(replace(self.reading, unjudged=tuple(unjudged)))
 
     def judging(self, output: Output) -> "Trial":
         """The same, with this as its one output."""

@@ -9,7 +9,8 @@ from refpca.reader.classes.methods import attempt_methods, with_required_methods
 from refpca.reader.classes.routes import other_routes, second_fit
 from refpca.reader.classes.setups import setups
 from refpca.reader.finding import Finding, Unanswered
-from refpca.reader.functions import first_that_runs, with_fraction
+from refpca.reader.functions import first_that_runs
+from refpca.reader.options import with_fraction, with_options
 from refpca.reader.search import Reader
 from refpca.reader.source.program import Statement
 from refpca.reader.trial import Trial
@@ -40,6 +41,7 @@ def _read(reader: Reader, layout: Layout) -> Finding | Unanswered:
         *other_routes(reader, layout, trial),
         *with_fraction(reader, trial, methods),
         *second_fit(layout, main),
+        *with_options(trial, layout.starters, attempt),
     )
     return Finding(layout.label, readings, trial, methods)
 

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Mapping
 from dataclasses import replace
 
+from refpca.engine.decide import Doubt, Ledger
 from refpca.engine.reading import Call, Output, Reading, renamed, variables_in
 from refpca.engine.replies import Crash
 from refpca.reader import contract, names
@@ -76,10 +77,21 @@ def with_required_methods(layout: Layout, trial: Trial) -> Reading:
             for expression in _calls(method, data, call)[:1]:
                 outputs[role] = Output(role, expression, transposed=call.columns)
     scores = outputs.get("scores")
-    if scores and variables_in(scores.expression) & {"X", "Xc"}:
+    refits = any(f"{m.callee}(" in scores.expression for m in layout.starters) if scores else False
+    if scores and variables_in(scores.expression) & {"X", "Xc"} and not refits:
         on_new = renamed(scores.expression, X="Y", Xc="Yc")
         outputs.setdefault("new_scores", replace(scores, role="new_scores", expression=on_new))
-    return replace(trial.reading, outputs=tuple(outputs.values()))
+    used = " ".join(
+        [call.setup, *trial.interpretation.values, *(o.expression for o in outputs.values())]
+    )
+    doubts = tuple(
+        Doubt(f"{method.name} looks like a part of the PCA, and gave nothing", "reading.call")
+        for method in layout.uses
+        if f"{method.callee}(" not in used and method.work.multiplies and not takes_fraction(method)
+        if _calls(method, "X", call)
+        and not ("scores" in outputs and names.meaning_of(method.name) is None)
+    )
+    return replace(trial.reading, outputs=tuple(outputs.values())).noting(Ledger(left_out=doubts))
 
 
 def _is_inverse(method: Entry) -> bool:

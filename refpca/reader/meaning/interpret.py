@@ -57,8 +57,7 @@ def interpret(
     unjudged = [
         value.path
         for value in shown.values
-        if (value.deliberate or value.shape)
-        and not any(np.array_equal(value.first, other.first) for other in used)
+        if not any(np.array_equal(value.first, other.first) for other in used)
     ]
     reading = Reading(
         context.label,

@@ -1,5 +1,6 @@
 """Which values are the scores and the reconstruction, and by which conventions."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -43,7 +44,7 @@ def read_reconstruction(draft: Draft) -> None:
     if rows is None:
         return
     output, value, call = rows.output("reconstruction"), rows.value, draft.shown.behaviour.call
-    if value.meaning != "reconstruction" and _is_residual(draft, rows):
+    if _is_residual(draft, rows):
         return
     # A working value may be from another k than the scores are, or be something else.
     fits = value.meaning == "reconstruction" and _has_width_of_scores(draft, rows)
@@ -56,7 +57,19 @@ def read_reconstruction(draft: Draft) -> None:
     may_lack_mean = not (had_mean and value.deliberate) or value.says("cent|std|scaled|norm")
     if may_lack_mean and negligible(rows.on(rows.case).mean(axis=0), value.first):
         output = replace(output, kind="centered")
+    elif _is_standardized(draft, rows) and not value.path.startswith("fitted."):
+        output = replace(output, kind="centered")
+        if not re.search("z.?score|standardi[sz]ed (units|space)", draft.context.docstring):
+            reason = f"{value.path} rebuilds the standardized data, and not the data itself"
+            draft.left_out.append(Doubt(reason, "reading.outputs"))
     draft.outputs["reconstruction"] = output
+
+
+def _is_standardized(draft: Draft, rows: Rows) -> bool:
+    """Whether it is in the units of the standardized data, and so blind to the data's own."""
+    probes, value = draft.shown.behaviour.probes, rows.value
+    is_centered = negligible(rows.on(rows.case).mean(axis=0), value.first)
+    return is_centered and value.same_on(probes.first, probes.stretched)
 
 
 def _whitened(draft: Draft, rows: Rows) -> Output | None:

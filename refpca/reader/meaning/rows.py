@@ -64,12 +64,12 @@ class Rows:
 
 def sample_role(rows: Rows, probes: Probes) -> SampleRole | None:
     value = rows.value
-    if value.meaning == "other" or value.shape not in ("n", "nk", "kn", "nd", "dn"):
+    if value.shape not in ("n", "nk", "kn", "nd", "dn"):
         return None
     if value.shape == "n":  # the scores for k = 1, or anything else that each sample has one of
         return "scores" if rows.is_affine and value.varies else None
     if not rows.full:
-        return "scores" if value.deliberate or value.varies else None
+        return "scores" if (value.deliberate and value.meaning != "other") or value.varies else None
     if probes.other_k in value.arrays and not value.same_on(probes.first, probes.other_k):
         return "reconstruction"
     if not np.isfinite(value.first).all() or not rows.is_affine:
@@ -88,6 +88,7 @@ def best_scores(candidates: list[Rows]) -> Rows | None:
             value.shape == "n",
             rows.full,
             not value.deliberate,
+            value.meaning == "other",
             value.deliberate and value.meaning != "scores",
         )
 

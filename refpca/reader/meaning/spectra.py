@@ -48,14 +48,15 @@ def read_spectrum(
 ) -> Spectrum | None:
     """`promised` says that the docstring calls whatever spectrum is returned variances."""
     meaning, cases = value.meaning, [case for case in cases if case in value.arrays]
-    if not cases or meaning in ("other", "reconstruction", "covariance", "centered", "mean"):
+    if not cases or (value.decimals == 0 and meaning != "ratios"):
         return None
     full, diagonal = value.shape not in ("k", "kk", ""), len(value.shape) == 2
     base = Output("variances", value.path, full=full, diagonal=diagonal)
     said_variances = meaning == "variances" or (promised and meaning is None and value.deliberate)
     if found := _best_match(value, cases, standardization, base):
         return _held_to_its_name(value, found, base, said_variances=said_variances)
-    if value.shape in ("n", "") or _describes_columns(value, cases):
+    named_otherwise = meaning in ("other", "reconstruction", "covariance", "centered", "mean")
+    if named_otherwise or value.shape in ("n", "") or _describes_columns(value, cases):
         return None
 
     # Its values are wrong for every role, so its name or its kind of wrongness must give one.
@@ -209,11 +210,3 @@ def _describes_columns(value: Value, cases: list[Case]) -> bool:
         np.ptp(X, axis=0),
     )
     return any(got.shape == s.shape and resembles(got, s * got[0] / s[0]) for s in statistics)
-
-
-def is_puzzling(value: Value, cases: list[Case]) -> bool:
-    """Whether it was returned with a spectrum's shape, and nothing says that it is not one."""
-    cases = [case for case in cases if case in value.arrays]
-    unnamed = all(len(name) <= 3 for name in value.names)
-    shaped = value.shape != "n" and is_vector(value) and bool(cases)
-    return value.deliberate and unnamed and shaped and not _describes_columns(value, cases)

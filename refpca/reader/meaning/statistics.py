@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from refpca.engine.convert import length_factor, variance_factor
-from refpca.engine.decide import Doubt
 from refpca.engine.reading import MAIN_ROLES, Output, variables_in
 from refpca.reader import prose
 from refpca.reader.meaning import spectra
@@ -33,13 +32,6 @@ def read_spectra(draft: Draft) -> None:
             best = min(reversed(options), key=_doubt)
             draft.outputs[role] = replace(best.output, unordered=_may_be_unordered(draft, best))
             draft.remarks += filter(None, [best.remark])
-    for value, spectrum in zip(values, found, strict=True):
-        stacked = any(f"np.ravel({value.path})" in o.expression for o in draft.outputs.values())
-        if spectrum is None and not stacked and spectra.is_puzzling(value, cases):
-            reason = (
-                f"{value.path} has the shape of the variances, but matches nothing and has no name"
-            )
-            draft.left_out.append(Doubt(reason, "reading.outputs"))
 
 
 def read_moments(draft: Draft) -> None:

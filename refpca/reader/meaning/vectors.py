@@ -32,9 +32,10 @@ class Vectors:
 
 
 def candidates_in(value: Value) -> list[Vectors]:
-    if value.meaning in ("other", "mean", "covariance") and not value.says("vec|compon"):
-        return []
     rows, columns = Vectors(value, False), Vectors(value, True)
+    named_otherwise = value.meaning in ("other", "mean", "covariance")
+    if named_otherwise and not (value.says("vec|compon") or rows.is_unit or columns.is_unit):
+        return []
     if value.shape == "d":  # k fixed at 1
         return [rows] if value.meaning in ("components", None) and rows.is_unit else []
     if value.shape == "dd":

@@ -1,7 +1,6 @@
 """Cut a runnable PCA out of top-level code: one decomposition, what feeds it, and what follows."""
 
 import ast
-import builtins
 import copy
 import re
 from collections.abc import Callable, Sequence
@@ -32,8 +31,8 @@ class Script:
         essential: The statements without which there is no decomposition.
         products: Those after it that multiply its results with the data.
         inlets: The expressions that were replaced by the data, and where they are read.
-        recenters: Where other rows, which are then projected, are centered on their own mean.
-        misspelt: Where a later product with the data has a name that nothing defines, and which.
+        working: The kept variables that its later statements build on.
+        dropped: The products of its results with other data, which it leaves out.
     """
 
     statements: tuple[Statement, ...]
@@ -44,8 +43,8 @@ class Script:
     inlets: tuple[str, ...]
     place: Place
     takes_k: bool
-    recenters: Place | None
-    misspelt: tuple[Place, str] | None
+    working: frozenset[str]
+    dropped: tuple[Place, ...]
 
     @cached_property
     def chunks(self) -> list[tuple[bytes, dict[str, str]]]:
@@ -65,6 +64,7 @@ class Script:
         for ours, plain in {
             "__data__": "data_in",
             "__k__": "k",
+            "__new__": "Y",
             "__frame__": "pd.DataFrame",
             "__import__('numpy')": "np",
         }.items():
@@ -101,13 +101,19 @@ def cut_script(
     *,
     is_count: Callable[[str], bool] | None,
     own_data: bool = False,
+    new_rows: bool = False,
 ) -> Script:
     """The script around the decomposition at `site`. With `is_count`, k is put in too. With
-    `own_data` nothing is put in, and `own_shape` holds the shape of the script's data."""
+    `own_data` nothing is put in, and `own_shape` holds the shape of the script's data. With
+    `new_rows`, other data that it projects is replaced too."""
     anchor = flow.statements[site]
     rewritten, new_site = _with_data(flow, site, inlets, own_data=own_data)
     if is_count:
         rewritten = [_with_k(statement, rewritten, is_count) for statement in rewritten]
+    if new_rows:
+        decomposition = rewritten[new_site]
+        rewritten = _with_new_rows(Flow(rewritten, flow.graph), new_site)
+        new_site = rewritten.index(decomposition)
     flow = Flow(rewritten, flow.graph)
     fed = {
         i
@@ -147,6 +153,7 @@ def cut_script(
         for i in following
         if flow.work(i).multiplies and any((i, name) in direct for name in flow.reads(i))
     ]
+    read = {(s, name) for i in chosen for name in flow.reads(i) for s in flow.sources(i, name)}
     position = {index: place for place, index in enumerate(order)}
     return Script(
         tuple(rewritten[i] for i in order),
@@ -161,8 +168,13 @@ def cut_script(
         tuple(inlet.text for inlet in inlets),
         anchor.place,
         any("__k__" in rewritten[i].facts.uses for i in chosen),
-        _recentering(flow, new_site, fed & essential),
-        _misspelling(program, flow, new_site, fed & essential),
+        frozenset(
+            key
+            for i, kept in zip(order, captures, strict=True)
+            for key, name in kept.items()
+            if (i, name) in read
+        ),
+        tuple(rewritten[i].place for i in _products_after(flow, new_site) if i not in chosen),
     )
 
 
@@ -333,37 +345,35 @@ def _following(program: Program, flow: Flow, site: int, essential: set[int]) -> 
     return following
 
 
-def _recentering(flow: Flow, site: int, fed: set[int]) -> Place | None:
-    others = {i for i, statement in enumerate(flow.statements) if not statement.is_definition}
-    others -= fed | flow.fed_by(fed)
-    centering = (i for i in others if flow.statements[i].facts.calls & {"mean", "fit_transform"})
-    for index in sorted(flow.fed_by([site]) & flow.fed_by(centering)):
-        if not (index > site and flow.work(index).multiplies):
-            continue
-        apart = sorted(flow.feeding(index) & others)
-        for i in apart:
-            facts = flow.statements[i].facts
-            averaged = flow.reads(i) - {"np", "numpy"} if "mean" in facts.calls else set()
-            subtracted = (j for j in apart if j >= i and flow.statements[j].facts.subtracts)
-            if "fit_transform" in facts.calls or any(averaged & flow.reads(j) for j in subtracted):
-                return flow.statements[i].place
-    return None
+def _products_after(flow: Flow, site: int) -> list[int]:
+    later = (i for i in sorted(flow.fed_by([site])) if i > site)
+    return [i for i in later if flow.work(i).multiplies and not flow.work(i).decomposes]
 
 
-def _misspelling(
-    program: Program, flow: Flow, site: int, fed: set[int]
-) -> tuple[Place, str] | None:
-    known = set(dir(builtins)).union(
-        *(s.facts.binds for s in (*program.statements, *flow.statements))
-    )
-    with_data = flow.fed_by(fed)
-    for index, statement in enumerate(flow.statements):
-        is_product = index > site and statement.facts.multiplies and not statement.is_definition
-        if is_product and "*" not in known and index in with_data:
-            unknown = sorted(name for name in statement.facts.uses - known if name[:2] != "__")
-            if unknown:
-                return statement.place, unknown[0]
-    return None
+def _with_new_rows(flow: Flow, site: int) -> list[Statement]:
+    """The block with `__new__` put in where other raw data is first centered or projected."""
+    statements, own = flow.statements, flow.feeding(site) | {site}
+    fed = flow.fed_by(i for i in own if "__data__" in statements[i].facts.uses)
+    loaded = {i for i, s in enumerate(statements) if loads(flow, i) or "__data__" in s.facts.uses}
+    raw = (loaded | flow.fed_by(loaded)) - fed
+    for product in _products_after(flow, site):
+        for index in sorted((flow.feeding(product) | {product}) - own):
+            work, reader = flow.work(index), statements[index]
+            if reader.is_definition or not (
+                work.summarizes or work.multiplies or reader.facts.subtracts
+            ):
+                continue
+            for name in sorted(reader.facts.uses - _indices_in(reader.node)):
+                source = next(flow.sources(index, name), None)
+                if source in raw and "__data__" not in statements[source].facts.uses:
+                    new = reader.replaced_by(at(reader.node, f"{name} = __new__"))
+                    return [*statements[:index], new, *statements[index:]]
+    return statements
+
+
+def _indices_in(node: ast.AST) -> set[str]:
+    picks = (each.slice for each in walk(node) if isinstance(each, ast.Subscript))
+    return set[str]().union(*(facts_of(each).uses for each in picks))
 
 
 def _loads_more(flow: Flow, index: int) -> bool:

@@ -75,7 +75,7 @@ def read_step(
             unclear = Doubt(
                 f"it is not clear how {entry.name} is meant to be called", "reading.call"
             )
-            best = outcome.assuming(unclear) if binding.guesses else outcome
+            best = outcome.assuming(*binding.assumed, *[unclear] * bool(binding.guesses))
     return best
 
 

@@ -1,8 +1,6 @@
 """Find the steps that come before a core, and those that come after it."""
 
-from refpca.engine.decide import Doubt, Ledger
-from refpca.engine.reading import Output, Reading
-from refpca.engine.replies import Crash
+from refpca.engine.decide import Doubt
 from refpca.reader import contract, names
 from refpca.reader.entries import Entry
 from refpca.reader.steps.calling import read_step
@@ -61,25 +59,20 @@ def add_later_steps(pipeline: Pipeline) -> None:
         likely = _likely_inputs(pipeline, entry)
         if likely is None or entry not in _helpers(pipeline):
             continue
-        role = names.meaning_of(entry.name)
+        role, takes = names.meaning_of(entry.name), {p.meaning for p in entry.parameters}
         trial = read_step(pipeline, entry, _LATER_ROLES, likely)
         if isinstance(trial, Trial):
             projects_back = role == "scores" and trial.reading.output("reconstruction")
             if trial.understood or projects_back or _is_named(entry, trial, role or ""):
                 pipeline.add(entry, _by_its_caller(pipeline, entry, trial))
-        elif isinstance(trial, Crash) and trial.call and role in order and _surely_a_step(entry):
-            reason = f"{entry.name} looks like a step, and fails however refpca calls it"
-            output = Output("scores" if role == "scores" else "reconstruction", "result")
-            doubt = Doubt(reason, "reading.call")
-            pipeline.readings.append(
-                Reading(
-                    entry.name,
-                    trial.call,
-                    (output,),
-                    pipeline.standardization,
-                    ledger=Ledger(assumed=(doubt,)),
-                )
-            )
+            elif trial.reading.projects and not entry.work.iterates:
+                pipeline.leave_out(f"{entry.name} may be a step, and is not a right one")
+        elif role in order and entry.work.multiplies and "components" in takes:
+            pipeline.leave_out(f"{entry.name} looks like a step, and refpca could not call it")
+    for entry in pipeline.reader.source.functions:
+        is_stub = not (entry.returns or entry.work.calls - {"NotImplementedError"})
+        if is_stub and names.meaning_of(entry.name) in order:
+            pipeline.leave_out(f"{entry.name} looks like a step, and is unfinished")
 
 
 def _helpers(pipeline: Pipeline) -> list[Entry]:
@@ -93,7 +86,6 @@ def _helpers(pipeline: Pipeline) -> list[Entry]:
         if entry.returns and entry.parameters and entry not in (*pipeline.entries, pipeline.core)
         if not (entry.work.decomposes or entry.work.ready_made)
         if not (names.says_driver(entry.name) or names.says_other_method(entry.name))
-        if names.meaning_of(entry.name) != "other"
         if not any(caller.reaches(entry) for caller in callers)
     ]
 
@@ -116,10 +108,6 @@ def _likely_inputs(pipeline: Pipeline, entry: Entry) -> list[str] | None:
 def _is_named(entry: Entry, trial: Trial, role: str) -> bool:
     """A function that is wrong in no known way is a step only if its name says so."""
     return names.meaning_of(entry.name) == role and trial.reading.output(role) is not None
-
-
-def _surely_a_step(entry: Entry) -> bool:
-    return entry.work.multiplies and any(p.meaning == "components" for p in entry.parameters)
 
 
 def _by_its_caller(pipeline: Pipeline, entry: Entry, trial: Trial) -> Trial:

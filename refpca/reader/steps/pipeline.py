@@ -1,9 +1,9 @@
 """The steps found so far, what they yield, and their chain."""
 
-import ast
 from copy import copy
 from dataclasses import dataclass, replace
 
+from refpca.engine.decide import Doubt, Ledger
 from refpca.engine.reading import (
     MAIN_ROLES,
     Call,
@@ -11,6 +11,7 @@ from refpca.engine.reading import (
     Reading,
     Request,
     Standardization,
+    renamed,
     variables_in,
 )
 from refpca.reader.contract import callers_transpose
@@ -35,7 +36,8 @@ class Known:
     own: str
 
 
-CENTERED = Known(Output("centered", "Xc"), "X - X.mean(axis=0)")
+CENTERED = Known(Output("centered", "Xc"), "(X - X.mean(axis=0))")
+_COLUMN_MEAN = "X.mean(axis=1, keepdims=True)"
 
 
 class Pipeline:
@@ -88,27 +90,39 @@ class Pipeline:
 
     def add(self, entry: Entry, trial: Trial, *, unsorted: bool = False) -> None:
         reading = trial.unordered().reading if unsorted else trial.reading
-        self.readings.append(reading)
+        scores, setup = reading.output("scores"), reading.call.setup
+        if scores and {"X", "mu", "W"} <= variables_in(setup):  # then it can take other rows
+            on_new = renamed(
+                scores.expression, result=renamed(setup.rpartition("result = ")[2], X="Y")
+            )
+            new_scores = replace(scores, role="new_scores", expression=on_new)
+            self.readings.append(replace(reading, outputs=(*reading.outputs, new_scores)))
+        else:
+            self.readings.append(reading)
         self.entries.append(entry)
         self._adopt_conventions(entry, trial)
 
         step = f"step{len(self._lines) + 1}"
         line = reading.call.setup.removeprefix(self.unsorted.setup)
-        self._lines.append(self._in_chain(line.replace("result =", f"{step} =", 1)))
-        raw_pairs = [line.replace("result =", "pairs =", 1)]
+        self._lines.append(self._in_chain(renamed(line, result=step)))
+        raw_pairs = [renamed(line, result="pairs")]
         for output in (*trial.interpretation.intermediates, *reading.outputs):
-            own = replace(output, expression=output.expression.replace("result", step))
+            own = replace(output, expression=renamed(output.expression, result=step))
             if output in reading.outputs and not output.unordered:
                 self._outputs[output.role] = own
             variable = VARIABLES.get(output.role)
             if variable and unsorted and output.unordered:
                 self.known[variable] = Known(None, own.expression)
-                raw_pairs.append(f"{variable} = {output.expression.replace('result', 'pairs')}")
+                raw_pairs.append(f"{variable} = {renamed(output.expression, result='pairs')}")
             elif variable:
                 given = replace(output, expression=variable, decimals=None, unordered=False)
                 self.known[variable] = Known(given, own.expression)
         if unsorted:
             self.unsorted = replace(reading.call, setup="".join(f"{each}\n" for each in raw_pairs))
+
+    def leave_out(self, reason: str) -> None:
+        doubt = Doubt(reason, "reading.call")
+        self.readings[-1] = self.readings[-1].noting(Ledger(left_out=(doubt,)))
 
     def chain(self) -> Reading | None:
         asked = {
@@ -146,10 +160,7 @@ class Pipeline:
 
     def _in_chain(self, source: str) -> str:
         """With each given variable replaced by the submission's own result."""
-        known = {"Xc": CENTERED} | self.known
-
-        class Own(ast.NodeTransformer):
-            def visit_Name(self, node: ast.Name) -> ast.expr:
-                return ast.parse(known[node.id].own, mode="eval").body if node.id in known else node
-
-        return ast.unparse(Own().visit(ast.parse(source)))
+        own = {name: known.own for name, known in ({"Xc": CENTERED} | self.known).items()}
+        if self.columns:
+            own = {n: text.replace("X.mean(axis=0)", _COLUMN_MEAN) for n, text in own.items()}
+        return renamed(source, **own)

@@ -1,0 +1,89 @@
+"""Account for every value that a passing call delivers and that no law judges."""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+
+from refpca.engine.decide import Doubt, Ledger
+from refpca.engine.recognition import recognized
+from refpca.reader.behaviour import Value
+from refpca.reader.meaning.rows import Rows
+from refpca.reader.meaning.vectors import candidates_in
+from refpca.reader.trial import Trial
+from refpca.spec.laws.tolerance import resembles
+from refpca.spec.laws.truth import truth_of
+
+#: The shapes in which a script's variable can be what its name claims.
+_CLAIMS = {
+    "scores": ("nk", "kn"), "reconstruction": ("nd", "dn"), "components": ("kd", "dk", "dd"),
+    "variances": ("k", "d"), "ratios": ("", "k", "d"),
+}  # fmt: skip
+
+
+def accounted(trial: Trial, repeats: Callable[[Value], bool], text: str) -> Trial:
+    """With a doubt for each result that is nothing that a PCA yields. `repeats` says whether a
+    second run gives the same value, which a stopwatch does not."""
+    reading, values = trial.reading, trial.interpretation.values
+    used = " ".join(output.expression for output in reading.outputs)
+    doubts, unjudged = [], []
+    for value in (values[path] for path in reading.unjudged if f"({path})" not in used):
+        if value.delivered and _is_one_too_few(trial, value, text):
+            doubts.append(f"{value.path} is one less than the number of components for its share")
+        elif not value.delivered or _is_plain(value):
+            unjudged.append(value.path)
+        elif not _is_right(trial, value):
+            unjudged.append(value.path)
+            if (not reading.call.script or _looks_like_a_result(value)) and repeats(value):
+                doubts.append(
+                    f"its PCA is right, but {value.path} is nothing that such a PCA yields"
+                )
+    left_out = tuple(Doubt(reason, "reading.outputs") for reason in doubts)
+    return trial.listing(unjudged).noting(Ledger(left_out=left_out))
+
+
+def _is_plain(value: Value) -> bool:
+    """Whether it is a count, an order, a constant, or a check that came to zero."""
+    first, *others = value.arrays.values()
+    whole = all(
+        resembles(1 + each - np.rint(each), np.ones_like(each)) for each in (first, *others)
+    )
+    constant = others and all(np.array_equal(first, each) for each in others)
+    return bool((whole and not (value.deliberate and len(value.shape) == 2)) or constant)
+
+
+def _is_right(trial: Trial, value: Value) -> bool:
+    widths = {seen.truth.case: seen.answer.width or 0 for seen in trial.observations}
+    arrays = {case: value.arrays[case] for case in widths if case in value.arrays}
+    kept = widths if value.deliberate else None
+    names = recognized(arrays, trial.reading.standardization, value.step, kept)
+    if value.says(r" (err|r?mse |loss)") and not value.shape:
+        return "error" in names
+    return any(names)
+
+
+def _looks_like_a_result(value: Value) -> bool:
+    """A script also prints what is no part of its PCA, such as a classifier's accuracy."""
+    if value.shape in _CLAIMS.get(value.meaning or "", ()):
+        return True
+    if value.shape in ("n", "nk", "kn", "nd", "dn"):
+        return bool(np.isfinite(value.first).all()) and Rows(value).is_affine
+    return any(vectors.is_unit for vectors in candidates_in(value))
+
+
+def _is_one_too_few(trial: Trial, value: Value, text: str) -> bool:
+    """Whether it is the index at which the ratios reach a share that the code spells out."""
+    if value.shape or not value.names:
+        return False
+    if re.search(rf"\b{re.escape(value.names[0])} *\+ *1\b", text):
+        return False
+    scaling = trial.reading.standardization.scaling
+    shares = {float(f"0.{digits}") for digits in re.findall(r"(?<!\d)0?\.([5-9]\d*)", text)}
+    short = [
+        {
+            float(np.sum(np.cumsum(truth_of(case, scaling).ratios) < share) - got)
+            for case, got in value.arrays.items()
+        }
+        for share in shares
+    ]
+    return {0} in short and {-1} not in short and len(set(map(float, value.arrays.values()))) > 1

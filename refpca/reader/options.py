@@ -1,0 +1,109 @@
+"""The other ways to call a PCA that its own code offers: a fraction for k, and its options."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from refpca.engine.decide import Doubt, Ledger
+from refpca.engine.reading import Reading
+from refpca.engine.replies import Crash
+from refpca.reader.binding import literals_for
+from refpca.reader.entries import Entry, Parameter
+from refpca.reader.search import Attempt, Reader
+from refpca.reader.source.facts import last_name
+from refpca.reader.trial import Trial
+
+_MOST = 6
+# A switch may ask for any of these, as `center=False` or `ascending=True` does.
+_ON_REQUEST = (
+    "no-centering",
+    "uncentered-projection",
+    "inverse-drops-mean",
+    "unsorted",
+    "ascending",
+)
+
+
+def with_options(trial: Trial, entries: Sequence[Entry], attempt: Attempt) -> Iterator[Reading]:
+    """The same call with each other value of a switch, or of a word that the code tests for."""
+    main = trial.reading
+    offered = [
+        (entry, parameter, value)
+        for entry in (entries if trial.passes else ())
+        for parameter in entry.parameters
+        for value in _values(entry, parameter)
+    ]
+    for entry, parameter, value in offered[:_MOST]:
+        setup = _passing(main.call.setup, entry, parameter, value)
+        if setup == main.call.setup:
+            continue
+        label = f"{main.label}, with {parameter.name}={value}"
+        outcome = attempt(replace(main.call, setup=setup))
+        if isinstance(outcome, Crash) or not outcome.reading.shows_pca:
+            continue
+        is_switch = value in ("True", "False")
+        if is_switch and outcome.names(*_ON_REQUEST):
+            continue
+        doubt = Doubt(f"{label} is not a PCA, and may not be meant to be one", "reading.call")
+        ledger = outcome.reading.ledger.settling("reading.whitened") + Ledger(assumed=(doubt,))
+        yield replace(
+            outcome.reading, label=label, chain=True, option=parameter.name, ledger=ledger
+        )
+
+
+def _values(entry: Entry, parameter: Parameter) -> list[str]:
+    is_switch = parameter.meaning == "flag" and "read" in parameter.uses
+    shown = ("False", "True") if is_switch else literals_for(entry, parameter)
+    return [each for each in dict.fromkeys(shown) if each != repr(parameter.value)]
+
+
+def _passing(setup: str, entry: Entry, parameter: Parameter, value: str) -> str:
+    tree, argument = ast.parse(setup), ast.parse(value, mode="eval").body
+    called = entry.statement.facts.binds if entry.name == "__init__" else {entry.name}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Call) and last_name(node.func) in called:
+            if (place := entry.parameters.index(parameter)) < len(node.args):
+                node.args[place] = argument
+            else:
+                others = [word for word in node.keywords if word.arg != parameter.name]
+                node.keywords = [*others, ast.keyword(parameter.name, argument)]
+    return ast.unparse(tree)
+
+
+def with_fraction(reader: Reader, trial: Trial, entries: Sequence[Entry]) -> list[Reading]:
+    """The same call with a fraction for k, if the code provides for one."""
+    reading = trial.reading
+    works = [entry.work for entry in entries]
+    accumulates = any("cumsum" in work.calls for work in works)
+    tests_k = any(
+        (
+            isinstance(node, ast.Compare)
+            and any(
+                isinstance(side, ast.Constant) and side.value == 1
+                for side in (node.left, *node.comparators)
+            )
+        )
+        or (isinstance(node, ast.Name) and node.id == "float")
+        for entry in entries
+        for function in (entry.node, *entry.work.functions)
+        for test in ast.walk(function)
+        if isinstance(test, ast.If)
+        for node in ast.walk(test.test)
+    )
+    if reading.call.request != "count" or not (accumulates and tests_k):
+        return []
+    call = replace(reading.call, request="fraction")
+    expressions = [output.expression for output in reading.outputs]
+    reply = reader.subject.run(call, trial.behaviour.probes.first, expressions)
+    sizes = [array.size for value in reply.values for array in value.arrays.values()]
+    if reply.crash or len(sizes) < len(expressions) or not all(sizes):
+        return []
+    return [
+        replace(
+            reading,
+            label=f"{reading.label}, with a fraction for k",
+            call=call,
+            unjudged=(),
+            remarks=(),
+        )
+    ]
