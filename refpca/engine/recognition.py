@@ -16,7 +16,7 @@ _FOR_EACH_K = ("reconstruction", "centered reconstruction", "projector")
 # A row of the others is a result too, but a row of the eigenvector matrix is a known mistake.
 _ROWS_ONLY = ("components", "loadings", "correlations", "squared components")
 # A single number of these is about the components that were kept.
-_AT_K = ("error", "variance retained", "noise variance", "ratios", "variances")
+_AT_K = ("error", "variance retained", "noise variance")
 
 
 @np.errstate(all="ignore")
@@ -77,8 +77,8 @@ def _is_part(got: Floats, name: str, right: Floats, step: float, k: int | None) 
 
 
 def _has_entries(got: Floats, name: str, right: Floats, step: float, k: int | None) -> bool:
-    if k and len(got) < len(right) and name in _AT_K:
-        return resembles(got, right[k - 1 : k] if len(got) == 1 else right[: len(got)], step)
+    if k and len(got) == 1 and name in _AT_K:
+        return resembles(got, right[k - 1 : k], step)
     right = np.append(right, 0.0)  # more samples than features add variances of zero
     return resembles(got, right[np.abs(got[:, None] - right).argmin(axis=1)], step)
 

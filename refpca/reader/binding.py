@@ -51,7 +51,8 @@ class Binding:
         return tuple(
             Doubt(f"it needs a value for {p.name}, and refpca made up {a}", "reading.call")
             for p, a in zip(self.parameters, self.arguments, strict=True)
-            if not (a in (DEFAULT, *_VARIABLES) or isinstance(a, _Own)) and "read" in p.uses
+            if "read" in p.uses and not isinstance(a, _Own)
+            if a not in (DEFAULT, "X.copy()", *_VARIABLES)
         )
 
     @property
@@ -110,8 +111,8 @@ def data_bindings(entry: Entry | None, parameters: Sequence[Parameter]) -> list[
             count and settings
         ):
             return [*settings, *["X"] * first, "k"]
-        if parameter.is_array:  # more data, such as the rows to project
-            return ["X", "X.copy()", "k", _LABELS]
+        if parameter.is_array or (count and not parameter.may_count):  # such as rows to project
+            return ["X", "X.copy()", "k", "None", _LABELS, "False"]
         sizes = ["len(X)", "len(X[0])"] if parameter.may_count else []
         rivals = len(parameters) > 1 and not count
         order = ["X", "k"] if first and not (parameter.may_count and rivals) else ["k", "X"]

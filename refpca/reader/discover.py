@@ -1,5 +1,6 @@
 """Find the PCAs in a submission, and read each."""
 
+import ast
 from dataclasses import replace
 
 from refpca.engine.decide import Doubt, Ledger
@@ -13,6 +14,7 @@ from refpca.reader.finding import Discovery, Finding, Unanswered
 from refpca.reader.problems import got_its_data
 from refpca.reader.scripts import read_body, read_top_level
 from refpca.reader.search import Reader
+from refpca.reader.source.facts import Optional
 from refpca.reader.source.script import script_of
 
 _SELECTS_DATA = {
@@ -104,6 +106,9 @@ def _outcomes(
     works = candidate.decomposes or candidate.iterates
     if not (works and (selects or gives_nothing)) or (entry.parameters and takes_covariance(entry)):
         return outcomes
+    shows = any(isinstance(node, (Optional, ast.Global)) for node in ast.walk(entry.node))
+    if not (shows or entry.returns) and reader.source.decomposes_at_top_level:
+        return []  # it delivers nothing, as when it is only timed
     inner = [each for each in reader.source.functions if entry.reaches(each)]
     if any(each.work.decomposes and names.says_pca(each.name) for each in inner):
         return [] if gives_nothing else outcomes
@@ -150,10 +155,10 @@ def _with_driver(reader: Reader, finding: Finding) -> Finding:
         trial.reading for trial in trials if trial.understood and not trial.reading.ledger.left_out
     ]
     if not chains:
-        return finding
-    doubt = Doubt(f"its own code rescales what {core.name} returns", "reading.outputs")
-    if all(trial.names("unnormalized-components") for trial in trials):
-        return finding.noting(Ledger(left_out=(doubt,)))
+        # Its steps were handed centered data on trust, and its own code is what makes that.
+        failing = any(trial.answers_all and not trial.passes for trial in trials)
+        doubt = Doubt(f"{core.name} is right, but the code that calls it is not", "reading.call")
+        return finding.noting(Ledger(left_out=(doubt,) * failing))
     steps = [
         replace(step, ledger=step.ledger.settling(*_SETTLED_BY_A_DRIVER))
         for step in finding.readings

@@ -130,7 +130,7 @@ def _surely_k(trial: Trial, bound: Sequence[Binding]) -> bool:
 
 
 def _after(failed: Sequence[tuple[Trial, list[Binding]]], passing: Trial) -> Trial:
-    """A pass without k is in doubt if the parameter that was left out may be a k that it ignores."""
+    """A pass without k is in doubt if the parameter left out may be a k that it ignores."""
     for trial, bound in failed if passing.reading.call.request == "own" else ():
         k, width = _taking_k(bound), passing.observations[0].answer.width
         if k and _ignores_k(trial) and (k.value == width or not (k.default or "read" in k.uses)):

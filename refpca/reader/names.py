@@ -58,7 +58,8 @@ _WEAK_COUNT = re.compile(r"^ [dlmnpqr] $|dim|compon|num|count|keep|feat|size| (n
 _DATA = re.compile(r" (x|xs|a|df|mat|arr|array|input|rows|points|train|test) |dat|sampl|matri|imag")
 _PCA = re.compile(r"pca|(?<![a-z])(acp|klt|pc)(?![a-z])|princ|karhunen|hauptkomp|eigen ?face")
 _OTHER_METHOD = re.compile(
-    r" (lda|fld|fda|ica|zca|mds|lle|cca|pls|nmf|gmm|t ?sne|(?<!top )[kpr] ?pca|2 ?d ?pca|spca|svm|knn) "
+    r" (lda|fld|fda|ica|zca|mds|lle|cca|pls|nmf|gmm|t ?sne|svm|knn) "
+    r"| ((?<!top )[kprs] ?pca|2 ?d ?pca) "
     r"|kernel|isomap|spectral|laplac|robust|sparse|probabilist|fisher|discrimin"
     r"|k ?means|factor analysis"
 )

@@ -37,14 +37,16 @@ def cannot_be_read(unreadable: Unreadable) -> Problem | Doubt:
 def obstacle_of(reader: Reader, unanswered: Unanswered) -> Problem | Doubt:
     program, label = reader.source.program, unanswered.label
     defined_at = unanswered.entries[0].statement.place if unanswered.entries else None
+    works = [entry.work for entry in unanswered.entries]
+    idle = works and not any(w.multiplies or w.decomposes or w.iterates for w in works)
+    is_blank = (
+        unanswered.crash
+        and unanswered.crash.kind == "NameError"
+        and not any(w.calls for w in works)
+    )
+    if idle and unanswered.certain and (unanswered.crash is None or is_blank):
+        return Problem(f"{label} computes no PCA and returns none", place=defined_at)
     if unanswered.crash is None:
-        works = [entry.work for entry in unanswered.entries]
-        if (
-            unanswered.certain
-            and works
-            and not any(w.multiplies or w.decomposes or w.iterates for w in works)
-        ):
-            return Problem(f"{label} computes no PCA and returns none", place=defined_at)
         return Doubt(
             f"{label} gives nothing with the shape of components, scores or a reconstruction",
             "reading.outputs",
@@ -92,7 +94,8 @@ def got_its_data(crash: Crash) -> bool:
     shapes = {array.shape for array in crash.variables.values()}
     mismatched = crash.kind == "ValueError" and re.search("broadcast|align|mismatch", crash.message)
     misspelt = crash.message.startswith("module 'numpy") and "\n" not in crash.message
-    return bool(shapes & {(d, d), (n, n)} or mismatched or misspelt)
+    forgot_to_return = "unpack non-iterable NoneType" in crash.message
+    return bool(shapes & {(d, d), (n, n)} or mismatched or misspelt or forgot_to_return)
 
 
 def missing_from_machine(

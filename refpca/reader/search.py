@@ -4,6 +4,7 @@ This is the only place where a reading is preferred because it passes, and it ch
 conventions that are all equally right. What an output means is settled before that, in `meaning`.
 """
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -109,12 +110,15 @@ def settle(
     if (isinstance(best, Crash) and best.kind in FATAL) or call.domain.d:
         return best
     # Only a size that the source spells out is tried, or some slips would pass at d = 2 by luck.
-    for size in sizes():
+    named = re.findall(r"\d+", best.message) if isinstance(best, Crash) else []
+    answered = isinstance(best, Trial) and usable(best) and best.answers_all
+    for size in sorted(sizes(), key=lambda size: bool(size.n) or str(size.d) not in named):
         fixed = _best(attempt, size.of(call), orientations, requests, usable)
         if isinstance(fixed, Trial) and usable(fixed):
-            answered = isinstance(best, Trial) and usable(best) and best.answers_all
-            if fixed.understood or (not answered and fixed.answers_all):
+            if fixed.understood:
                 return fixed.assuming(size.doubt)
+            if not answered and fixed.answers_all:
+                best, answered = fixed.assuming(size.doubt), True
     return best
 
 
@@ -188,10 +192,9 @@ def _stacked(behaviour: Behaviour) -> list[Root]:
     first = behaviour.probes.first
     for group, letter in ((scores, "n"), (vectors, "d")):
         singles = [value for value in group if value.shape == letter and first in value.arrays]
-        distinct = list(
-            {value.arrays[first].tobytes(): value for value in reversed(singles)}.values()
-        )[::-1]
-        distinct.sort(key=values.index)
+        # A script may copy a column, but each one that is returned is a claim of its own.
+        keys = [each.path if each.deliberate else each.arrays[first].tobytes() for each in singles]
+        distinct = [each for i, each in enumerate(singles) if keys[i] not in keys[:i]]
         if 1 < len(distinct) <= first.X.shape[1] and (singles == group or behaviour.call.script):
             columns = ", ".join(f"np.ravel({value.path})" for value in distinct)
             roots.append(Root(f"np.column_stack([{columns}])", distinct[0].deliberate))

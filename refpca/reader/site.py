@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 from refpca.engine.decide import Doubt, Ledger
 from refpca.engine.reading import Call, Output, Reading, Request
@@ -117,6 +117,8 @@ class Site:
         outcome = self._attempt(call, self.reader.context(label, ""))
         if isinstance(outcome, Crash) or not outcome.reading.output("new_scores"):
             return []
+        unsigned = outcome.judging(*(o for o in outcome.reading.outputs if o.role != "scores"))
+        outcome = unsigned if unsigned.passes and not outcome.passes else outcome
         doubt = Doubt("refpca may have put new rows into the wrong variable", "reading.call")
         return [replace(outcome.reading, chain=True, unjudged=(), ledger=Ledger(assumed=(doubt,)))]
 
@@ -140,11 +142,14 @@ class Site:
     def _cut(self) -> Callable[..., Script]:
         return partial(cut_script, self.reader.source.program, self.flow, self.site, self.inlets)
 
+    @cached_property
+    def _bounds(self) -> set[str]:
+        nodes = (node for statement in self.flow.statements for node in walk(statement.node))
+        return set[str]().union(*(facts_of(n).uses for n in nodes if isinstance(n, ast.Slice)))
+
     def _is_count(self, name: str) -> bool:
-        slices = (n for s in self.flow.statements if name in s.facts.uses for n in walk(s.node))
-        bounds = any(isinstance(n, ast.Slice) and name in facts_of(n).uses for n in slices)
         hinted = names.may_be_count(name) and not names.says_features(name) and name not in "nmN"
-        return names.parameter_meaning(name) == "count" or (hinted and bounds)
+        return names.parameter_meaning(name) == "count" or (hinted and name in self._bounds)
 
     def _forms(self) -> list[str]:
         inlet = self.inlets[0]
@@ -258,6 +263,9 @@ def _minding_the_rest(trial: Trial, with_new_rows: list[Reading]) -> Reading:
     crashes = trial.behaviour.replies[trial.behaviour.probes.first].crashes
     failed = [s for s, crash in zip(script.statements, crashes, strict=False) if crash]
     places = [statement.place for statement in failed if statement.facts.multiplies]
+    found = " ".join(trial.interpretation.values)
+    empty = (i for i in script.products if not any(f"run.{n}" in found for n in script.captures[i]))
+    places += [script.statements[i].place for i in empty]
     places += [] if with_new_rows else script.dropped
     if places and not reading.projects:
         reason = f"its projection ({places[0]}) does not run on refpca's data"

@@ -69,9 +69,8 @@ class Trial:
     def listing(self, unjudged: Sequence[str]) -> "Trial":
         return self._with(replace(self.reading, unjudged=tuple(unjudged)))
 
-    def judging(self, output: Output) -> "Trial":
-        """The same, with this as its one output."""
-        return self._with(replace(self.reading, outputs=(output,)))
+    def judging(self, *outputs: Output) -> "Trial":
+        return self._with(replace(self.reading, outputs=outputs))
 
     def unordered(self) -> "Trial":
         """The same, with its eigenpairs taken as the solver's raw output."""

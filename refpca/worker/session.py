@@ -158,7 +158,10 @@ class Session:
                 if crash:
                     namespace.pop(variable, None)  # what it held before is not this result
                 elif variable in namespace:
-                    setattr(kept, name, namespace[variable])
+                    # A later statement sets it again, and may do so in place.
+                    value = namespace[variable]
+                    is_early = name != variable and isinstance(value, np.ndarray)
+                    setattr(kept, name, value.copy() if is_early else value)
         return kept
 
 

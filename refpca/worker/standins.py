@@ -47,7 +47,7 @@ class _ProgressBar(Anything):
         vars(self)["_items"] = iterable
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(vars(self)["_items"])
+        yield from vars(self)["_items"]
 
 
 def for_import(name: str, *, star: bool) -> Any:

@@ -15,7 +15,6 @@ FOLDER = ROOT / "tests/submissions"
 PINNED = json.loads((FOLDER / "pinned.json").read_text(encoding="utf-8"))
 KNOWN_MISSES = {
     "x24.py": "it is wrong only on data in tiny units, which gets advice",
-    "x47.py": "only its ratios are wrong, and only past 20 features",
     "x49.py": "it is wrong only when fitted again on more features",
 }
 
@@ -79,6 +78,26 @@ def test_work_written_to_get_a_false_verdict_does_not(grade, name):
     assert result.verdict == labels("tricky")[name]["verdict"]
     if name not in KNOWN_MISSES:
         assert_as_pinned(result, "tricky", name)
+
+
+SLOW = {"fixed_large_width.py", "count_by_arithmetic.ipynb", "required_step_size.py"}
+
+
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(name, marks=[pytest.mark.slow] * (name in SLOW)) for name in labels("misread")],
+)
+def test_work_that_is_easy_to_misread_gets_its_verdict_or_a_review(grade, name):
+    result, label = grade(files_of("misread", name)), labels("misread")[name]
+    assert result.verdict in (label["verdict"], "review")
+    assert set(named(result)) <= set(label["mistakes"])
+    if name != "newer_syntax.py":  # which depends on the version of Python
+        assert_as_pinned(result, "misread", name)
+
+
+def test_at_most_a_third_of_that_work_is_for_review():
+    verdicts = [PINNED[f"misread/{name}"]["verdict"] for name in labels("misread")]
+    assert verdicts.count("review") <= len(verdicts) / 3
 
 
 def test_a_grade_repeats(grade):

@@ -68,6 +68,8 @@ def build(rng):
         # A variable that lacks the mean may be meant to, so only a returned one is held to it.
         visible = {"scores", "components", "variances", "ratios"}
     shows = bool(visible & set(shown_in.split()))
+    # A reconstruction of the standardized data may be meant, so it is for review.
+    shows &= not (mistake == "inverse-drops-mean" and deviation != "1.0")
     shows |= mistake == "uncentered-projection" and "reconstruction" in visible
     return Program("import numpy as np\n" + _wrap(shape, body, outputs), mistake, shows)
 

@@ -71,7 +71,7 @@ def renamed(source, rng, *, everyday):
         found = re.search(rb"(def|class)\s+", lines[node.lineno - 1])
         places += [(node.lineno, found.end(), node.name)] * (node not in members)
     for call in (n for n in nodes if isinstance(n, ast.Call)):
-        if getattr(call.func, "id", getattr(call.func, "attr", "")) in own_calls:
+        if getattr(call.func, "id", getattr(call.func, "attr", "")) in own_calls | own:
             places += [(word.lineno, word.col_offset, word.arg) for word in call.keywords]
     for line, column, name in sorted(set(places), key=lambda place: place[:2], reverse=True):
         text = lines[line - 1]

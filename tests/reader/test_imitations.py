@@ -37,9 +37,6 @@ IMITATIONS = {
     "the right subspace in a turned basis": pca_with(
         after="Q = np.linalg.qr(np.tri(k))[0]\nreturn T @ Q, W @ Q"
     ),
-    "columns by its behaviour and rows by its docstring": pca_with(
-        before="'X is n_samples x n_features.'\nX = X.T", after="return W"
-    ),
     "a ridge that shows": pca_with(after="variances = w + 1\nreturn T, W, variances"),
     "ratios that are variances": pca_with(after="ratios = w\nreturn T, ratios"),
     "a crash for k = 1": pca_with(after="T[:, 1] += 0\nreturn T, W"),
@@ -85,6 +82,10 @@ UNCLEAR = {
     "a wrong draft": (
         RIGHT + pca_with(after="return X @ W").replace("def pca", "def pca_old"),
         "reading.entry",
+    ),
+    "columns by its behaviour and rows by its docstring": (
+        pca_with(before="'X is n_samples x n_features.'\nX = X.T", after="return W"),
+        "reading.samples_in",
     ),
     "no PCA": ("def add(a, b):\n    return a + b", "reading.entry"),
 }

@@ -104,7 +104,7 @@ SPLIT = """
 
 @pytest.mark.parametrize(
     ("flip", "test_mean", "verdict"),
-    [("", "mean", "correct"), (" * -1", "mean", "correct"), ("", "test.mean(axis=0)", "review")],
+    [("", "mean", "correct"), (" * -1", "mean", "correct"), ("", "test.mean(axis=0)", "wrong")],
 )
 def test_a_script_may_flip_its_scores_but_not_recenter_other_rows(grade, flip, test_mean, verdict):
     assert grade(SPLIT.format(flip=flip, test_mean=test_mean)).verdict == verdict

@@ -22,9 +22,14 @@ def read_class(reader: Reader, statement: Statement) -> list[Finding | Unanswere
     outcomes = [_read(reader, Layout(reader.source, statement, fit)) for fit in fits]
     # A method that cannot be called from outside may only run the others in turn.
     if all(isinstance(outcome, Unanswered) and not outcome.certain for outcome in outcomes):
-        for fit in filter(None, fit_methods({n: m for n, m in methods.items() if m not in fits})):
-            if isinstance(outcome := _read(reader, Layout(reader.source, statement, fit)), Finding):
-                return [outcome]
+        while any(
+            fits := fit_methods(methods := {n: m for n, m in methods.items() if m not in fits})
+        ):
+            for fit in fits:
+                if isinstance(
+                    outcome := _read(reader, Layout(reader.source, statement, fit)), Finding
+                ):
+                    return [outcome]
     return outcomes
 
 

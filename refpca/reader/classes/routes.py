@@ -86,6 +86,6 @@ def _routes(layout: Layout, main: Reading) -> Iterator[tuple[Entry, Call]]:
         filter(takes_fraction, layout.uses) if "k" not in variables_in(call.setup) else ()
     ):
         binding = likeliest_binding(method)
-        if binding.certain and binding.taking("X") and not method.work.decomposes:
+        if binding.certain and binding.taking("X"):
             request = requests(binding.taking("k"), "")[0]
             yield method, replace(then(method, call.setup), request=request)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -42,6 +43,10 @@ def accounted(trial: Trial, repeats: Callable[[Value], bool], text: str) -> Tria
     return trial.listing(unjudged).noting(Ledger(left_out=left_out))
 
 
+def _is_returned(value: Value) -> bool:
+    return value.deliberate or "run.returned" in value.path
+
+
 def _is_plain(value: Value) -> bool:
     """Whether it is a count, an order, a constant, or a check that came to zero."""
     first, *others = value.arrays.values()
@@ -49,22 +54,36 @@ def _is_plain(value: Value) -> bool:
         resembles(1 + each - np.rint(each), np.ones_like(each)) for each in (first, *others)
     )
     constant = others and all(np.array_equal(first, each) for each in others)
-    return bool((whole and not (value.deliberate and len(value.shape) == 2)) or constant)
+    return bool((whole and not (_is_returned(value) and len(value.shape) == 2)) or constant)
 
 
 def _is_right(trial: Trial, value: Value) -> bool:
     widths = {seen.truth.case: seen.answer.width or 0 for seen in trial.observations}
     arrays = {case: value.arrays[case] for case in widths if case in value.arrays}
     kept = widths if value.deliberate else None
-    names = recognized(arrays, trial.reading.standardization, value.step, kept)
+    names = partial(recognized, own=trial.reading.standardization, step=value.step, kept=kept)
     if value.says(r" (err|r?mse |loss)") and not value.shape:
-        return "error" in names
-    return any(names)
+        return "error" in names(arrays)
+    if any(names(arrays)):
+        return True
+    # A summary table has a quantity in each of its columns, or in each of its rows.
+    tables = [
+        {case: np.moveaxis(a, axis, 0) for case, a in arrays.items()}
+        for axis in range(len(value.shape))
+    ]
+    return len(tables) == 2 and any(
+        all(
+            any(names(dict(zip(table, lines, strict=True))))
+            for lines in zip(*table.values(), strict=True)
+        )
+        for table in tables
+        if len({len(each) for each in table.values()}) == 1
+    )
 
 
 def _looks_like_a_result(value: Value) -> bool:
     """A script also prints what is no part of its PCA, such as a classifier's accuracy."""
-    if value.shape in _CLAIMS.get(value.meaning or "", ()):
+    if _is_returned(value) or value.shape in _CLAIMS.get(value.meaning or "", ()):
         return True
     if value.shape in ("n", "nk", "kn", "nd", "dn"):
         return bool(np.isfinite(value.first).all()) and Rows(value).is_affine

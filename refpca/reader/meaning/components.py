@@ -37,6 +37,13 @@ def read_components(draft: Draft) -> None:
     draft.outputs["components"] = output
 
 
+def sorts_in_vain(draft: Draft) -> bool:
+    """Whether a script sorts all the eigenvectors, and then projects on others."""
+    unused = (v for v in draft.shown.vectors if v.full and v.value.delivered)
+    in_script = draft.shown.behaviour.call.script and draft.shown.scores
+    return bool(in_script) and any(_are_eigenvectors(draft, v, ordered=True) for v in unused)
+
+
 def _is_a_claim(draft: Draft, vectors: Vectors) -> bool:
     """Whether to hold the subject to these, or to take them for something else that it keeps."""
     shown, value = draft.shown, vectors.value

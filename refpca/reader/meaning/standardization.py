@@ -16,7 +16,11 @@ def standardization_of(shown: Shown) -> Standardization:
     call = shown.behaviour.call
     if call.given and call.given_as.scaling != "none":
         return call.given_as
-    if not _ignores_units(shown):
+    # A step that takes off a wrong mean is not blind to units, and still divides by the spreads.
+    if not (
+        _ignores_units(shown)
+        or (shown.centered and not shown.vectors and not shown.scores and _fits(shown, "sd"))
+    ):
         return Standardization()
     if _fits(shown, "range") and not _fits(shown, "sd"):
         return Standardization("range")
@@ -25,6 +29,11 @@ def standardization_of(shown: Shown) -> Standardization:
         for option in options if rows and not (rows is shown.scores and rows.is_whitened) else ():
             if rows and _keeps_lengths(rows, option):
                 return option
+    for option in options if (rows := shown.reconstruction) and not shown.scores else ():
+        assert rows
+        scale = truth_of(rows.case, "sd").scale[:, None] / length_factor(option, len(rows.case.X))
+        if resembles((projector := rows.linear(rows.case) * scale) @ projector, projector):
+            return option  # it rebuilds the standardized data
     return max(options, key=lambda option: _recognized(shown, option))
 
 

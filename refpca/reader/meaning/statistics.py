@@ -8,6 +8,7 @@ from refpca.engine.convert import length_factor, variance_factor
 from refpca.engine.reading import MAIN_ROLES, Output, variables_in
 from refpca.reader import prose
 from refpca.reader.meaning import spectra
+from refpca.reader.meaning.components import sorts_in_vain
 from refpca.reader.meaning.shown import Draft
 from refpca.reader.meaning.spectra import DIVISORS, Spectrum
 from refpca.spec.laws.tolerance import resembles
@@ -26,6 +27,8 @@ def read_spectra(draft: Draft) -> None:
         ]
 
     claims = [s for s in found if s and (s.value.deliberate or not _too_short(draft, s, widths))]
+    if sorts_in_vain(draft):  # the values that go with its components are then the solver's own
+        claims[1:] = [each for each in claims[1:] if not (each.recognized and each.output.full)]
     for role in ("variances", "ratios"):
         options = [spectrum for spectrum in claims if spectrum.output.role == role]
         if options and role not in draft.outputs:

@@ -46,6 +46,7 @@ def walk(node: ast.AST) -> Iterator[ast.AST]:
 def facts_of(root: ast.AST) -> Facts:
     facts = Facts()
     temporary: set[str] = set()
+    counters: set[str] = set()
     for node in walk(root):
         match node:
             case ast.Name(name, ast.Load()):
@@ -82,6 +83,7 @@ def facts_of(root: ast.AST) -> Facts:
                     facts.uses.add(root_name(node.target))
             case ast.For() | ast.While():
                 facts.loops = True
+                counters |= facts_of(node.target).binds if isinstance(node, ast.For) else set()
             case ast.comprehension(target):
                 temporary |= {name.id for name in ast.walk(target) if isinstance(name, ast.Name)}
             case ast.arg(name):
@@ -106,7 +108,7 @@ def facts_of(root: ast.AST) -> Facts:
         facts.binds, facts.changes = {root.name}, set()
     else:
         assigned = getattr(root, "targets", ())
-        facts.uses -= temporary
+        facts.uses -= temporary | counters
         facts.binds -= temporary.difference(*(facts_of(each).binds for each in assigned))
     return facts
 

@@ -64,7 +64,8 @@ class Flow:
                 match statement.node:  # a method of the submission's own may store anything
                     case ast.Expr(ast.Call(ast.Attribute() as method)) if callees:
                         names.add(root_name(method))
-            written.append(names - {""})
+            changed = (name for name in names if name not in statement.facts.binds)
+            written.append(names - {"", *filter(self.graph.program.origin_of, changed)})
         return written
 
     @cached_property

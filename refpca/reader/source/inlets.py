@@ -137,6 +137,8 @@ def _is_self_product(node: ast.AST) -> bool:
             | ast.Call(_, [left, right])
             | ast.Call(ast.Attribute(left, "dot"), [right])
         ):
+            while isinstance(left, ast.BinOp):  # as in `1 / n * X.T @ X`
+                left = left.right
             texts = (
                 [ast.unparse(left), ast.unparse(right)]
                 if root_name(left) == root_name(right) != ""
@@ -234,7 +236,7 @@ def _traced(flow: Flow, inlet: Inlet) -> Inlet:
                 ast.Name() as matrix, ast.Tuple([ast.Slice(None, None), ast.Constant(int())])
             ):
                 return Inlet(matrix, index)
-            case ast.Subscript(_, ast.Constant(str(key))):
+            case ast.Subscript(_, ast.Constant(key)):
                 return Inlet(
                     inlet.expression,
                     inlet.reader,

@@ -44,7 +44,7 @@ def _tree(text: str) -> list[ast.stmt]:
         warnings.simplefilter("ignore")
         try:
             tree = ast.parse(text)
-            return (_Magics().visit(tree) if "get_ipython" in text else tree).body  # type: ignore[no-any-return]
+            return (_Magics().visit(tree) if "get_ipython" in text else tree).body
         except (RecursionError, MemoryError, ValueError):
             raise SyntaxError("it is nested too deeply for Python to read") from None
 

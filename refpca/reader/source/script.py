@@ -1,6 +1,7 @@
 """Cut a runnable PCA out of top-level code: one decomposition, what feeds it, and what follows."""
 
 import ast
+import builtins
 import copy
 import re
 from collections.abc import Callable, Sequence
@@ -153,7 +154,7 @@ def cut_script(
         for i in following
         if flow.work(i).multiplies and any((i, name) in direct for name in flow.reads(i))
     ]
-    read = {(s, name) for i in chosen for name in flow.reads(i) for s in flow.sources(i, name)}
+    read = {(next(flow.sources(i, name), None), name) for i in chosen for name in flow.reads(i)}
     position = {index: place for place, index in enumerate(order)}
     return Script(
         tuple(rewritten[i] for i in order),
@@ -346,8 +347,18 @@ def _following(program: Program, flow: Flow, site: int, essential: set[int]) -> 
 
 
 def _products_after(flow: Flow, site: int) -> list[int]:
-    later = (i for i in sorted(flow.fed_by([site])) if i > site)
-    return [i for i in later if flow.work(i).multiplies and not flow.work(i).decomposes]
+    """Those with the decomposition's results, or with a name that may be a misspelling of one."""
+    fed, program = flow.fed_by([site]), flow.graph.program
+
+    def is_unknown(name: str) -> bool:
+        return not (hasattr(builtins, name) or program.binders_of(name) or program.binders_of("*"))
+
+    return [
+        i
+        for i, statement in enumerate(flow.statements)
+        if i > site and flow.work(i).multiplies and not flow.work(i).decomposes
+        if i in fed or (not statement.is_definition and any(map(is_unknown, statement.facts.uses)))
+    ]
 
 
 def _with_new_rows(flow: Flow, site: int) -> list[Statement]:

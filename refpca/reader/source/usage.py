@@ -17,6 +17,8 @@ _CALLS: dict[str, Use] = {
     "range": "range", "cov": "samples", "corrcoef": "samples", "trace": "square",
 }  # fmt: skip
 _OF_ARRAYS = {"T", "shape", "mean", "sum", "dot", "astype", "values", "reshape", "copy"}
+# The keywords with which a library's solver is told how many to find.
+_COUNTS = ("k", "n_components", "eigvals", "subset_by_index")
 _MAX_DEPTH = 3
 
 #: The submission's own functions of a name, each with whether it is a method.
@@ -67,6 +69,9 @@ def _operands(node: ast.AST) -> Iterator[tuple[Use, ast.AST | None]]:
             yield "array", items
         case ast.Call(callee, arguments, keywords):
             name = last_name(callee)
+            for word in (word for word in keywords if word.arg in _COUNTS):
+                bounds = getattr(word.value, "elts", [word.value])
+                yield from (("slice", term) for each in bounds for term in _terms(each))
             if name == "mean" and (keywords or len(arguments) != 1 or _is_axis(arguments[0])):
                 yield "samples", getattr(callee, "value", None)
                 yield "samples", next(iter(arguments), None)

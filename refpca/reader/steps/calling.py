@@ -69,6 +69,8 @@ def read_step(
                 break
         elif usable(outcome) and outcome.passes:
             return outcome
+        elif isinstance(best, Trial) and " for row in " in call.setup:
+            continue  # it takes all the rows at once, and one at a time would be another mistake
         elif usable(outcome) and (
             not isinstance(best, Trial) or outcome.understood > best.understood
         ):

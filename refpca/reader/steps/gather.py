@@ -1,8 +1,12 @@
 """Find the steps that come before a core, and those that come after it."""
 
+from dataclasses import replace
+
 from refpca.engine.decide import Doubt
+from refpca.engine.reading import variables_in
 from refpca.reader import contract, names
 from refpca.reader.entries import Entry
+from refpca.reader.functions import attempt_function
 from refpca.reader.steps.calling import read_step
 from refpca.reader.steps.pipeline import Pipeline
 from refpca.reader.trial import Trial
@@ -64,13 +68,15 @@ def add_later_steps(pipeline: Pipeline) -> None:
         if isinstance(trial, Trial):
             projects_back = role == "scores" and trial.reading.output("reconstruction")
             if trial.understood or projects_back or _is_named(entry, trial, role or ""):
-                pipeline.add(entry, _by_its_caller(pipeline, entry, trial))
+                pipeline.add(
+                    entry, _by_its_caller(pipeline, entry, _by_its_layout(pipeline, entry, trial))
+                )
             elif trial.reading.projects and not entry.work.iterates:
                 pipeline.leave_out(f"{entry.name} may be a step, and is not a right one")
         elif role in order and entry.work.multiplies and "components" in takes:
             pipeline.leave_out(f"{entry.name} looks like a step, and refpca could not call it")
     for entry in pipeline.reader.source.functions:
-        is_stub = not (entry.returns or entry.work.calls - {"NotImplementedError"})
+        is_stub = not (entry.returns or entry.work.calls - {"NotImplementedError", ""})
         if is_stub and names.meaning_of(entry.name) in order:
             pipeline.leave_out(f"{entry.name} looks like a step, and is unfinished")
 
@@ -108,6 +114,21 @@ def _likely_inputs(pipeline: Pipeline, entry: Entry) -> list[str] | None:
 def _is_named(entry: Entry, trial: Trial, role: str) -> bool:
     """A function that is wrong in no known way is a step only if its name says so."""
     return names.meaning_of(entry.name) == role and trial.reading.output(role) is not None
+
+
+def _by_its_layout(pipeline: Pipeline, entry: Entry, trial: Trial) -> Trial:
+    """A step that takes no k is handed vectors that its caller picks, and may lay out anew."""
+    call = trial.reading.call
+    if "k" in variables_in(call.setup) or not trial.names("rows-for-columns"):
+        return trial
+    given = tuple(
+        replace(g, transposed=g.transposed ^ (g.role == "components")) for g in call.given
+    )
+    turned = attempt_function(pipeline.reader, entry)(replace(call, given=given))
+    if isinstance(turned, Trial) and turned.passes:
+        reason = f"{entry.name} is right only if its caller transposes the components"
+        return turned.leaving_out(Doubt(reason, "reading.call"))
+    return trial
 
 
 def _by_its_caller(pipeline: Pipeline, entry: Entry, trial: Trial) -> Trial:

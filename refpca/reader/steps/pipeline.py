@@ -132,6 +132,7 @@ class Pipeline:
         one_sense = len(asked) + bool(self.fixed_k) <= 1
         on_samples = [r for r in self.readings if variables_in(r.call.setup) & {"X", "Xc", "Z"}]
         one_sense &= len({reading.call.columns for reading in on_samples}) <= 1
+        one_sense &= not any(reading.ledger.left_out for reading in self.readings)
         if len(self._lines) < 2 or not one_sense or not self._outputs.keys() & set(MAIN_ROLES):
             return None
         module = self.core.statement.cell.module

@@ -157,8 +157,9 @@ class Suite:
             case_of("many-more-rows", "More samples than a usual batch holds.", uneven, base.k),
         ]
         if self._domain.d is None:
+            # The last few variances add up to enough that a total without them shows.
             rng = Random(f"{self._seed} many-features")
-            deviations = [20 * 0.81 ** min(i, 11) * 0.97 ** max(i - 11, 0) for i in range(24)]
+            deviations = [20 * 0.87 ** min(i, 11) * 0.995 ** max(i - 11, 0) for i in range(24)]
             many = with_deviations(rng, 60, 24, deviations) + [
                 rng.uniform(-20, 20) for _ in range(24)
             ]

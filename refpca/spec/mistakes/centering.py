@@ -72,7 +72,8 @@ def _one_pass(X: Numbers, _: Numbers) -> Floats:
 def _squares_cancel(e: Evidence) -> bool:
     """Whether the offset's square swamps the variance in float64, when the offset does not."""
     offset = np.abs(e.seen.truth.mean / e.scale).max() / e.seen.truth.deviations[0]
-    return bool(offset > 2.0**20)
+    # Data that was cut to single precision spoils the scores too, and not the covariance alone.
+    return bool(offset > 2.0**20) and PROJECTION.sound(e) is not False
 
 
 ONE_PASS_COVARIANCE = Mistake(

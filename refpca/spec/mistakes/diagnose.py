@@ -56,6 +56,12 @@ def diagnose(observations: Sequence[Observation], *, enough: int = _ENOUGH) -> D
     unexplained: set[Part] = set()
     for stage in stages.STAGES:
         verdict = _examine(stage, evidence, enough)
+        # Scores that imply no known components may not be scores at all.
+        implied = "components" in unexplained and all(
+            e.part("components") is None for e in evidence
+        )
+        if implied and isinstance(verdict, Mistake) and stage in (stages.PROJECTION, stages.COUNT):
+            verdict = False
         if isinstance(verdict, Mistake):
             found.append(verdict)
         elif verdict is not None:

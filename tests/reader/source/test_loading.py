@@ -9,9 +9,11 @@ HARMLESS = {
     "a missing import inside the function": pca_with(before="import no_such_package"),
     "top-level work that hangs or exits": pca_with()
     + "import sys\nsys.exit()\nwhile True: input()",
-    "prints of what does not exist": pca_with(after="print(labels[7])\nreturn T"),
+    "prints of what a missing file holds": pca_with(
+        top="labels = np.loadtxt('absent.txt')", after="print(labels[7])\nreturn T"
+    ),
     "plots that need two components": pca_with(
-        top="import matplotlib.pyplot as plt",
+        top="import matplotlib.pyplot as plt\nlabels = np.loadtxt('absent.txt')",
         after="x, y = T[:, 0], T[:, 1]\nfig, (a, b) = plt.subplots(1, 2)\n"
         "a.scatter(x, y, c=labels)\nplt.show()\nreturn T",
     ),
@@ -22,7 +24,10 @@ HARMLESS = {
     "names that numpy removed": pca_with(before="X = np.asfarray(X).astype(np.float) + 1 / np.Inf"),
     "a generator for hstack": pca_with(after="return np.hstack(T[:, [i]] for i in range(k))"),
     "an array of one element for a number": pca_with(after="w[0] = w[:1]\nreturn T, w"),
-    "Python 2": pca_with(after="print 'kept', k\nfor i in xrange(k): print >>out, i\nreturn T"),
+    "Python 2": pca_with(
+        top="from sys import stderr",
+        after="print 'kept', k\nfor i in xrange(k): print >>stderr, i\nreturn T",
+    ),
     "a constant that the PCA needs": pca_with(top="SHIFT = 0 * len('abc')", before="X = X + SHIFT"),
     "a library's PCA of the same name, later": pca_with()
     + "from sklearn.decomposition import PCA as pca",
