@@ -84,10 +84,10 @@ def _has_entries(got: Floats, name: str, right: Floats, step: float, k: int | No
 
 
 def _has_lines(got: Floats, table: Floats, step: float) -> bool:
-    """Whether each row is one of the table's, but for its sign. A basis may go on past them."""
+    """Whether each row is another of the table's, but for sign. A basis may go on past them."""
     if got.shape[1] != table.shape[1]:
         return False
     few, many = (table, got) if len(table) < len(got) == len(got.T) else (got, table)
     signed = np.vstack([many, -many])
     nearest = (np.sum(signed**2, axis=1) - 2 * few @ signed.T).argmin(axis=1)
-    return resembles(few, signed[nearest], step)
+    return len(set(nearest % len(many))) == len(few) and resembles(few, signed[nearest], step)

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Sequence
 from contextlib import suppress
+
 from refpca.worker.serve import serve, take_connection
 from refpca.worker.session import Reply, Session
 from refpca.worker.untouched import leaving_files_alone

@@ -84,5 +84,5 @@ def test_a_slip_that_changes_what_is_delivered_loses_full_marks(
             changed += is_changed
             if is_changed and grade({"work.py": source}, seconds=2).score == 100:
                 kept_marks.append(f"{name}\n{source}")
-    assert changed >= programs / 2
     assert not kept_marks, "\n\n".join(kept_marks)
+    assert changed >= programs / 2
