@@ -66,19 +66,13 @@ def _is_right(trial: Trial, value: Value) -> bool:
         return "error" in names(arrays)
     if any(names(arrays)):
         return True
-    # A summary table has a quantity in each of its columns, or in each of its rows.
-    tables = [
-        {case: np.moveaxis(a, axis, 0) for case, a in arrays.items()}
-        for axis in range(len(value.shape))
-    ]
-    return len(tables) == 2 and any(
-        all(
-            any(names(dict(zip(table, lines, strict=True))))
-            for lines in zip(*table.values(), strict=True)
-        )
-        for table in tables
-        if len({len(each) for each in table.values()}) == 1
-    )
+    # A summary table has another quantity in each of its columns, or in each of its rows.
+    for axis in (0, 1) if len(value.shape) == 2 else ():
+        lines = zip(*(np.moveaxis(each, axis, 0) for each in arrays.values()), strict=False)
+        found = {next(names(dict(zip(arrays, line, strict=True))), None) for line in lines}
+        if None not in found and found - {"components", "scores"}:
+            return True
+    return False
 
 
 def _looks_like_a_result(value: Value) -> bool:
