@@ -104,6 +104,8 @@ def _from_data(reader: Reader, entry: Entry, trial: Trial) -> Finding:
         pipeline.assume_centered()
         if needs_it or settings.input_centered:
             centered = read_step(pipeline, entry, MAIN_ROLES, ["Xc", "k"])
+            if not isinstance(centered, Trial):  # it has an argument that no step provides
+                centered = attempt_function(reader, entry)(contract.on_centered_input(call))
             if isinstance(centered, Trial):
                 trial = centered if agreed else centered.leaving_out(contract.UNSAID)
     return _finished(pipeline, trial)

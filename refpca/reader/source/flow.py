@@ -1,5 +1,6 @@
 """Which statements of a block feed which: the data flow of straight-line code."""
 
+import re
 import ast
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,11 +8,11 @@ from functools import cached_property
 from itertools import islice
 from typing import TypeAlias
 
-from refpca.reader.source.facts import Function, Optional, last_name, root_name, walk
+from refpca.reader.source.facts import Function, Optional, facts_of, last_name, root_name, walk
 from refpca.reader.source.graph import reached
 from refpca.reader.source.program import Statement
-from refpca.reader.source.quiet import unwrapped
-from refpca.reader.source.work import CallGraph, Work
+from refpca.reader.source.quiet import at, unwrapped
+from refpca.reader.source.work import DECOMPOSITIONS, CallGraph, Work
 
 #: A name, as the statement at an index finds it.
 Use: TypeAlias = tuple[int, str]
@@ -189,12 +190,19 @@ def body_of(definition: Statement, function: Function) -> list[Statement]:
 
 
 def opened(body: Iterable[ast.stmt]) -> list[ast.stmt]:
-    """The statements, with the insides of `try` blocks in their place."""
-    return [
-        inner
-        for node in body
-        for inner in (opened(node.body) if type(node) is ast.Try and len(node.body) > 2 else [node])
-    ]
+    """The statements, with the insides of `try` blocks in their place. So too for a block that
+    both loads and decomposes, as a loop over pictures does, since the data must go in between."""
+    found = []
+    for node in body:
+        calls = facts_of(node).calls if isinstance(node, (ast.For, ast.With, ast.If)) else set()
+        if calls & DECOMPOSITIONS and any(re.search("read|load|^open$", name) for name in calls):
+            if isinstance(node, ast.For):
+                first = f"{ast.unparse(node.target)} = next(iter({ast.unparse(node.iter)}))"
+                found.append(at(node, first))
+            found += opened(getattr(node, "body", ()))
+        else:
+            found += opened(node.body) if type(node) is ast.Try and len(node.body) > 2 else [node]
+    return found
 
 
 def shown_expressions(node: ast.stmt) -> list[ast.expr]:
