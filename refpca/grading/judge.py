@@ -129,7 +129,7 @@ def _graded(
         for each in examinations
         if each.explained and all(m.id in rules.allowed for m in each.diagnosis.mistakes)
     ]
-    kept_to = Tested(passed=not any(policies.values()))
+    kept_to = Tested(passed=not any(policies.values()), ledger=discovery.ledger)
     decision = decide([*tested(examined, excused, rules), kept_to], discovery.obstacle)
 
     mistakes = explain.mistake_notes(subject, examinations, rules)
@@ -142,7 +142,7 @@ def _graded(
         mistakes=mistakes,
         advice=explain.advice(examinations, mistakes),
         remarks=[*discovery.remarks, *dict.fromkeys(remarks)],
-        not_judged=not_judged([each.reading for each in examinations], discovery.unused),
+        not_judged=not_judged([each.reading for each in examinations], discovery.ledger.listed),
         readings=[describe(each.reading) for each in examinations],
         picture=explain.picture(examinations),
         checks=_check_notes(examinations, excused, policies),

@@ -9,7 +9,7 @@ from refpca.reader import names
 from refpca.reader.finding import Discovery, Finding, Unanswered
 from refpca.reader.problems import cannot_be_read, obstacle_of
 from refpca.reader.search import Reader
-from refpca.reader.source.script import script_of
+from refpca.reader.unused import unused_in
 
 _MENTIONS_PCA = re.compile(r"\b(eigh?|svd)\s*\(|(def|class)\s+\w*pca", re.IGNORECASE)
 _MENTIONS_PRODUCT = re.compile(r"dot\s*\(|matmul|[\w)\]] *@ *\w|def\s+(project|transform)")
@@ -68,7 +68,9 @@ def conclude(reader: Reader, tally: Tally) -> Discovery:
         elif rival := next((each for each in tally.doubtful if not _named_otherwise(each)), None):
             reason = f"{tally.findings[0].label} is a PCA, and {rival.label} may be a wrong one"
         doubt = Doubt(reason, "reading.entry") if reason else None
-        return Discovery(tuple(tally.findings), doubt, remarks, unused=_unused(reader, tally))
+        return Discovery(
+            tuple(tally.findings), doubt, remarks, ledger=unused_in(reader.source, tally.findings)
+        )
     if broken:
         return broken
     if unreadable:
@@ -81,35 +83,6 @@ def conclude(reader: Reader, tally: Tally) -> Discovery:
 
 def _named_otherwise(finding: Finding) -> bool:
     return names.says_other_method(finding.label) or names.says_driver(finding.label)
-
-
-def _unused(reader: Reader, tally: Tally) -> tuple[str, ...]:
-    """By subtraction: each public function, method and option that no reading runs."""
-    source = reader.source
-    readings = [each for finding in tally.findings for each in finding.readings]
-    code = [each.call.setup for each in readings] + [
-        o.expression for r in readings for o in r.outputs
-    ]
-    code += [s.text for r in readings if (script := script_of(r.call)) for s in script.statements]
-    called = set(re.findall(r"\w+", " ".join(code)))
-    entries = [
-        *source.functions,
-        *(m for c in source.classes.values() for m in source.methods(c).values()),
-    ]
-    run = [
-        e
-        for e in entries
-        if e.name in called or (e.statement.facts.binds & called and e.name == "__init__")
-    ]
-    run += [
-        e for finding in tally.findings if finding.readings[0].call.script for e in finding.entries
-    ]
-    idle = [e for e in entries if e not in run and not any(each.reaches(e) for each in run)]
-    options = [(e, p) for e in run for p in e.parameters if p.default and p.name not in called]
-    return (
-        *(f"{e.name}() was not called" for e in idle if not e.name.startswith("_")),
-        *(f"{p.name} of {e.name}() was left at its default" for e, p in options),
-    )
 
 
 def _stopped_by(reader: Reader, unanswered: Unanswered) -> Discovery:

@@ -86,6 +86,13 @@ class Entry:
     def name(self) -> str:
         return self.node.name
 
+    @property
+    def called_as(self) -> set[str]:
+        """The name by which a call reaches it, which for a constructor is its class's."""
+        if self.name == "__init__":
+            return self.statement.facts.binds
+        return {self.callee.rpartition(".")[2]}
+
     @cached_property
     def parameters(self) -> list[Parameter]:
         arguments = self.node.args
@@ -207,8 +214,7 @@ class Source:
         """The settings that the submission's own first call passes, as source, by parameter."""
         if entry not in self._passed:
             self._passed[entry] = {}
-            called = entry.statement.facts.binds if entry.name == "__init__" else {entry.name}
-            for flow, index, call in islice(self.calls_to(*called), 1):
+            for flow, index, call in islice(self.calls_to(*entry.called_as), 1):
                 for made in self.subject.record(flow, index, call) if self.subject else ():
                     if made.function.rpartition(".")[2] == entry.name:
                         pairs = zip(made.arguments, entry.parameters, strict=False)

@@ -1,6 +1,6 @@
 """What reading a submission comes to."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from refpca.engine.decide import Doubt, Ledger
 from refpca.engine.reading import Reading
@@ -45,10 +45,10 @@ class Unanswered:
 @dataclass(frozen=True)
 class Discovery:
     """The PCAs to grade. `obstacle` is why there are none, or why they may not be all, and
-    `crash` is the crash behind that. `unused` says what it offers that no reading runs."""
+    `crash` is the crash behind that. `ledger` has what it offers and no reading runs."""
 
     findings: tuple[Finding, ...] = ()
     obstacle: Problem | Doubt | None = None
     remarks: tuple[str, ...] = ()
     crash: Crash | None = None
-    unused: tuple[str, ...] = ()
+    ledger: Ledger = field(default_factory=Ledger)

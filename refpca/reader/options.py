@@ -59,9 +59,8 @@ def _values(entry: Entry, parameter: Parameter) -> list[str]:
 
 def _passing(setup: str, entry: Entry, parameter: Parameter, value: str) -> str:
     tree, argument = ast.parse(setup), ast.parse(value, mode="eval").body
-    called = entry.statement.facts.binds if entry.name == "__init__" else {entry.name}
     for node in ast.walk(tree):
-        if isinstance(node, ast.Call) and last_name(node.func) in called:
+        if isinstance(node, ast.Call) and last_name(node.func) in entry.called_as:
             if (place := entry.parameters.index(parameter)) < len(node.args):
                 node.args[place] = argument
             else:

@@ -19,7 +19,8 @@ from tests.reader.rewriting import labelled_scripts, with_slip
 RIGHT = {
     name: source
     for name, source, label in labelled_scripts()
-    if label["verdict"] == "correct" and not re.search(r"while |input\(|matplotlib|random", source)
+    if label["verdict"] == "correct"
+    and not re.search(r"while |input\(|argparse|matplotlib|random", source)
 }
 X = np.random.default_rng(0).normal(size=(30, 5)) @ np.triu(np.ones((5, 5))) * 3 + np.arange(5)
 
@@ -79,7 +80,10 @@ def test_a_slip_that_changes_what_is_delivered_loses_full_marks(
         for source in filter(None, (with_slip(RIGHT[name], rng) for _ in range(slips))):
             try:
                 is_changed = differ(delivered(RIGHT[name], readings), delivered(source, readings))
-            except Exception:  # it needs refpca's stand-ins, or the slip makes it raise
+            except (
+                Exception,
+                SystemExit,
+            ):  # it needs refpca's stand-ins, or the slip makes it raise
                 continue
             changed += is_changed
             if is_changed and grade({"work.py": source}, seconds=2).score == 100:

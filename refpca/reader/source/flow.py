@@ -1,7 +1,7 @@
 """Which statements of a block feed which: the data flow of straight-line code."""
 
-import re
 import ast
+import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property

@@ -139,13 +139,13 @@ def _is_self_product(node: ast.AST) -> bool:
         ):
             while isinstance(left, ast.BinOp):  # as in `1 / n * X.T @ X`
                 left = left.right
-            texts = (
-                [ast.unparse(left), ast.unparse(right)]
-                if root_name(left) == root_name(right) != ""
-                else ["", ""]
-            )
-            return texts[0] + ".T" == texts[1] or texts[0] == texts[1] + ".T"
+            (one, turned), (other, again) = (_untransposed(side) for side in (left, right))
+            return one == other and turned != again
     return False
+
+
+def _untransposed(node: ast.expr) -> tuple[str, int]:
+    return re.subn(r"\.T$|\.transpose\(\)$|^\w+\.transpose\((.*)\)$", r"\1", ast.unparse(node))
 
 
 def _raw_expressions(flow: Flow, index: int, data: set[str]) -> Iterator[Inlet]:

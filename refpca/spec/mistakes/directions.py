@@ -62,8 +62,9 @@ VALUES_SORTED_ALONE = Mistake(
 
 
 def _smallest(e: Evidence) -> bool:
+    """The last k in either order, or the first k with the smallest in front."""
     rising = list(range(len(e.axes)))[::-1][: len(e.V)]
-    return e.ranks in (rising, rising[::-1])
+    return e.ranks in (rising, rising[::-1], list(range(len(e.V)))[::-1])
 
 
 ASCENDING = Mistake(

@@ -1,0 +1,44 @@
+"""What a submission offers and no reading runs, found by subtraction."""
+
+import re
+from collections.abc import Sequence
+
+from refpca.engine.decide import Doubt, Ledger
+from refpca.reader.entries import Entry, Source
+from refpca.reader.finding import Finding
+from refpca.reader.source.script import script_of
+
+
+def unused_in(source: Source, findings: Sequence[Finding]) -> Ledger:
+    """Each public function, method and option that is not run is listed. A method that projects
+    may be where the PCA is wrong, so it is left out."""
+    readings = [reading for finding in findings for reading in finding.readings]
+    scripts = filter(None, (script_of(reading.call) for reading in readings))
+    code = [text for each in readings for text in (each.call.setup, *each.expressions.values())]
+    code += [path for each in findings for path in each.trial.interpretation.values]
+    called = set(re.findall(r"\w+", " ".join(code)))
+    called = called.union(*(s.facts.calls for each in scripts for s in each.statements))
+    methods = [m for each in source.classes.values() for m in source.methods(each).values()]
+    entries = [*source.functions, *methods]
+    run = [entry for entry in entries if entry.called_as & called]
+    run += [e for each in findings if each.readings[0].call.script for e in each.entries]
+    idle = [e for e in entries if e not in run and not any(each.reaches(e) for each in run)]
+    options = [(e, p) for e in run for p in e.parameters if p.default and p.name not in called]
+    listed = [f"{entry.name}() was not called" for entry in idle if not entry.name.startswith("_")]
+    listed += [f"{p.name} of {entry.name}() was left at its default" for entry, p in options]
+    left_out = [
+        Doubt(f"{entry.name} projects data too, and refpca could not call it", "reading.call")
+        for finding in findings
+        for entry in idle
+        if entry in methods and _may_project_wrongly(entry, finding)
+    ]
+    return Ledger(left_out=tuple(left_out), listed=tuple(listed))
+
+
+def _may_project_wrongly(method: Entry, finding: Finding) -> bool:
+    """Whether it applies the components, and is the only one to, or takes its rows' own mean."""
+    components = finding.readings[0].expressions.get("components", "").removeprefix("fitted.")
+    applies = method.work.multiplies and components in method.work.attributes
+    averages = any("samples" in parameter.uses for parameter in method.parameters)
+    alone = not any(reading.projects for reading in finding.readings)
+    return applies and not method.work.decomposes and (averages or alone)
