@@ -68,9 +68,8 @@ def conclude(reader: Reader, tally: Tally) -> Discovery:
         elif rival := next((each for each in tally.doubtful if not _named_otherwise(each)), None):
             reason = f"{tally.findings[0].label} is a PCA, and {rival.label} may be a wrong one"
         doubt = Doubt(reason, "reading.entry") if reason else None
-        return Discovery(
-            tuple(tally.findings), doubt, remarks, ledger=unused_in(reader.source, tally.findings)
-        )
+        unused = unused_in(reader.source, tally.findings)
+        return Discovery(tuple(tally.findings), doubt, remarks, ledger=unused)
     if broken:
         return broken
     if unreadable:

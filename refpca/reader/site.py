@@ -1,5 +1,8 @@
 """Read the script around one decomposition: its orientation, its sizes and its k."""
 
+import numpy as np
+from refpca.reader.meaning.rows import Rows
+from refpca.spec.laws.tolerance import negligible
 import ast
 import re
 from collections.abc import Callable
@@ -245,8 +248,13 @@ def _first_crash(reply: Reply, among: tuple[int, ...]) -> Crash | None:
 
 
 def _doubted(trial: Trial) -> Trial:
-    """Keeping every component in the solver's order is wrong only if some are then picked."""
+    """A script may be for fewer features, and may keep the solver's order if it picks none."""
     reading = trial.reading
+    projection = reading.output("scores") or reading.output("reconstruction")
+    if projection and not trial.passes:
+        rows = Rows(trial.interpretation.values[projection.expression])
+        if negligible((linear := np.nan_to_num(rows.linear(rows.case)))[-1], linear):
+            trial = trial.assuming(Size().doubt)  # it ignores the last feature
     in_solver_order = trial.names("ascending") or (
         trial.names("unsorted") and not reading.output("scores")
     )

@@ -71,9 +71,10 @@ def sizes_written_in(nodes: Sequence[ast.AST], program: Program) -> list[Size]:
         for root in nodes
         for node in walk(root)
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div)
+        if getattr(node.right, "value", None) not in (100, 255)  # percentages and pixels
     ]
     narrow = [size for size in spelt if size <= MAX_NARROW][:3]
-    rows = [n for n in (*spelt, *(n + more for n in divisors for more in (0, 1))) if n != 100]
+    rows = [*(n + more for n in divisors for more in (0, 1)), *spelt]
     rows = [n for n in dict.fromkeys(rows) if _FEWEST_ROWS <= n <= MAX_ROWS][:4]
     return [
         *(Size(d=d) for d in narrow),

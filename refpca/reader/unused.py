@@ -13,11 +13,11 @@ def unused_in(source: Source, findings: Sequence[Finding]) -> Ledger:
     """Each public function, method and option that is not run is listed. A method that projects
     may be where the PCA is wrong, so it is left out."""
     readings = [reading for finding in findings for reading in finding.readings]
-    scripts = filter(None, (script_of(reading.call) for reading in readings))
+    cut = [s for each in readings if (script := script_of(each.call)) for s in script.statements]
     code = [text for each in readings for text in (each.call.setup, *each.expressions.values())]
     code += [path for each in findings for path in each.trial.interpretation.values]
     called = set(re.findall(r"\w+", " ".join(code)))
-    called = called.union(*(s.facts.calls for each in scripts for s in each.statements))
+    called = called.union(*(statement.facts.calls for statement in cut))
     methods = [m for each in source.classes.values() for m in source.methods(each).values()]
     entries = [*source.functions, *methods]
     run = [entry for entry in entries if entry.called_as & called]
@@ -32,7 +32,12 @@ def unused_in(source: Source, findings: Sequence[Finding]) -> Ledger:
         for entry in idle
         if entry in methods and _may_project_wrongly(entry, finding)
     ]
-    return Ledger(left_out=tuple(left_out), listed=tuple(listed))
+    assumed = [
+        Doubt(f"it runs a library's PCA beside its own ({s.place}), maybe to compare", "reading.entry")
+        for s in cut
+        if source.has_own_work and source.graph.work_of(s.node, s.facts).ready_made
+    ]
+    return Ledger(tuple(assumed), tuple(left_out), tuple(listed))
 
 
 def _may_project_wrongly(method: Entry, finding: Finding) -> bool:

@@ -16,11 +16,12 @@ import pytest
 
 from tests.reader.rewriting import labelled_scripts, with_slip
 
+NOT_PLAIN = r"while |input\(|argparse|matplotlib|random"
 RIGHT = {
     name: source
     for name, source, label in labelled_scripts()
     if label["verdict"] == "correct"
-    and not re.search(r"while |input\(|argparse|matplotlib|random", source)
+    and not re.search(NOT_PLAIN, source)
 }
 X = np.random.default_rng(0).normal(size=(30, 5)) @ np.triu(np.ones((5, 5))) * 3 + np.arange(5)
 
@@ -80,10 +81,7 @@ def test_a_slip_that_changes_what_is_delivered_loses_full_marks(
         for source in filter(None, (with_slip(RIGHT[name], rng) for _ in range(slips))):
             try:
                 is_changed = differ(delivered(RIGHT[name], readings), delivered(source, readings))
-            except (
-                Exception,
-                SystemExit,
-            ):  # it needs refpca's stand-ins, or the slip makes it raise
+            except Exception:  # it needs refpca's stand-ins, or the slip makes it raise
                 continue
             changed += is_changed
             if is_changed and grade({"work.py": source}, seconds=2).score == 100:

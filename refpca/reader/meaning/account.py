@@ -1,5 +1,7 @@
 """Account for every value that a passing call delivers and that no law judges."""
 
+from refpca.engine.convert import k_argument
+from refpca.engine.reading import Call
 import re
 from collections.abc import Callable
 from functools import partial
@@ -31,7 +33,7 @@ def accounted(trial: Trial, repeats: Callable[[Value], bool], text: str) -> Tria
     for value in (values[path] for path in reading.unjudged if f"({path})" not in used):
         if value.delivered and _is_one_too_few(trial, value, text):
             doubts.append(f"{value.path} is one less than the number of components for its share")
-        elif not value.delivered or _is_plain(value):
+        elif not value.delivered or _is_plain(value) or _is_k(reading.call, value):
             unjudged.append(value.path)
         elif not _is_right(trial, value):
             unjudged.append(value.path)
@@ -41,6 +43,10 @@ def accounted(trial: Trial, repeats: Callable[[Value], bool], text: str) -> Tria
                 )
     left_out = tuple(Doubt(reason, "reading.outputs") for reason in doubts)
     return trial.listing(unjudged).noting(Ledger(left_out=left_out))
+
+
+def _is_k(call: Call, value: Value) -> bool:
+    return all(np.array_equal(a, k_argument(call, case)) for case, a in value.arrays.items())
 
 
 def _is_returned(value: Value) -> bool:

@@ -41,6 +41,8 @@ def candidates_in(value: Value) -> list[Vectors]:
     if value.shape == "dd":
         # A symmetric matrix is a covariance or the like, unless it is a reflection.
         symmetric = all(resembles(array, array.T) for array in value.arrays.values())
+        if value.path.startswith("["):  # a list of vectors, each taken from its own pair
+            return [rows]
         return [columns, rows] if rows.is_unit or not symmetric else []
     return {"kd": [rows], "dk": [columns]}.get(value.shape, [])
 

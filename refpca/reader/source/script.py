@@ -321,7 +321,8 @@ def _following(program: Program, flow: Flow, site: int, essential: set[int]) -> 
     analyses = {
         i
         for i, statement in enumerate(flow.statements)
-        if (flow.work(i).decomposes and not statement.is_definition) or _loads_more(flow, i)
+        if _loads_more(flow, i)
+        or ((flow.work(i).decomposes or flow.work(i).ready_made) and not statement.is_definition)
     } - essential
     elsewhere = flow.fed_by(analyses)
     for index in range(site + 1, len(flow.statements)):
