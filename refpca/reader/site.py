@@ -1,13 +1,12 @@
 """Read the script around one decomposition: its orientation, its sizes and its k."""
 
-import numpy as np
-from refpca.reader.meaning.rows import Rows
-from refpca.spec.laws.tolerance import negligible
 import ast
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+
+import numpy as np
 
 from refpca.engine.decide import Doubt, Ledger
 from refpca.engine.reading import Call, Output, Reading, Request
@@ -16,6 +15,7 @@ from refpca.engine.wide import MAX_NARROW
 from refpca.reader import names
 from refpca.reader.behaviour import Root
 from refpca.reader.finding import Finding, Unanswered
+from refpca.reader.meaning.rows import Rows
 from refpca.reader.meaning.shown import Context
 from refpca.reader.search import FATAL, OVER_A_LIMIT, Reader, against, settle
 from refpca.reader.sizes import MAX_ROWS, Size, sizes_written_in
@@ -25,6 +25,7 @@ from refpca.reader.source.inlets import Inlet
 from refpca.reader.source.script import Script, cut_script, script_of
 from refpca.reader.trial import Trial
 from refpca.spec.cases.classroom import Domain, suite
+from refpca.spec.laws.tolerance import negligible
 
 
 @dataclass(frozen=True)

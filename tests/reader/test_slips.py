@@ -20,8 +20,7 @@ NOT_PLAIN = r"while |input\(|argparse|matplotlib|random"
 RIGHT = {
     name: source
     for name, source, label in labelled_scripts()
-    if label["verdict"] == "correct"
-    and not re.search(NOT_PLAIN, source)
+    if label["verdict"] == "correct" and not re.search(NOT_PLAIN, source)
 }
 X = np.random.default_rng(0).normal(size=(30, 5)) @ np.triu(np.ones((5, 5))) * 3 + np.arange(5)
 

@@ -1,14 +1,14 @@
 """Account for every value that a passing call delivers and that no law judges."""
 
-from refpca.engine.convert import k_argument
-from refpca.engine.reading import Call
 import re
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
+from refpca.engine.convert import k_argument
 from refpca.engine.decide import Doubt, Ledger
+from refpca.engine.reading import Call
 from refpca.engine.recognition import recognized
 from refpca.reader.behaviour import Value
 from refpca.reader.meaning.rows import Rows
