@@ -34,7 +34,7 @@ def unused_in(source: Source, findings: Sequence[Finding]) -> Ledger:
     ]
     assumed = [
         Doubt(
-            f"it runs a library's PCA beside its own ({s.place}), maybe to compare", "reading.entry"
+            f"it runs a library's PCA ({s.place}), maybe only to compare", "reading.entry"
         )
         for s in cut
         if source.has_own_work and source.graph.work_of(s.node, s.facts).ready_made

@@ -1,0 +1,79 @@
+"""A guess is written down, and the verdict goes no further than it allows."""
+
+import textwrap
+
+import pytest
+
+from refpca.engine.decide import Doubt, Ledger, decide
+from refpca.engine.decide import Tested as Checked
+from tests.support import RIGHT, named, notebook, pca_with
+
+GUESS = (Doubt("a guess", "reading.call"),)
+
+
+@pytest.mark.parametrize(
+    ("checked", "verdict"),
+    [
+        (Checked(True, ledger=Ledger(assumed=GUESS, listed=("a plot",))), "correct"),
+        (Checked(True, ledger=Ledger(left_out=GUESS)), "review"),
+        (Checked(False, ledger=Ledger(left_out=GUESS)), "wrong"),
+        (Checked(False, ledger=Ledger(assumed=GUESS)), "review"),
+        (Checked(False, ledger=Ledger(assumed=GUESS), confirmed=True), "wrong"),
+    ],
+)
+def test_the_ledger_bounds_the_verdict(checked, verdict):
+    assert decide([checked]).verdict == verdict
+
+
+@pytest.mark.parametrize(("call", "verdict"), [("", "review"), ("pca(data, 2, 1 / 2)", "correct")])
+def test_a_setting_comes_from_its_own_call_even_on_missing_data(grade, call, verdict):
+    source = pca_with(before="X = X * (2 * rate)").replace("(X, k)", "(X, k, rate)")
+    source = source.replace("rate", "learning_rate")
+    assert grade(f"{source}data = np.loadtxt('absent.txt')\n{call}").verdict == verdict
+
+
+@pytest.mark.parametrize(("axes", "verdict"), [("V[:, ::-1]", "correct"), ("V", "wrong")])
+def test_each_method_that_the_code_tests_for_is_graded(grade, axes, verdict):
+    source = pca_with(after=f"if method == 'other': return Xc @ {axes}[:, :k]\nreturn T")
+    assert grade(source.replace("(X, k)", "(X, k, method='eigh')")).verdict == verdict
+
+
+def test_what_was_not_tried_is_listed(grade):
+    source = pca_with(after="print(T[:, 9])\nreturn T").replace("(X, k)", "(X, k, tol=1e-9)")
+    result = grade(f"{source}def load(path): return np.loadtxt(path)")
+    assert result.verdict == "correct"
+    assert "IndexError" in result.not_judged[0]
+    assert result.not_judged[1:] == ["load() was not called", "tol of pca() was left at its default"]
+
+
+@pytest.mark.parametrize(("mean", "mistakes"), [("mu", []), ("B.mean(0)", ["recenters-new-data"])])
+def test_a_script_gets_new_rows(grade, mean, mistakes):
+    result = grade(f"""
+        A, B = np.load("train.npy"), np.load("test.npy")
+        mu = A.mean(0)
+        W = np.linalg.svd(A - mu)[2][:2].T
+        T, U = (A - mu) @ W, (B - {mean}) @ W
+    """)
+    assert (result.verdict, named(result)) == ("wrong" if mistakes else "correct", mistakes)
+
+
+CODE = "import numpy as np\n" + pca_with()
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [CODE.replace("w, V = np", "w, V = %time np")],
+        [CODE.replace("    Xc =", "    !echo fitting\n    Xc =")],
+        ["%pylab inline", pca_with().replace("np.", "")],
+        ["#\n", "%%writefile work2.py\n" + RIGHT],
+    ],
+)
+def test_a_notebook_runs_as_ipython_runs_it(grade, cells):
+    assert grade(notebook(*cells)).verdict == "correct"
+
+
+def test_a_cell_may_be_indented_throughout(grade):
+    files = notebook("INDENTED")
+    indented = textwrap.indent(CODE, "  ").replace("\n", "\\n")
+    assert grade({n: t.replace("INDENTED", indented) for n, t in files.items()}).verdict == "correct"
