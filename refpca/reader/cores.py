@@ -124,6 +124,11 @@ def _finished(pipeline: Pipeline, trial: Trial) -> Finding:
                 f"{core.name} leaves the eigenpairs unsorted, and refpca could not follow the "
                 "code that sorts them"
             )
+        elif trial.names("ascending") and len(sorting.entries) == 1 and not reader.settings.steps:
+            reason = f"{core.name} returns all the eigenpairs, smallest first, and picks none"
+        else:
+            reason = ""
+        if reason:
             pipeline.add(core, trial.leaving_out(Doubt(reason, "reading.call")), unsorted=True)
             return _finding(pipeline, trial)
     pipeline.add(core, trial)
