@@ -66,9 +66,7 @@ def obstacle_of(reader: Reader, unanswered: Unanswered) -> Problem | Doubt:
             ):
                 return syntax_error(unreadable)
         if missing in ("np", "numpy", "pd", "plt") and not program.binders_of(missing):
-            reason = (
-                f"{label} uses {missing} without importing it{where}, so it may be a fragment"
-            )
+            reason = f"{label} uses {missing} without importing it{where}, so it may be a fragment"
             return Doubt(reason, "--single")
         if reader.settings.call and not place and program.defined:
             reason = f"the assignment's call names {missing}, which it does not define"

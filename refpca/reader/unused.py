@@ -33,9 +33,7 @@ def unused_in(source: Source, findings: Sequence[Finding]) -> Ledger:
         if entry in methods and _may_project_wrongly(entry, finding)
     ]
     assumed = [
-        Doubt(
-            f"it runs a library's PCA ({s.place}), maybe only to compare", "reading.entry"
-        )
+        Doubt(f"it runs a library's PCA ({s.place}), maybe only to compare", "reading.entry")
         for s in cut
         if source.has_own_work and source.graph.work_of(s.node, s.facts).ready_made
     ]

@@ -43,7 +43,10 @@ def test_what_was_not_tried_is_listed(grade):
     result = grade(f"{source}def load(path): return np.loadtxt(path)")
     assert result.verdict == "correct"
     assert "IndexError" in result.not_judged[0]
-    assert result.not_judged[1:] == ["load() was not called", "tol of pca() was left at its default"]
+    assert result.not_judged[1:] == [
+        "load() was not called",
+        "tol of pca() was left at its default",
+    ]
 
 
 @pytest.mark.parametrize(("mean", "mistakes"), [("mu", []), ("B.mean(0)", ["recenters-new-data"])])
@@ -76,4 +79,6 @@ def test_a_notebook_runs_as_ipython_runs_it(grade, cells):
 def test_a_cell_may_be_indented_throughout(grade):
     files = notebook("INDENTED")
     indented = textwrap.indent(CODE, "  ").replace("\n", "\\n")
-    assert grade({n: t.replace("INDENTED", indented) for n, t in files.items()}).verdict == "correct"
+    assert (
+        grade({n: t.replace("INDENTED", indented) for n, t in files.items()}).verdict == "correct"
+    )

@@ -67,11 +67,13 @@ def add_later_steps(pipeline: Pipeline) -> None:
         trial = read_step(pipeline, entry, _LATER_ROLES, likely)
         if isinstance(trial, Trial):
             projects_back = role == "scores" and trial.reading.output("reconstruction")
-            if trial.understood or projects_back or _is_named(entry, trial, role or ""):
+            # Among many guessed calls, one may give a known mistake by chance.
+            borne_out = trial.passes or (trial.understood and not trial.reading.ledger.assumed)
+            if borne_out or projects_back or _is_named(entry, trial, role or ""):
                 pipeline.add(
                     entry, _by_its_caller(pipeline, entry, _by_its_layout(pipeline, entry, trial))
                 )
-            elif trial.reading.projects and not entry.work.iterates:
+            elif trial.understood or (trial.reading.projects and not entry.work.iterates):
                 pipeline.leave_out(f"{entry.name} may be a step, and is not a right one")
         elif role in order and entry.work.multiplies and "components" in takes:
             pipeline.leave_out(f"{entry.name} looks like a step, and refpca could not call it")
@@ -134,6 +136,10 @@ def _by_its_layout(pipeline: Pipeline, entry: Entry, trial: Trial) -> Trial:
 def _by_its_caller(pipeline: Pipeline, entry: Entry, trial: Trial) -> Trial:
     """`X @ W` is right or wrong by what its caller passes."""
     reader = pipeline.reader
+    unread = [p.name for p in entry.parameters if not (p.default or "read" in p.uses)]
+    if unread and "Xc" in variables_in(trial.reading.call.setup) and not entry.work.centers:
+        reason = f"{entry.name} does not center, and never uses {unread[0]}, which may be the mean"
+        return trial.leaving_out(Doubt(reason, "reading.input_centered"))
     if (
         entry.work.centers
         or pipeline.has("centered")
