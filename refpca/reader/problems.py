@@ -14,6 +14,8 @@ from refpca.reader.source.program import Program, Unreadable
 from refpca.reader.source.script import script_of
 from refpca.spec.cases.classroom import suite
 
+# These come from its own arithmetic or logic, and not from an input of another form.
+_WHATEVER_THE_INPUT = ("ZeroDivisionError", "OverflowError", "RecursionError", "SyntaxError")
 _ENVIRONMENT = (
     "ModuleNotFoundError",
     "ImportError",
@@ -88,7 +90,7 @@ def obstacle_of(reader: Reader, unanswered: Unanswered) -> Problem | Doubt:
 
 def got_its_data(crash: Crash) -> bool:
     """Whether it failed for a reason of its own, and not for want of the data that it expects."""
-    if crash.kind in FATAL or not crash.call or crash.call.script:
+    if crash.kind in (*FATAL, *_WHATEVER_THE_INPUT) or not crash.call or crash.call.script:
         return True
     n, d = suite(0, crash.call.domain).probes.first.X.shape
     sizes = {int(size) for size in re.findall(r"\b\d+\b", crash.message)}
