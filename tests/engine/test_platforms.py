@@ -102,8 +102,11 @@ def test_an_endless_loop_does_not_outlive_a_command_that_is_stopped(tmp_path, en
     spins = pca_with(before=f"assert open({str(mark)!r}, 'w')\nwhile True: pass")
     work = write_class(tmp_path / "class", a=spins, b=spins)
     line = [sys.executable, "-m", "refpca", "grade", work, "--no-isolation", "--timeout", "600"]
-    flags = getattr(subprocess, "CREATE_NEW_CONSOLE", 0)
-    with subprocess.Popen(line, env=env, stderr=subprocess.PIPE, creationflags=flags) as process:
+    if sys.platform == "win32":
+        options = {"creationflags": subprocess.CREATE_NEW_CONSOLE}
+    else:  # a shell's background job ignores Ctrl-C, and so would the command
+        options = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    with subprocess.Popen(line, env=env, stderr=subprocess.PIPE, **options) as process:
         started = []
         try:
             assert soon(mark.exists, 120)
