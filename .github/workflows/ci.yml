@@ -42,8 +42,10 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.10"
+      - run: sudo apt-get update && sudo apt-get install -y --no-install-recommends octave r-base-core
       - run: python3 run.py test
       - run: python3 run.py test -m slow
+      - run: python3 run.py test -m long
 
   other-systems:
     runs-on: ${{ matrix.system }}

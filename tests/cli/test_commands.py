@@ -200,7 +200,7 @@ def test_a_review_is_settled_for_one_student_and_nobody_loses_a_grade(tmp_path):
     after = command("grade", "class", "--out", "class/out", "--assignment", "hw.toml", cwd=tmp_path)
 
     assert "1 correct, 1 review, 1 wrong" in before.stdout
-    assert (alone.returncode, "3 students' grades" in alone.stderr) == (2, True)
+    assert (alone.returncode, "grades of 2 other students" in alone.stderr) == (2, True)
     assert "(2 unchanged since the last run): 2 correct, 1 wrong" in after.stdout
     assert "with no submission (1): z.py" in after.stderr
 

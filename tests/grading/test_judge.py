@@ -50,7 +50,7 @@ def test_each_kind_in_the_survey_gets_its_verdict_and_its_mistakes(grade, name):
     assert_as_pinned(result, "survey", name)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize("seed", range(1, 21))
 def test_the_survey_is_graded_alike_under_any_seed(grade, seed):
     for name, label in labels("survey").items():

@@ -68,7 +68,7 @@ def differ(one, other):
 
 @pytest.mark.parametrize(
     ("seed", "programs", "slips"),
-    [(0, 8, 3), *(pytest.param(s, len(RIGHT), 4, marks=pytest.mark.slow) for s in range(1, 4))],
+    [(0, 8, 3), *(pytest.param(s, len(RIGHT), 4, marks=pytest.mark.long) for s in range(1, 4))],
 )
 def test_a_slip_that_changes_what_is_delivered_loses_full_marks(
     grade, seed, programs, slips, tmp_path, monkeypatch
