@@ -82,3 +82,16 @@ def test_a_cell_may_be_indented_throughout(grade):
     assert (
         grade({n: t.replace("INDENTED", indented) for n, t in files.items()}).verdict == "correct"
     )
+
+
+def test_a_step_that_ignores_the_mean_which_it_takes_is_given_it_all_the_same(grade):
+    result = grade("""
+        def pca(X, k):
+            Xc = X - X.mean(axis=0)
+            Vt = np.linalg.svd(Xc)[2][:k]
+            return Xc @ Vt.T, Vt
+
+        def reconstruct(Z, components, mean):
+            return Z @ components
+    """)
+    assert [mistake.id for mistake in result.mistakes] == ["inverse-drops-mean"]

@@ -136,9 +136,15 @@ def _choices(
     others = [
         data if v in ("X", "Xc") else v for v in (*likely, *pipeline.known, "k") if v in available
     ]
+    if first in available and not _reads(entry, parameter):
+        return [first]  # any argument would run, and another could excuse its leaving this one out
     if meaning in ("data", "centered"):
         others = [variable for variable in others if variable in (data, "Z", "S", "FILE")]
     return [first, *others] if first in (*available, "Xc") else others
+
+
+def _reads(entry: Entry, parameter: Parameter) -> bool:
+    return any(getattr(node, "id", None) == parameter.name for node in ast.walk(entry.node))
 
 
 def _spellings(pipeline: Pipeline, entry: Entry, binding: Binding) -> Iterator[str]:
