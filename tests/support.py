@@ -86,13 +86,13 @@ def write_zip(path, files):
     return path
 
 
-def run_script(code, folder):
+def run_script(code, folder, *, with_refpca=False):
     """A bug report's script, which must not need refpca."""
     path = folder / "script.py"
     path.write_text(code, encoding="utf-8")
     environment = os.environ | {"PYTHONPATH": str(ROOT)}
     blocked = "import runpy, sys; sys.modules['refpca'] = None; runpy.run_path(sys.argv[1])"
-    line = [sys.executable, "-c", blocked, path]
+    line = [sys.executable, path] if with_refpca else [sys.executable, "-c", blocked, path]
     return subprocess.run(line, capture_output=True, text=True, check=False, env=environment)
 
 

@@ -167,9 +167,12 @@ class _Survey:
 
     def _excused(self, use: Use) -> set[str]:
         excused = {o for traits, outputs in self._reported if traits <= use.traits for o in outputs}
-        if use.dtype:
-            typed = self._examiner.run(Use(), library_cases()[_TYPED[use.dtype]])
-            excused |= with_consequences(o for outputs in typed.faults.values() for o in outputs)
+        # This case's own type or k may hide a fault that a plain fit shows on another case.
+        others = [_TYPED[use.dtype]] if use.dtype else []
+        others += ["plain"] if use.traits & {"fraction", "default-k", "other-k"} else []
+        for name in others:
+            faults = self._examiner.run(Use(), library_cases()[name]).faults
+            excused |= with_consequences(o for outputs in faults.values() for o in outputs)
         return excused
 
     def _shrunk(self, run: Run, law: str) -> Run:

@@ -1,5 +1,7 @@
 """A sound estimator, and variants with the kinds of fault that real libraries have had."""
 
+from itertools import cycle
+
 import numpy as np
 
 
@@ -226,10 +228,11 @@ class ZeroesOneRow(Sound):
 
 
 class IgnoresItsSeed(Sound):
+    signs = cycle([1, -1])  # random ones would now and then agree, and its script would pass
+
     def fit(self, X):
         super().fit(X)
-        signs = np.random.choice([-1, 1], self.n_components_)
-        self.components_ = self.components_ * signs[:, None]
+        self.components_ = self.components_ * next(self.signs)
         return self
 
 

@@ -48,7 +48,9 @@ def test_a_fault_breaks_its_own_laws_and_each_script_fails(target, arguments, la
     assert (result.verdict, failed_laws(result)) == ("wrong", laws)
     for example in (failure.example for failure in result.failures):
         expected = (example.error or "AssertionError").partition(":")[0]
-        assert expected in run_script(example.code, tmp_path).stderr
+        # A file that holds its own adapter imports refpca for that.
+        done = run_script(example.code, tmp_path, with_refpca=target.endswith(":adapter"))
+        assert expected in done.stderr
 
 
 @pytest.mark.parametrize(

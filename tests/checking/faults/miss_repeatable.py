@@ -1,6 +1,10 @@
 """After nilearn#829 and orange3#4010: the same data and seed give another answer on each fit."""
 
+from itertools import cycle
+
 import numpy as np
+
+SIGNS = cycle([1, -1])  # random ones would now and then agree, and its script would pass
 
 
 class PCA:
@@ -12,7 +16,7 @@ class PCA:
         self.mean_ = X.mean(axis=0)
         _, s, Vt = np.linalg.svd(X - self.mean_, full_matrices=False)
         k = self.n_components
-        Vt = Vt * np.random.default_rng().choice([-1, 1], (len(Vt), 1))  # ignores the seed
+        Vt = Vt * next(SIGNS)  # ignores the seed
         self.components_ = Vt[:k]
         self.explained_variance_ = s[:k] ** 2 / (len(X) - 1)
         return self
