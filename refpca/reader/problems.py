@@ -15,7 +15,9 @@ from refpca.reader.source.script import script_of
 from refpca.spec.cases.classroom import suite
 
 # These come from its own arithmetic or logic, and not from an input of another form.
-_WHATEVER_THE_INPUT = ("ZeroDivisionError", "OverflowError", "RecursionError", "SyntaxError")
+_WHATEVER_THE_INPUT = (
+    "ZeroDivisionError", "OverflowError", "RecursionError", "SyntaxError", "GarbledReply",
+)  # fmt: skip
 _ENVIRONMENT = (
     "ModuleNotFoundError",
     "ImportError",

@@ -18,6 +18,10 @@ _DOUBLE = 8
 _GARBLED = "its interpreter sent something that is not an answer, or too long a one"
 
 
+class GarbledReply(Exception):
+    """No way of calling the submission explains this."""
+
+
 class Channel:
     def __init__(self, name: str, folder: Path) -> None:
         interpreter = INTERPRETERS[name]
@@ -45,7 +49,7 @@ class Channel:
     def ask(self, *request: Any) -> Any:
         """If the interpreter has ended, so does the worker, as if the code had been Python."""
         if self._is_garbled:
-            raise ValueError(_GARBLED)
+            raise GarbledReply(_GARBLED)
         try:
             self._sending.write(messages.encode(request))
             self._sending.flush()
@@ -54,7 +58,7 @@ class Channel:
             os._exit(0)
         if not 0 < length * _DOUBLE <= MAX_REPLY_BYTES:
             self._is_garbled = True
-            raise ValueError(_GARBLED)
+            raise GarbledReply(_GARBLED)
         return messages.decode(self._receiving.read(int(length) * _DOUBLE))
 
 
