@@ -65,7 +65,7 @@ def every_file_is_long(monkeypatch):
 
 
 @pytest.mark.usefixtures("every_file_is_long")
-@pytest.mark.parametrize("count", [300, pytest.param(8000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [300, pytest.param(8000, marks=pytest.mark.long)])
 def test_both_readers_give_the_same_table_or_the_same_error(tmp_path, monkeypatch, count):
     path, packed = tmp_path / "t.csv", 0
     for seed in range(count):
