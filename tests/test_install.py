@@ -66,5 +66,6 @@ def test_every_kind_of_user_can_work_from_an_install(source, tmp_path):
         refpca, "solve", "data.csv", "--digits", "20", "--out", "pca", cwd=home
     )
     assert sorted(path.name for path in home.iterdir()) == [
-        ".refpca-written", "autograder.zip", "check.html", "class", "data.csv", "grades", "hw", "pca",
+        ".refpca-written", "autograder.zip", "check.html", "class", "data.csv", "grades", "hw",
+        "pca",
     ]  # fmt: skip
