@@ -1,7 +1,7 @@
 import numpy as np
 from hypothesis import assume
 
-EPS = np.finfo(float).eps
+from tests.solvers.support import EPS
 
 
 def spread_and_noise(X):

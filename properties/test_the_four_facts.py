@@ -10,9 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import refpca
-from properties.support import EPS, spread_and_noise
+from properties.support import spread_and_noise
 from refpca.solvers import SOLVERS
 from refpca.spec.cases.strategies import matrices
+from tests.solvers.support import EPS
 
 pytestmark = pytest.mark.parametrize("solver", SOLVERS)
 

@@ -3,11 +3,14 @@
 from dataclasses import dataclass
 from functools import lru_cache
 from math import inf, sqrt
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from refpca.core.arrays import Floats, Numbers
-from refpca.spec.laws.truth import Truth
+
+if TYPE_CHECKING:  # importing it loads FLINT, which `refpca solve` seldom needs
+    from refpca.spec.laws.truth import Truth
 
 #: A ratio above this fails.
 THRESHOLD = 30.0
@@ -63,7 +66,7 @@ class Bounds:
 
 @lru_cache(maxsize=2048)
 @np.errstate(all="ignore")
-def bounds_of(truth: Truth, level: Level) -> Bounds:
+def bounds_of(truth: "Truth", level: Level) -> Bounds:
     n, d = truth.centered.shape
     s = np.sqrt(truth.variances)
     growth = 10 + sqrt(n) + d
@@ -86,7 +89,7 @@ def allowance(step: float) -> float:
 
 
 @lru_cache(maxsize=2048)
-def fair_depth(truth: Truth, level: Level) -> int:
+def fair_depth(truth: "Truth", level: Level) -> int:
     """How many leading components a subject at this level can fairly be held to on this case."""
     d = len(truth.variances)
     if level.name in ("svd", "covariance"):
