@@ -1,8 +1,10 @@
 """Partial credit: each part that works earns its share, and one cause is charged once."""
 
 from collections.abc import Collection, Sequence
+from fractions import Fraction
 
 from refpca.grading.examine import Examination
+from refpca.grading.points import score_of_wrong_work, scores_of_parts
 from refpca.grading.result import PartScore
 from refpca.grading.rules import Rules
 from refpca.spec.laws.checks import LAWS
@@ -31,18 +33,13 @@ def part_scores(
     # A call that crashes on some cases works only on the others.
     counted = [o for each in examinations for o in each.outcomes if o.counts]
     crashed = [o for o in counted if o.errored and o.crashes[0][0] is None]
-    works = 1 - len(crashed) / max(len(counted), 1)
-    total = sum(weight for part, weight in rules.weights.items() if part in shown) or 1.0
-    return [
-        PartScore(part, round(0.0 if part in lost else share * works, 4), round(share, 4))
-        for part, weight in rules.weights.items()
-        if part in shown and (share := rules.points * weight / total)
-    ]
+    works = 1 - Fraction(len(crashed), max(len(counted), 1))
+    weights: dict[str, float] = {p: w for p, w in rules.weights.items() if p in shown and w}
+    return scores_of_parts(rules.points, weights, lost, works)
 
 
 def total_score(parts: Sequence[PartScore], rules: Rules) -> float:
-    """For a wrong PCA, which never gets full marks, even when its fault is in a part worth 0."""
-    return round(min(sum(part.score for part in parts), 0.99 * rules.points), 2)
+    return score_of_wrong_work(parts, rules.points)
 
 
 def is_named_in_full(examination: Examination) -> bool:

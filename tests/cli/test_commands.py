@@ -125,8 +125,8 @@ def test_a_class_goes_from_a_canvas_zip_to_a_filled_gradebook(tmp_path):
 
     assert done.returncode == 1
     assert column("grades.csv", "verdict")[:4] == ["correct", "wrong", "broken", "review"]
-    assert column("grades.csv", "components")[:2] == ["38.89", "0"]
-    assert column("gradebook.csv", "PCA (7)") == ["100.00", "61.11", "0.00", "", ""]
+    assert column("grades.csv", "components")[:2] == ["39", "0"]
+    assert column("gradebook.csv", "PCA (7)") == ["100.00", "61.00", "0.00", "", ""]
     assert "ed_5; flo_6" in done.stderr
     assert "S9" in done.stderr
     assert len(strict_json((tmp_path / "out/report.json").read_text())["results"]) == 6

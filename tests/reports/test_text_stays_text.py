@@ -82,7 +82,7 @@ def test_the_class_page_has_the_review_queue_first_and_runs_nothing(graded, tmp_
 def test_a_students_page_shows_the_mistake_the_example_and_the_picture(graded, tmp_path):
     page = Page(graded[0] / "out/feedback/李雷.html", tmp_path)
     for expected in (
-        "61.11 / 100",
+        "61 / 100",
         "unsorted",
         "should be",
         "result = pca(X, k)",

@@ -16,10 +16,10 @@ from refpca.grading.course.work import Work
 from refpca.grading.describe import describe
 from refpca.grading.examine import Examination
 from refpca.grading.feedback.wording import output_name
+from refpca.grading.points import score_of_wrong_work, scores_of_parts
 from refpca.grading.policy import OWN_WORK, Reasons, check_of, policies_on
-from refpca.grading.result import PartScore, ReadingNote, Result
+from refpca.grading.result import ReadingNote, Result
 from refpca.grading.rules import Rules
-from refpca.grading.score import total_score
 from refpca.languages.known import program_of
 from refpca.reader.source.program import Statement
 from refpca.spec.laws.law import as_advice
@@ -86,14 +86,14 @@ def _judged(
     lost = set(charged.values()) | _against_policy(replays, policies, rules)
     if decision.verdict == "broken":
         lost = set(work.course.points)
-    result = replace(result, parts=_parts(work.course.points, lost, rules))
+    result = replace(result, parts=scores_of_parts(rules.points, work.course.points, lost))
     if decision.verdict != "wrong":
         return result
     if policies[OWN_WORK]:
         mistakes = [*mistakes, explain.ready_made_note(examinations[0].reading)]
     problems = [*_problems(work, charged, rules)]
     problems += [Problem(text) for n in policies if n != OWN_WORK for _, text in policies[n]]
-    score = total_score(result.parts, rules)
+    score = score_of_wrong_work(result.parts, rules.points)
     return replace(result, score=score, mistakes=mistakes, problems=problems)
 
 
@@ -128,15 +128,6 @@ def _against_policy(
         for each in replays
         if each.examination and policies_on([each.examination], by_divisor).get("conventions")
     }
-
-
-def _parts(points: Mapping[str, float], lost: set[str], rules: Rules) -> list[PartScore]:
-    shares = {
-        name: round(rules.points * each / sum(points.values()), 4) for name, each in points.items()
-    }
-    return [
-        PartScore(name, 0.0 if name in lost else share, share) for name, share in shares.items()
-    ]
 
 
 def _problems(work: Work, charged: Mapping[Replay, str], rules: Rules) -> Iterator[Problem]:
