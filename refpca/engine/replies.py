@@ -35,6 +35,8 @@ class Crash:
     variables: dict[str, Numbers] = field(default_factory=dict, compare=False)
     #: The subject raised it on purpose, with a message.
     deliberate: bool = False
+    #: Its language gives this error for a slip in the code, such as a product of unequal shapes.
+    slip: bool = False
     call: Call | None = None
 
     def during(self, call: Call) -> "Crash":
@@ -142,6 +144,7 @@ class _Decoder:
             _a(int, crash["line"]) if placed else None,
             self._arrays(crash.get("variables", ())),
             bool(crash.get("deliberate")),
+            bool(crash.get("slip")),
         )
 
     def _arrays(self, found: Any) -> dict[str, Numbers]:

@@ -15,9 +15,7 @@ from refpca.reader.source.script import script_of
 from refpca.spec.cases.classroom import suite
 
 # These come from its own arithmetic or logic, and not from an input of another form.
-_WHATEVER_THE_INPUT = (
-    "ZeroDivisionError", "OverflowError", "RecursionError", "SyntaxError", "GarbledReply",
-)  # fmt: skip
+_WHATEVER_THE_INPUT = ("ZeroDivisionError", "OverflowError", "RecursionError", "SyntaxError")
 _ENVIRONMENT = (
     "ModuleNotFoundError",
     "ImportError",
@@ -99,10 +97,7 @@ def got_its_data(crash: Crash) -> bool:
     if max(sizes, default=0) > n + 2 or (crash.kind == "IndexError" and n in sizes):
         return False  # it is written for another size
     shapes = {array.shape for array in crash.variables.values()}
-    mismatched = crash.kind == "ValueError" and re.search("broadcast|align|mismatch", crash.message)
-    misspelt = crash.message.startswith("module 'numpy") and "\n" not in crash.message
-    forgot_to_return = "unpack non-iterable NoneType" in crash.message
-    return bool(shapes & {(d, d), (n, n)} or mismatched or misspelt or forgot_to_return)
+    return crash.slip or bool(shapes & {(d, d), (n, n)})
 
 
 def missing_from_machine(

@@ -1,17 +1,23 @@
 """What went wrong, and on which of the submission's own lines."""
 
 import dis
+import re
 import traceback
 from types import FrameType
 from typing import Any
+
+from refpca.worker.wire import Unanswerable
 
 #: Begins the file name of all compiled code that came from the submission.
 OWN_CODE = "<submission>"
 _MAX_MESSAGE = 400
 _BENEATH = ("builtins", "numpy", "scipy")
+_SLIP_MARK = "refpca_slip"
 
 
 def describe(error: BaseException) -> dict[str, Any]:
+    if isinstance(error, Unanswerable):
+        raise error
     frames = own_frames(error)
     try:
         message = str(error)[:_MAX_MESSAGE]
@@ -23,7 +29,21 @@ def describe(error: BaseException) -> dict[str, Any]:
         "code": frames[-1][0].f_code.co_filename if frames else None,
         "line": frames[-1][1] if frames else None,
         "deliberate": bool(message) and _is_deliberate(error),
+        "slip": _SLIP_MARK in vars(error) or _is_python_slip(error, message),
     }
+
+
+def as_slip(error: BaseException) -> BaseException:
+    """Mark another language's error as a slip in the code, which no other input would avoid."""
+    vars(error)[_SLIP_MARK] = True
+    return error
+
+
+def _is_python_slip(error: BaseException, message: str) -> bool:
+    mismatched = type(error) is ValueError and re.search("broadcast|align|mismatch", message)
+    misspelt = message.startswith("module 'numpy") and "\n" not in message
+    forgot_to_return = "unpack non-iterable NoneType" in message
+    return bool(mismatched or misspelt or forgot_to_return)
 
 
 def _is_deliberate(error: BaseException) -> bool:

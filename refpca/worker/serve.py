@@ -24,7 +24,11 @@ def serve(connection: socket.socket, session: Session) -> None:
     with connection.makefile("rb") as requests:
         while header := requests.read(wire.LENGTH.size):
             method, arguments = pickle.loads(requests.read(*wire.LENGTH.unpack(header)))
-            connection.sendall(wire.encode_reply(getattr(session, method)(**arguments)))
+            try:
+                reply = wire.encode_reply(getattr(session, method)(**arguments))
+            except wire.Unanswerable:
+                reply = wire.framed()
+            connection.sendall(reply)
 
 
 def prepare_for_submissions() -> None:

@@ -19,6 +19,10 @@ MAX_REPLY_BYTES = 32 * 2**20
 DTYPES = {"f": np.dtype("<f8"), "c": np.dtype("<c16")}
 
 
+class Unanswerable(BaseException):
+    """The worker can no longer answer. It sends an empty reply, and the judge ends the process."""
+
+
 def framed(*chunks: bytes) -> bytes:
     return b"".join([LENGTH.pack(sum(map(len, chunks))), *chunks])
 

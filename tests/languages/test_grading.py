@@ -45,6 +45,31 @@ def test_a_review_gives_its_reason(grade, name, reason):
     assert reason in grade(files_of(name)).reason
 
 
+@pytest.mark.parametrize(
+    ("suffix", "statement", "verdict"),
+    [
+        pytest.param("m", "T = W * Xc * Xc;", "broken", marks=octave),
+        pytest.param("m", "T = T(0, 1);", "broken", marks=octave),
+        pytest.param("m", "T = pca(X, k);", "broken", marks=octave),
+        pytest.param("m", "T = T - magic(37);", "review", marks=octave),
+        pytest.param("R", "T <- W %*% Xc %*% Xc", "broken", marks=r),
+        pytest.param("R", "T <- T - mean[1]", "broken", marks=r),
+        pytest.param("R", "C <- cov(X); T <- C$vectors", "broken", marks=r),
+        pytest.param("R", "ones <- diag(1500)[, 1:3]\nT <- ones %*% T", "review", marks=r),
+        pytest.param("R", "C <- cov(X); T <- X[, 'height']", "review", marks=r),
+    ],
+)
+def test_a_crash_is_its_own_unless_it_may_be_for_other_data(grade, suffix, statement, verdict):
+    assert grade(pca_in(suffix, after=statement)).verdict == verdict
+
+
+@pytest.mark.parametrize("_", [pytest.param(None, marks=octave)])
+def test_a_mismatch_with_an_argument_that_refpca_guessed_is_not_its_own(grade, _):
+    source = """function Z = pca(X, samples, k)
+        X = X - mean(X, 2); [V, ~] = eigs(X * X' ./ (samples - 1), k); Z = V' * X;"""
+    assert grade({"pca.m": source}).verdict in ("correct", "review")
+
+
 @in_each_language
 def test_the_lines_to_paste_print_what_the_example_shows(grade, suffix, tmp_path):
     files = pca_in(suffix, after={"m": "T = X * W;", "R": "T <- X %*% W"}[suffix])

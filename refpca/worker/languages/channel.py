@@ -12,14 +12,9 @@ import numpy as np
 from refpca.worker.languages import messages
 from refpca.worker.languages.interpreter import Installation
 from refpca.worker.languages.known import INTERPRETERS, installation_of
-from refpca.worker.wire import MAX_REPLY_BYTES
+from refpca.worker.wire import MAX_REPLY_BYTES, Unanswerable
 
 _DOUBLE = 8
-_GARBLED = "its interpreter sent something that is not an answer, or too long a one"
-
-
-class GarbledReply(Exception):
-    """No way of calling the submission explains this."""
 
 
 class Channel:
@@ -29,7 +24,7 @@ class Channel:
         (folder / interpreter.driver_file).chmod(0o644)
         (requests, sending), (receiving, replies) = os.pipe(), os.pipe()
         self._sending, self._receiving = os.fdopen(sending, "wb"), os.fdopen(receiving, "rb")
-        self.theirs, self._is_garbled = (requests, replies), False
+        self.theirs = (requests, replies)
         for end in self.theirs:
             os.set_inheritable(end, True)
             if sys.platform == "linux":  # it opens a pipe anew by its name, maybe as another user
@@ -48,8 +43,6 @@ class Channel:
 
     def ask(self, *request: Any) -> Any:
         """If the interpreter has ended, so does the worker, as if the code had been Python."""
-        if self._is_garbled:
-            raise GarbledReply(_GARBLED)
         try:
             self._sending.write(messages.encode(request))
             self._sending.flush()
@@ -57,8 +50,7 @@ class Channel:
         except (OSError, ValueError):
             os._exit(0)
         if not 0 < length * _DOUBLE <= MAX_REPLY_BYTES:
-            self._is_garbled = True
-            raise GarbledReply(_GARBLED)
+            raise Unanswerable
         return messages.decode(self._receiving.read(int(length) * _DOUBLE))
 
 

@@ -49,7 +49,7 @@ class Functions:
                 values = [*reply["values"], *[None] * results][:results]
                 return tuple(values) if results > 1 else next(iter(values), None)
             failures.append(reply)
-        return self._raise(failures[0])
+        return self._raise(failures[0], passed)
 
     def _ask(self, cell: int, name: str, results: int, arguments: Mapping[str, Any]) -> Any:
         reply = self._channel.ask("call", cell, name, results, arguments, calls.is_recording())
@@ -59,12 +59,13 @@ class Functions:
         )
         return reply
 
-    def _raise(self, reply: Mapping[str, Any]) -> NoReturn:
+    def _raise(self, reply: Mapping[str, Any], passed: Mapping[str, Any]) -> NoReturn:
         """From code that is compiled as that line of the submission, for the traceback's sake."""
         cell, line = int(reply["cell"].item()), int(reply["line"].item())
         file = self._texts[cell] if line > 0 else ""
         text = "".join(file.split("\n")[line - 1 : line])
-        failure = Failure(reply["message"], reply["identifier"], text, file)
+        shapes = tuple(tuple(np.ravel(each).tolist()) for each in reply.get("shapes", ()))
+        failure = Failure(reply["message"], reply["identifier"], text, file, _sizes(passed), shapes)
         error = INTERPRETERS[self._language].classify(failure)
         if text:
             exec(compile("\n" * (line - 1) + "raise e", f"{OWN_CODE}{cell}", "exec"), {"e": error})
@@ -79,6 +80,13 @@ def _passed(arguments: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict[s
         if value is not None and not (is_default and len(passed) < place):
             passed[key] = _numbers(value)
     return passed
+
+
+def _sizes(passed: Mapping[str, Any]) -> frozenset[float]:
+    arrays = [each for each in passed.values() if hasattr(each, "shape")]
+    if sum(bool(each.shape) for each in arrays) > 1:  # refpca may have misread the second one
+        return frozenset()
+    return frozenset(size for each in arrays for size in each.shape or [each.item()])
 
 
 def _numbers(value: Any) -> Any:

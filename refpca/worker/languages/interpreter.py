@@ -21,12 +21,27 @@ class Installation:
 
 @dataclass(frozen=True)
 class Failure:
-    """An interpreter's error, with the text of the submission's `line` and of its whole `file`."""
+    """An interpreter's error.
+
+    Attributes:
+        line, file: The text of the submission's line, and of its whole file.
+        given: The dimensions of the call's one array, and the values of its single numbers.
+        shapes: Those of the submission's variables, if the interpreter can tell.
+    """
 
     message: str
     identifier: str
     line: str
     file: str
+    given: frozenset[float] = frozenset()
+    shapes: tuple[tuple[float, ...], ...] = ()
+
+    def follows_the_data(self, text: str) -> bool:
+        """Whether each size in this text and of a variable comes from the call. Any other size
+        suggests code that is written for other data, such as `repmat(mu, 150, 1)`."""
+        written = map(float, re.findall(r"(?:(?<![\w.])|(?<=\dx))\d+", text))
+        sizes = {*written, *(size for shape in self.shapes for size in shape)}
+        return sizes <= {0, 1, 2, *self.given}
 
 
 @dataclass(frozen=True)
@@ -35,7 +50,8 @@ class Interpreter:
     Attributes:
         program: The command on the PATH that shows it to be installed.
         driver_file, driver: The name and the text of the program that answers the worker.
-        classify: The Python exception that tells the judge what kind of error it is.
+        classify: The Python exception that tells the judge what kind of error it is. One that
+            no other input would avoid is marked with `as_slip`.
     """
 
     name: str

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from refpca.worker.crashes import as_slip
 from refpca.worker.languages.interpreter import (
     Failure,
     Installation,
@@ -15,6 +16,8 @@ from refpca.worker.languages.interpreter import (
 _DRIVER = "refpca_driver.m"
 _OPTIONS = ("--norc", "--no-history", "--no-line-editing", "--no-window-system", "--quiet")
 _UNREADABLE = r"unable to (find|open) file|could not open|invalid stream|does not exist"
+_MISMATCHED = r"nonconformant|dimensions? mismatch|out of bound|subscripts must|can't reshape"
+_FORGOT_A_RESULT = r"called with too many outputs|undefined in return list|right hand side\.\.\."
 
 
 def _installation(program: Path) -> Installation:
@@ -25,6 +28,7 @@ def _installation(program: Path) -> Installation:
 
 def _classify(failure: Failure) -> BaseException:
     message, line = re.sub(r"refpca_cell\d+>", "", first_line(failure.message)), failure.line
+    message = message.replace("either integers 1 to (2^63)-1", "positive integers")
     if failure.identifier == "refpca:unread":
         return ImportError("refpca could not take the functions out of this file")
     if message.startswith("parse error"):
@@ -43,19 +47,24 @@ def _classify(failure: Failure) -> BaseException:
         return ModuleNotFoundError(message)
     if _may_be_an_option_of_matlab(message, line):
         return ModuleNotFoundError(f"Octave refuses a call that MATLAB may accept ({message})")
-    return IndexError(message) if "index" in failure.identifier else ValueError(message)
+    if message.startswith("max_recursion_depth"):
+        return RecursionError(message)
+    error = IndexError(message) if "index" in failure.identifier else ValueError(message)
+    mismatched = re.search(_MISMATCHED, message) and failure.follows_the_data(f"{message} {line}")
+    return as_slip(error) if mismatched or re.search(_FORGOT_A_RESULT, message) else error
 
 
 def _undefined(name: str, failure: Failure) -> BaseException:
     results = r"(?m)^[ \t]*function\b[^=(\n]*="
+    code = re.sub(r"(?m)^[ \t]*[%#].*", "", failure.file)
     is_variable = re.search(
         rf"^\s*function\b.*\b{name}\b|\b{name}\s*(\([^=\n]*\))?\s*=(?!=)|\b{name}\b[\w ,~]*\]\s*=",
-        re.sub(results, "function ", failure.file),
+        re.sub(results, "function ", code),
         re.MULTILINE,
     )
     if is_variable:
         return UnboundLocalError(f"'{name}' undefined")
-    if any(re.search(rf"\b{name}\b", each) for each in re.findall(results, failure.file)):
+    if any(re.search(rf"\b{name}\b", each) for each in re.findall(results, code)):
         return NameError(f"the result '{name}' is never set")
     is_called = re.search(rf"\b{name}\s*(\(|\.[a-z])|^\s*{name}\b|[@'\"]{name}\b", failure.line)
     if is_called or name not in failure.line:

@@ -5,6 +5,7 @@ import re
 import subprocess
 from pathlib import Path
 
+from refpca.worker.crashes import as_slip
 from refpca.worker.languages.interpreter import (
     Failure,
     Installation,
@@ -22,6 +23,11 @@ _SETTINGS = {
     "LANGUAGE": "en",
     "TZ": "UTC",
 }
+# A function where a value belongs, or the reverse. refpca passes no functions.
+_MISUSED_FUNCTION = (
+    r"type '(closure|builtin)'|possible only for atomic and list|apply non-function"
+    r"|^unused arguments? \("
+)
 
 
 def _installation(program: Path) -> Installation:
@@ -61,7 +67,20 @@ def _classify(failure: Failure) -> BaseException:
         name = rf"(?<![\w.]){re.escape(unknown[1])}(?![\w.])"
         is_set = re.search(rf"{name}\s*(<<?-|=(?!=))|->\s*{name}", failure.file)
         return UnboundLocalError(message) if is_set else NameError(message)
-    return IndexError(message) if "subscript" in message else ValueError(message)
+    if re.search(r"infinite recursion|stack (usage|overflow)", message):
+        return RecursionError(message)
+    error = IndexError(message) if "subscript" in message else ValueError(message)
+    return as_slip(error) if _is_slip(message, failure) else error
+
+
+def _is_slip(message: str, failure: Failure) -> bool:
+    if re.search(_MISUSED_FUNCTION, message):
+        return True
+    # One that has come as far as a square matrix has understood its data.
+    has_square = any(len(shape) == 2 and shape[0] == shape[1] > 2 for shape in failure.shapes)
+    names_a_column = re.search(r"""\[[^]]*['"]""", failure.line)
+    suspect = "non-conformable" in message or (has_square and not names_a_column)
+    return suspect and failure.follows_the_data(failure.line)
 
 
 R = Interpreter(

@@ -159,6 +159,16 @@ place_of <- function(calls) {
   c(0, 0)
 }
 
+# Those of the arrays in the frames of the submission's own functions.
+shapes_in <- function(frames) {
+  is_own <- function(frame) any(vapply(files, identical, NA, parent.env(frame)))
+  shapes <- lapply(Filter(is_own, frames), function(frame) lapply(ls(frame), function(name) {
+    value <- tryCatch(frame[[name]], error = function(error) NULL)
+    if (is.numeric(value) || is.data.frame(value)) c(NROW(value), dim(value)[-1])
+  }))
+  Filter(length, unlist(shapes, recursive = FALSE))
+}
+
 call <- function(cell, name, results, passed, watched) {
   used <<- character()
   set.seed(0)
@@ -166,16 +176,19 @@ call <- function(cell, name, results, passed, watched) {
   # By their names, so that deparse(substitute(X)) and match.call() do not spell out the data.
   own <- files[[cell + 1]]
   made <- as.call(c(own[[name]], sapply(names(passed), as.name, simplify = FALSE)))
-  place <- c(0, 0)
+  calls <- frames <- list()
   reply <- tryCatch(
     withCallingHandlers(
       list(values = list(eval(made, passed, own))),
-      error = function(error) place <<- place_of(sys.calls())
+      error = function(error) { calls <<- sys.calls(); frames <<- sys.frames() }
     ),
     error = function(error) {
-      if (!is.null(error$place)) place <- error$place
+      place <- if (is.null(error$place)) place_of(calls) else error$place
       kind <- if (is.null(own[[name]])) "missing" else c(error$kind, "")[1]
-      list(message = conditionMessage(error)[1], identifier = kind, cell = place[1], line = place[2])
+      list(
+        message = conditionMessage(error)[1], identifier = kind, cell = place[1], line = place[2],
+        shapes = as.list(shapes_in(frames))
+      )
     }
   )
   c(reply, list(used = as.list(used)))
