@@ -1,6 +1,7 @@
 """A property that no PCA fails would prove nothing. Each is run here on a PCA with a mistake."""
 
 from dataclasses import dataclass
+from functools import wraps
 
 import numpy as np
 import pytest
@@ -62,6 +63,21 @@ CAUGHT_BY = {
 }
 
 
+class Refuted(BaseException):
+    """Hypothesis lets this through at once, and spends no time on shrinking the input."""
+
+
+def unshrunk(test):
+    @wraps(test)
+    def run(*arguments, **drawn):
+        try:
+            test(*arguments, **drawn)
+        except AssertionError:
+            raise Refuted from None
+
+    return run
+
+
 def test_every_property_has_its_mistake():
     found = {**vars(facts), **vars(geometry)}
     assert {each for name, each in found.items() if name.startswith("test_")} == set(CAUGHT_BY)
@@ -73,5 +89,6 @@ def test_a_property_passes_a_plain_pca_and_fails_it_with_a_mistake(holds, monkey
     holds(solver=None)
 
     monkeypatch.setattr(refpca, "pca", pca_with(CAUGHT_BY[holds]))
-    with pytest.raises(AssertionError):
+    monkeypatch.setattr(holds.hypothesis, "inner_test", unshrunk(holds.hypothesis.inner_test))
+    with pytest.raises(Refuted):
         holds(solver=None)

@@ -6,12 +6,10 @@ def test_pca(check):
 """
 
 import os
-import warnings
 import weakref
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass
-from functools import cache, partial
 from math import inf, log1p
 from os import PathLike
 from typing import Any, TypeVar
@@ -20,20 +18,22 @@ import hypothesis
 
 from refpca.checking.api import TIMEOUT, level_named, runner_of
 from refpca.checking.examiner import Examiner
-from refpca.checking.failures import failure_of, simplicity
-from refpca.checking.findings import Finding, findings_on, laws_on
-from refpca.checking.known_failures import KnownFailure, unexplained
+from refpca.checking.failures import failure_of
+from refpca.checking.feedback.wording import cannot_tell
+from refpca.checking.known_failures import KnownFailure
 from refpca.checking.libraries.opening import open_target
 from refpca.checking.libraries.subject import Runner
+from refpca.checking.libraries.target import Target
 from refpca.checking.own_cases import all_cases
 from refpca.checking.suite import TOO_LITTLE
+from refpca.checking.survey import findings_on
 from refpca.core.arrays import Floats
 from refpca.core.errors import InputError
 from refpca.core.inputs import is_whole
 from refpca.engine.decide import Doubt
 from refpca.engine.reading import MAIN_ROLES
-from refpca.reports.wording import how_to_decide, why
-from refpca.spec.cases.case import Case, case_of
+from refpca.spec.cases.case import Case
+from refpca.spec.cases.strategies import cases as drawn_cases
 from refpca.spec.cases.strategies import matrices, matrices_with_k
 from refpca.spec.laws.law import Check
 from refpca.worker.library import INSIDE
@@ -62,97 +62,20 @@ def pca_checks(
     with `*`, that is expected to fail, and after a colon may name the outputs that do; one that no
     longer fails is itself a failure. The other arguments are those of `refpca.check`.
     """
+    if INSIDE in os.environ:  # the subject's process imports the test module that defines it
+        return lambda test: test
     import pytest
 
-    if INSIDE in os.environ:  # the subject's process is importing the module for its subject
-        return lambda test: test
+    from refpca.checking.kit import tests_of
+
     known = [KnownFailure(*pair) for pair in (known_failures or {}).items()]
-    checked_on = all_cases(cases).values()
-    examiner = _examiner(subject, accuracy, options, conventions, runner_of(timeout, python), core)
-    weakref.finalize(examiner, examiner.subject.close)
-    findings = cache(partial(findings_on, examiner, core=core))
-    tests = [
-        _LawOnCase(examiner, findings, law, case, known)
-        for case in checked_on
-        for law in laws_on(examiner, case, core=core)
-    ]
-    parameters = [pytest.param(test, id=test.id) for test in tests]
-    for each in known:
-        if not (matched := [test for test in tests if each.matches(test.id)]):
-            raise InputError(f"the known failure {each.text!r} matches no test; ids are law/case")
-        parameters.append(pytest.param(_StillFails(each, matched), id=f"known:{each.text}"))
+    level, checked_on = level_named(accuracy), all_cases(cases).values()
+    target = _opened(subject, options, conventions, runner_of(timeout, python), core=core)
+    examiner = Examiner(target.adapter, target.subject, level)
+    weakref.finalize(examiner, target.subject.close)
+    parameters = tests_of(examiner, checked_on, known, target.doubt_about_members, core=core)
     decorator: Callable[[_Test], _Test] = pytest.mark.parametrize("check", parameters)
     return decorator
-
-
-@dataclass(frozen=True, repr=False)
-class _LawOnCase:
-    examiner: Examiner
-    findings: Callable[[Case], Mapping[str, Finding]]
-    law: str
-    case: Case
-    known: Sequence[KnownFailure]
-
-    @property
-    def id(self) -> str:
-        return f"{self.law}/{self.case.name}"
-
-    def __repr__(self) -> str:
-        return self.id
-
-    @property
-    def finding(self) -> Finding:
-        return self.findings(self.case).get(self.law) or Finding(self.law, self.case)
-
-    def __call__(self) -> None:
-        import pytest
-
-        finding, subject = self.finding, self.examiner.subject
-        known = [each for each in self.known if each.matches(self.id)]
-        news = unexplained(finding.outputs, known)
-        if news:
-            pytest.fail(self._report(finding, news, behind_known=bool(known)), pytrace=False)
-        if finding.breaches:
-            reason = next(each.reason for each in known if each.explains_some(finding.outputs))
-            pytest.xfail(reason)
-        on_import = subject.on_import if self.law == "runs" else []
-        for warning in dict.fromkeys([*on_import, *finding.warnings]):
-            warning.give_again()
-        if subject.uncounted and self.law == "runs":
-            warnings.warn(
-                "the subject's Python lacks coverage, so no line is counted", stacklevel=1
-            )
-        if not finding.checks:
-            answers = self.examiner.plain(self.case).answer
-            pytest.skip("it does not apply" if answers else "the fit gives no answer here")
-        if (note := finding.note()).status != "pass":
-            pytest.skip(why(note))
-
-    def _report(self, finding: Finding, outputs: list[str], *, behind_known: bool) -> str:
-        lines = [f"{self.id}: {why(finding.note())}"]
-        if behind_known:
-            lines.append(
-                f"A known failure does not cover all of {', '.join(outputs)}. Name the outputs "
-                f"that are known to fail, as in {f'{self.law}/*:{outputs[0]}'!r}."
-            )
-        for output in outputs:
-            breach = min((b for b in finding.breaches if output in b.outputs), key=simplicity)
-            failure = failure_of(self.examiner, breach)
-            lines.append(f"{failure.heading}\n{failure.summary}\n\n{failure.example.code}")
-        return "\n\n".join(lines)
-
-
-@dataclass(frozen=True, repr=False)
-class _StillFails:
-    known: KnownFailure
-    tests: Sequence[_LawOnCase]
-
-    def __call__(self) -> None:
-        import pytest
-
-        if not any(self.known.explains_some(test.finding.outputs) for test in self.tests):
-            message = f"{self.known.text} no longer fails; take it out of known_failures"
-            pytest.fail(message, pytrace=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -181,7 +104,9 @@ def worst_input(
     whose own input is shrunk. The other arguments are those of `refpca.check`."""
     if not is_whole(examples) or examples < 1:
         raise InputError(f"examples must be a whole number, at least 1, not {examples!r}")
-    examiner = _examiner(subject, accuracy, options, conventions, Runner(timeout), core=True)
+    level = level_named(accuracy)
+    target = _opened(subject, options, conventions, Runner(timeout), core=True)
+    examiner = Examiner(target.adapter, target.subject, level)
     found: list[tuple[float, Check, Case]] = []
 
     @hypothesis.seed(seed)
@@ -192,9 +117,8 @@ def worst_input(
         phases=(hypothesis.Phase.generate, hypothesis.Phase.target),
         suppress_health_check=list(hypothesis.HealthCheck),
     )
-    @hypothesis.given(matrices_with_k(max_rows=40))
-    def search(drawn: tuple[Floats, int]) -> None:
-        case = case_of("drawn", "Drawn by Hypothesis.", *drawn)
+    @hypothesis.given(drawn_cases(max_rows=40))
+    def search(case: Case) -> None:
         counted = [c for c in examiner.plain(case).checks if c.status in ("pass", "fail", "error")]
         found.extend((inf if c.ratio is None else c.ratio, c, case) for c in counted)
         hypothesis.target(log1p(min(max((c.ratio or 0.0 for c in counted), default=0.0), 1e300)))
@@ -210,23 +134,15 @@ def worst_input(
     return WorstInput(case.X.copy(), case.k, check.law, ratio, failed, script)
 
 
-def _examiner(
-    subject: object,
-    accuracy: str,
-    options: _Settings,
-    conventions: _Settings,
-    runner: Runner,
-    core: bool,
-) -> Examiner:
-    """It refuses what may be no PCA, for which every test would be skipped or pass."""
-    level = level_named(accuracy)
+def _opened(
+    subject: object, options: _Settings, conventions: _Settings, runner: Runner, *, core: bool
+) -> Target:
+    """Refuse what may be no PCA, for which every test would be skipped or pass."""
     target = open_target(subject, options or {}, conventions or {}, runner, core=core)
-    shows = target.adapter.outputs.keys() & set(MAIN_ROLES)
-    if cause := target.obstacle or target.doubt or (None if shows else TOO_LITTLE):
+    shows_pca = target.adapter.outputs.keys() & set(MAIN_ROLES)
+    if cause := target.obstacle or target.doubt or (None if shows_pca else TOO_LITTLE):
         target.subject.close()
         if isinstance(cause, Doubt):
-            raise InputError(
-                f"refpca cannot tell: {cause.reason}. {how_to_decide(cause.setting or '')}"
-            )
+            raise InputError(cannot_tell(cause))
         raise InputError(f"{target.adapter.name} stops with {cause}")
-    return Examiner(target.adapter, target.subject, level)
+    return target

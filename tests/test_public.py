@@ -11,7 +11,8 @@ import pytest
 import typer
 
 import refpca
-from refpca.checking.snapshots import changes, read_snapshot
+from refpca.checking.changes import changes
+from refpca.checking.snapshots import read_snapshot
 from refpca.cli import app
 from refpca.grading.classroom.assignment import rules_from
 from refpca.solvers.mpmath import precise_pca

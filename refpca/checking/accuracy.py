@@ -14,12 +14,12 @@ APPROXIMATE = "approximate"
 #: From the best to the worst. None is no level at all.
 RANKS = (*LEVELS, APPROXIMATE, None)
 ALL_DIGITS = 16.0
-# A component this near to the true one has a sign to speak of.
+# A component has a sign only if its cosine with the true one is at least this.
 _ALIGNED = 0.9
 
 
 def best_level(outcome: Outcome) -> str | None:
-    """The strictest that it passes, among those that can tell right from wrong on the case."""
+    """The strictest level that it passes, among those that can tell right from wrong here."""
     answer, truth = outcome.answer, outcome.truth
     if answer is None or truth is None:
         return None
@@ -34,8 +34,8 @@ def best_level(outcome: Outcome) -> str | None:
 
 @np.errstate(all="ignore")
 def right_digits(outcome: Outcome) -> float | None:
-    """Of the least accurate among the kept variances that are not zero, and of the components as
-    an orthonormal basis of eigenvectors."""
+    """The digits left by the largest of these errors: each kept variance's, relative to itself;
+    the components' residual as eigenvectors; and their departure from orthonormality."""
     if not (c := _comparison(outcome)):
         return None
     parts, true = c.parts, c.truth.variances[: c.k]

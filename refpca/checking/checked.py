@@ -38,10 +38,10 @@ class FamilyNote:
 
 @dataclass(frozen=True)
 class LibraryCheck(CheckNote):
-    """One law on one case, over all the uses that go under it.
+    """One law on one case, over all the uses that are reported under that law.
 
     Attributes:
-        outputs: Those that failed, each with its ratio if it has one.
+        outputs: The outputs that failed, each with its ratio if it has one.
         since: The first edition of the suite that finds this failure.
         drawn: Only the state machine found it.
     """
@@ -65,8 +65,14 @@ class Failure:
 
 @dataclass(frozen=True)
 class Checked:
-    """`core` says that only a plain fit was checked. `declared` is False where the conventions
-    and the outputs were found out."""
+    """docs/reference.md describes each field.
+
+    Attributes:
+        core: Only a plain fit was checked.
+        declared: False where the conventions and the outputs were detected.
+        members: For each public member that is no output, the quantity that it holds, or None if
+            it was not recognized.
+    """
 
     source: str
     verdict: Verdict
@@ -82,6 +88,7 @@ class Checked:
     conventions: dict[str, str | float | bool | None] = field(default_factory=dict)
     call: str = ""
     outputs: dict[str, str] = field(default_factory=dict)
+    members: dict[str, str | None] = field(default_factory=dict)
     not_judged: list[str] = field(default_factory=list)
     mistakes: list[MistakeNote] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)

@@ -10,12 +10,12 @@ from refpca.spec.laws.law import Check
 FIRST, CURRENT = 1, 2
 _NEW_OUTPUTS = {*INVERTING, *TWINS, "loadings", "new_reconstruction"}
 _NEW_FOR_APPROXIMATIONS = ("noise-variance", "model-covariance", "consistent")
-# What the first edition left unread when it asked for a smaller k.
+# The only outputs that the first edition read when it asked for a smaller k.
 _NESTED = {"components", "variances", "singular_values", "ratios", "scores", "call", INPUT}
 
 
 def of_check(law: str, check: Check, outputs: Set[str], run: Run) -> int:
-    """The first edition that, given this use, fails it on these outputs under the name `law`."""
+    """The first edition that would report this failed check of these outputs under `law`."""
     answer = run.outcome.answer
     is_new = (
         outputs <= _NEW_OUTPUTS

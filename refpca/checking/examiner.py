@@ -38,7 +38,7 @@ from refpca.spec.laws.truth import Truth, truth_of
 _MANY_FEATURES = 100
 # The usual formula for the precision squares a variance, which beyond this leaves float64's range.
 _MOST_EXPONENT = 240
-_OF_FORM = ("real", "shapes", "input-unchanged")
+_LAWS_OF_FORM = ("real", "shapes", "input-unchanged")
 _SINGLE = LEVELS["float32"]
 
 
@@ -77,6 +77,7 @@ class Examiner:
         reading = reading_of(adapter, use, case, self._undefined(use, reading, truth))
         extra = [f"int({SCORES_CHANGED})"] * ("inverse" in use.steps)
         reply = self.subject.run(reading.call, case, [*reading.expressions.values(), *extra])
+        # A warning about input that it declares it does not take is no news.
         is_promised = not use.traits & set(adapter.refuses)
         warnings = tuple(warnings_in(reply.document)) if is_promised else ()
         if extra and reply.values:
@@ -84,7 +85,7 @@ class Examiner:
             reply = replace(reply, values=reply.values[:-1], input_changed=changed)
         outcome = Outcome.of(reading, truth, reply)
         if use.nan and adapter.missing == "refuse":
-            return Run(use, _of_spoiled_data(outcome))
+            return Run(use, _judged_on_nan(outcome))
         return Run(use, self._judged(use, outcome, truth), warnings)
 
     def _undefined(self, use: Use, reading: Reading, truth: Truth) -> tuple[Role, ...]:
@@ -97,7 +98,7 @@ class Examiner:
         k = count_asked(reading.call, truth)
         # Where it chooses k itself, any k must do.
         counts = [min(k, d)] if k else range(1, min(n, d) + 1)
-        level = _level_for(self.level, truth)
+        level = _SINGLE if _is_held_to_single(self.level, truth) else self.level
         return () if all(has_density(truth, count, level) for count in counts) else INVERTING
 
     def _judged(self, use: Use, outcome: Outcome, truth: Truth) -> Outcome:
@@ -119,15 +120,17 @@ class Examiner:
                 return Outcome(outcome.reading, case, checks=[_unchecked(case, reason)])
             answer = replace(answer, asked=answer.width)
         outcome = replace(outcome, answer=answer)
-        checks = checks_at(self.level, answer, truth)
+        checks = _checks_at(self.level, answer, truth)
         if _is_truly_complex(outcome):
-            checks = [check for check in checks if check.status == "pass" or check.law in _OF_FORM]
+            checks = [
+                check for check in checks if check.status == "pass" or check.law in _LAWS_OF_FORM
+            ]
         if crashed:
             checks = crashed + [check for check in checks if check.law != "runs"]
         return replace(outcome, checks=[*checks, *refused[:1]])
 
     def _with_promises(self, use: Use, outcome: Outcome, truth: Truth) -> Answer:
-        """The answer, with what only a library is held to."""
+        """The answer, with a library's promises: real types, signs, a share to capture."""
         assert outcome.answer
         answer, width = outcome.answer, outcome.answer.width
         k = answer.asked if isinstance(answer.asked, int) else width
@@ -146,10 +149,10 @@ class Examiner:
         )
 
 
-def checks_at(level: Level, answer: Answer, truth: Truth) -> list[Check]:
+def _checks_at(level: Level, answer: Answer, truth: Truth) -> list[Check]:
     """Single-precision data is held to single precision. A case that is not fair at the level
     only gives advice."""
-    if truth.case.X.dtype == np.float32 and level != CLASSROOM:
+    if _is_held_to_single(level, truth):
         return checks_of(answer, truth, _SINGLE)
     depth = fair_depth(truth, level)
     if depth >= (answer.asked if isinstance(answer.asked, int) else 1):
@@ -158,16 +161,17 @@ def checks_at(level: Level, answer: Answer, truth: Truth) -> list[Check]:
 
 
 def _is_truly_complex(outcome: Outcome) -> bool:
-    """Beyond rounding, so that the laws about numbers have none to judge."""
+    """Whether an imaginary part is more than rounding, which leaves no real numbers to judge."""
     finite = (array for array in outcome.arrays.values() if np.isfinite(array).all())
     return not all(np.isfinite(real_part(array, CLASSROOM)).all() for array in finite)
 
 
-def _level_for(level: Level, truth: Truth) -> Level:
-    return _SINGLE if truth.case.X.dtype == np.float32 and level != CLASSROOM else level
+def _is_held_to_single(level: Level, truth: Truth) -> bool:
+    return bool(truth.case.X.dtype == np.float32 and level != CLASSROOM)
 
 
-def _of_spoiled_data(ran: Outcome) -> Outcome:
+def _judged_on_nan(ran: Outcome) -> Outcome:
+    """Given a NaN, it must raise or let the NaN show."""
     name = ran.case.name
     if ran.crash and ran.crash.kind in (LOST, TIME_LIMIT, GAVE_UP):
         status = "unchecked" if ran.crash.kind == GAVE_UP else "error"

@@ -9,9 +9,9 @@ from refpca.checking.checked import Failure
 from refpca.checking.examiner import Examiner
 from refpca.checking.findings import Breach
 from refpca.checking.outputs import CALL, DENSITY, INPUT, causes, with_consequences
+from refpca.checking.phrases import output_text, statement_of, traits_text
 from refpca.checking.script import example_of
 from refpca.checking.sequences.use import Use
-from refpca.checking.ways import WAYS
 from refpca.engine.outcome import Outcome
 from refpca.engine.process import TIME_LIMIT
 from refpca.engine.shrink import shrunk
@@ -45,8 +45,9 @@ def failures_of(examiner: Examiner, breaches: Sequence[Breach]) -> Iterator[Fail
 
 
 def simplicity(breach: Breach) -> tuple[object, ...]:
+    """A sort key that puts first the breach that is easiest to understand."""
     use, case = breach.run.use, breach.case
-    # An output before those that are made from it.
+    # An output comes before those that are computed from it.
     reach = -len(with_consequences(breach.outputs)) if use != Use() else 0
     reach += breach.outputs <= set(DENSITY)
     family = list(FAMILIES).index(family_of(case))
@@ -54,6 +55,7 @@ def simplicity(breach: Breach) -> tuple[object, ...]:
 
 
 def failure_of(examiner: Examiner, breach: Breach) -> Failure:
+    """With its input shrunk, for as long as the same law fails clearly on the same outputs."""
     check, use, start = breach.check, breach.run.use, breach.run.outcome
 
     def broken(outcome: Outcome) -> Check | None:
@@ -77,8 +79,7 @@ def failure_of(examiner: Examiner, breach: Breach) -> Failure:
     hangs = start.crash is not None and start.crash.kind == TIME_LIMIT
     outcome = start if hangs or "large" in start.case.tags else shrunk(start, failing)
     others = sorted({c.law for c in outcome.failures} - {check.law}, key=_by_plainness)
-    statement = (WAYS.get(breach.law) or LAWS[breach.law]).statement
-    summary = f"It breaks the law {breach.law}: {statement}"
+    summary = f"It breaks the law {breach.law}: {statement_of(breach.law)}"
     title = f"{examiner.adapter.name}{summary.removeprefix('It')}"
     example = example_of(
         examiner.adapter, examiner.subject, outcome, broken(outcome) or check, title
@@ -107,19 +108,22 @@ def _shares_cause(other: Breach, first: Breach, failure: Failure) -> bool:
 
 
 def _heading(breach: Breach) -> str:
-    """What tells this failure from the others."""
+    """Such as "Wrong scores on wide data, with whitening"."""
     output = causes(breach.outputs)[0]
+    named = output_text(output)
     if kind := _crash_kind(breach):
-        what = f"{'the call' if output == CALL else output} stops with {kind}"
+        what = kind if output == CALL else f"{kind} from the {named}"
+    elif output in (CALL, INPUT):
+        what = "Plausible numbers" if output == CALL else "Changed input"
     else:
-        verb = {"finite": "is not finite", "real": "is complex", "shapes": "has the wrong size"}
-        fault = f"{output} {verb.get(breach.check.law, 'is wrong')}"
-        what = {CALL: "it gives plausible numbers", INPUT: "it changes its input"}.get(
-            output, fault
-        )
-    where = f"on {family_of(breach.case)} data"
-    traits = ", ".join(sorted(breach.run.use.traits))
-    return f"{breach.law}: {what} {where}" + (f", with {traits}" if traits else "")
+        of_form = {
+            "finite": f"NaN or infinity in the {named}",
+            "real": f"Complex {named}",
+            "shapes": f"Wrong {named}" if output == "count" else f"Wrong shape of the {named}",
+        }
+        what = of_form.get(breach.check.law, f"Wrong {named}")
+    data = FAMILIES[family_of(breach.case)].phrase
+    return f"{what} on {data}{traits_text(breach.run.use.traits)}"
 
 
 def _crash_kind(breach: Breach) -> str:
@@ -127,7 +131,8 @@ def _crash_kind(breach: Breach) -> str:
 
 
 def _cause(outcome: Outcome) -> tuple[object, ...]:
-    """Shrinking must not wander to another fault, or onto data that is degenerate."""
+    """What shrinking must keep, so that it does not end at another fault: the kind of crash, and
+    whether the data has full rank."""
     full_rank = outcome.truth is None or bool(outcome.truth.variances.all())
     return outcome.crash.kind if outcome.crash else None, full_rank
 

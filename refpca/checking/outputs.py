@@ -15,15 +15,16 @@ from refpca.spec.laws.tolerance import LEVELS
 #: In place of an output: the call itself, which has failed, and the caller's data.
 CALL, INPUT = "call", "input"
 NAMES: tuple[str, ...] = (*get_args(Role), CALL, INPUT)
-#: Those that need the model's covariance to have an inverse; and with it, all about its density.
+#: The outputs that need the inverse of the model's covariance, and all that describe its Gaussian.
 INVERTING: tuple[Role, ...] = ("precision", "log_likelihood", "mean_log_likelihood")
 DENSITY: tuple[Role, ...] = ("model_covariance", *INVERTING)
 TWINS: tuple[Role, ...] = ("twin_components", "twin_scores")
 
 _FROM_SPECTRUM = (*SPECTRA, "count", "noise_variance", "loadings", "whitened", *DENSITY)
 _FROM_SCORES = ("new_scores", "fit_scores", "whitened", "reconstruction", "new_reconstruction")
+# For each output, those that are computed from it.
 # Scores are judged by the subject's own components, so those can be wrong while these pass.
-_MADE_FROM: dict[str, Collection[str]] = {
+_SPOILS: dict[str, Collection[str]] = {
     CALL: NAMES,
     "mean": set(NAMES) - {CALL, INPUT},
     "count": set(NAMES) - {CALL, INPUT, "mean"},
@@ -40,11 +41,11 @@ _MADE_FROM: dict[str, Collection[str]] = {
 
 
 def with_consequences(outputs: Iterable[str]) -> set[str]:
-    return {each for output in outputs for each in (output, *_MADE_FROM.get(output, ()))}
+    return {each for output in outputs for each in (output, *_SPOILS.get(output, ()))}
 
 
 def causes(outputs: Collection[str]) -> list[str]:
-    """The fewest among these that account for all of them."""
+    """The fewest of these outputs from which all the others are computed."""
     found: list[str] = []
     for output in sorted(outputs, key=lambda each: (-len(with_consequences([each])), each)):
         if output not in with_consequences(found):
@@ -53,7 +54,7 @@ def causes(outputs: Collection[str]) -> list[str]:
 
 
 def blamed(check: Check, outcome: Outcome) -> frozenset[str]:
-    """The outputs that a check of one of the laws of an answer has failed on."""
+    """The outputs that are at fault in a failed check."""
     answer, truth, law = outcome.answer, outcome.truth, LAWS.get(check.law)
     if law and law.needs:
         return frozenset(law.needs[:1])

@@ -1,4 +1,4 @@
-"""When an exception is no failure."""
+"""Which exceptions are acceptable refusals, and not failures."""
 
 import numpy as np
 
@@ -40,15 +40,15 @@ def excuse(
 
 
 def hint(crash: Crash, adapter: Adapter, use: Use, truth: Truth) -> str:
-    """For an exception that looks meant: how to say that it is."""
+    """How to declare a refusal, if the exception looks like one."""
     kinds = sorted(_kinds(adapter, use, truth))
     if not (crash.deliberate and kinds):
         return ""
-    return f"If that is meant, declare that it refuses {' or '.join(kinds)}."
+    return f"If it is meant to refuse such input, declare refuses={' or refuses='.join(kinds)}."
 
 
 def _kinds(adapter: Adapter, use: Use, truth: Truth) -> set[str]:
-    """Those of `REFUSABLE` that this input and this call are of."""
+    """The kinds in `REFUSABLE` that describe this input and this call."""
     X, (low, high) = truth.case.X, _SINGLE_RANGE
     (n, d), count = X.shape, use.count(adapter, truth.case) or 0
     rank = np.count_nonzero(truth.variances)

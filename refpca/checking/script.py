@@ -8,6 +8,7 @@ import textwrap
 from collections.abc import Iterable
 from itertools import chain
 from math import inf, isfinite, sqrt
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,15 +30,21 @@ from refpca.spec.laws.law import Check
 from refpca.spec.laws.tolerance import CLASSROOM, LEVELS, THRESHOLD, real_part
 from refpca.worker.forms import FORMS
 
-#: What to look at, what it should be, the lines before that, and the two values.
-_Shown = tuple[str, str, str, list[Numbers]]
+
+class _Shown(NamedTuple):
+    """Two expressions that should be equal, the lines before them, and their two `values`."""
+
+    got: str
+    expected: str
+    body: str
+    values: list[Numbers]
 
 
 def example_of(
     adapter: Adapter, subject: Subject, outcome: Outcome, check: Check, title: str
 ) -> Example:
-    """`check` is the failure of one of the laws of an answer. The script's lines are run here, so
-    the example's numbers are those that it prints."""
+    """For a failed `check`. The script's lines are run here, so the example's numbers are those
+    that the script prints."""
     call, roles, case = outcome.reading.call, outcome.reading.expressions, outcome.case
     shown_by = (
         _shown(adapter, subject, outcome, check, pair, reads_all=reads_all)
@@ -81,7 +88,7 @@ def _shown(
     *,
     reads_all: bool,
 ) -> _Shown:
-    """Reading one output may be what spoils another, so there is a script that `reads_all`."""
+    """With `reads_all` the script reads every output, since reading one may spoil another."""
     got, expected = pair
     roles = " ".join(outcome.reading.expressions)
     used = f"{got} {expected} {roles if reads_all else ''}" if got else roles
@@ -93,7 +100,7 @@ def _shown(
         expressions = [f"np.add({got}, 0.0)", f"np.add({expected}, 0.0)"]
         reply = subject.run(Call("", body), None, expressions)
         values = [real_part(a, CLASSROOM) for each in reply.values for a in each.arrays.values()]
-    return got, expected, body, values
+    return _Shown(got, expected, body, values)
 
 
 def _differs(shown: _Shown) -> bool:

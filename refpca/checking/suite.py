@@ -11,9 +11,10 @@ from refpca.checking.accuracy import RANKS, best_level, right_digits, signs_of
 from refpca.checking.checked import CaseNote, Checked, Failure, FamilyNote
 from refpca.checking.examiner import Examiner
 from refpca.checking.failures import failures_of
-from refpca.checking.findings import Finding, findings_on
+from refpca.checking.findings import Finding
 from refpca.checking.libraries.adapter import CONVENTIONS
-from refpca.checking.libraries.target import Target
+from refpca.checking.libraries.target import AN_ADAPTER, Target
+from refpca.checking.survey import findings_on
 from refpca.checking.unjudged import not_judged
 from refpca.checking.warned import warning_notes
 from refpca.core.package import __version__
@@ -29,8 +30,9 @@ from refpca.spec.laws.tolerance import CLASSROOM, Level, fair_depth
 from refpca.spec.mistakes.diagnose import diagnose, diagnose_offsets
 from refpca.spec.mistakes.evidence import Observation
 
+# At this offset a one-pass covariance has no right digit.
 _FAR = 1e7
-TOO_LITTLE = Doubt("its outputs are too few to show that it is a PCA", "an Adapter")
+TOO_LITTLE = Doubt("its outputs are too few to show that it is a PCA", AN_ADAPTER)
 
 
 def check_target(target: Target, level: Level, cases: Mapping[str, Case], *, core: bool) -> Checked:
@@ -49,7 +51,7 @@ def check_target(target: Target, level: Level, cases: Mapping[str, Case], *, cor
     notes = [_case_note(outcome) for outcome in outcomes]
     breaches = [breach for finding in findings for breach in finding.breaches]
     shows_pca = any(_shows_pca(check) for outcome in outcomes for check in outcome.checks)
-    doubt = target.doubt or (None if shows_pca else TOO_LITTLE)
+    doubt = target.doubt or (target.doubt_about_members if shows_pca else TOO_LITTLE)
     crash = _crash_on_every_ordinary_case(outcomes)
     failures = [] if crash else list(failures_of(examiner, breaches))
     failures.sort(key=lambda each: -len(each.cases))
@@ -63,6 +65,7 @@ def check_target(target: Target, level: Level, cases: Mapping[str, Case], *, cor
         conventions={name: getattr(adapter, name) for name in CONVENTIONS},
         call=adapter.fit,
         outputs={str(role): text for role, text in adapter.outputs.items()},
+        members={**target.recognized, **dict.fromkeys(target.unrecognized)},
         not_judged=[] if crash else not_judged(target, findings, core=core),
         families=[note for family in FAMILIES if (note := _family_note(family, notes)).cases],
         cases=notes,
@@ -85,6 +88,7 @@ def _crash_on_every_ordinary_case(outcomes: Sequence[Outcome]) -> Crash | None:
 
 
 def _shows_pca(check: Check) -> bool:
+    """Whether it is a pass that pins down more than the first component."""
     shows = check.status == "pass" and check.law in LAWS and LAWS[check.law].shows_pca
     return shows and (len(check.resolved) > 1 or check.law == "captured")
 

@@ -4,43 +4,31 @@ import re
 from collections.abc import Iterator, Sequence
 
 from refpca.checking.findings import Finding
+from refpca.checking.libraries.adapter import source_of
+from refpca.checking.libraries.members import is_among, offered
 from refpca.checking.libraries.target import Target
-from refpca.checking.sequences.source import reading_of
-from refpca.checking.sequences.use import Use
-from refpca.engine.replies import Crash
-from refpca.reports.wording import some_of
-from refpca.spec.cases.named import named_cases
+from refpca.checking.phrases import cases_text, law_text, traits_text
+from refpca.checking.warned import without_numbers
+from refpca.checking.ways import WAYS
+from refpca.spec.cases.library import family_of
 from refpca.spec.laws.checks import LAWS
-from refpca.worker.forms import FORMS
-
-# scikit-learn gives every estimator these, which have nothing to do with its PCA.
-_PLUMBING = re.compile(r"[gs]et_params|get_metadata_routing|set_\w+_request")
 
 
 def not_judged(target: Target, findings: Sequence[Finding], *, core: bool) -> list[str]:
-    offered = list(_members(target))
-    # The reader names what it has seen of the same model, less completely.
-    read = [each for each in target.unjudged if not (offered and each.startswith("model."))]
+    members, options = offered(target, "model")
+    source = source_of(target.adapter)
+    # For a model, the reader's own list is a part of this one, with private members besides.
+    noted = [each for each in target.unjudged if not (members and each.startswith("model."))]
+    unread = [
+        entry
+        for entry in (*noted, *members, *target.unrecognized)
+        if not is_among(entry, [source, *target.recognized])
+    ]
+    varied = re.findall(r"(\w+)=(?:k\b|True)", source)
+    if fixed := [name for name in options if name not in varied]:
+        unread.append(f"other values of the options {', '.join(fixed)}")
     calls = ["every call but a plain fit"] if core else list(_calls(target))
-    return list(dict.fromkeys([*read, *offered, *calls, *_inputs(findings), *_laws(findings)]))
-
-
-def _members(target: Target) -> Iterator[str]:
-    """Those of the `model` that a plain fit leaves."""
-    adapter, case = target.adapter, named_cases()["plain"]
-    reading = reading_of(adapter, Use(), case)
-    data = f"X = Y = {FORMS['array'].source.format(case.X.tolist())}\nk = 2"
-    found = target.subject.ask("offers", "model", setup=f"{data}\n{reading.call.setup}")
-    if isinstance(found, Crash):
-        return
-    sources = [adapter.fit, *adapter.outputs.values(), *adapter.methods.values()]
-    used = set(re.findall(r"\w+", " ".join([*sources, *adapter.features.values()])))
-    for member in found["members"]:
-        if member not in used and not _PLUMBING.fullmatch(member):
-            yield f"model.{member}"
-    given = re.findall(r"(\w+)=(?:k\b|True)", " ".join(sources))
-    if options := [name for name in found["options"] if name not in given]:
-        yield f"other values of the options {', '.join(options)}"
+    return list(dict.fromkeys([*unread, *calls, *_inputs(findings), *_laws(findings)]))
 
 
 def _calls(target: Target) -> Iterator[str]:
@@ -56,25 +44,28 @@ def _calls(target: Target) -> Iterator[str]:
 
 
 def _inputs(findings: Sequence[Finding]) -> Iterator[str]:
-    """Refused ones, by the refusal's words."""
-    refused: dict[str, tuple[str, list[str]]] = {}
+    """The inputs that it refused, or that have no right answer, grouped by the reason."""
+    refused: dict[str, tuple[str, list[Finding]]] = {}
     for finding in findings:
         for check in finding.checks:
             if (check.law, check.status) == ("runs", "unchecked") and check.reason:
-                name = check.case if finding.law == "runs" else f"{finding.law}/{check.case}"
-                gist = re.sub(r"[-\d.e]*\d", "", check.reason)
-                names = refused.setdefault(gist, (check.reason, []))[1]
-                names += [name] * (name not in names)
-    for reason, names in refused.values():
-        yield f"{some_of(names, 3)} ({' '.join(reason.split())})"
+                refused.setdefault(without_numbers(check.reason), (check.reason, []))[1].append(
+                    finding
+                )
+    for reason, group in refused.values():
+        families = {each.case.name: family_of(each.case) for each in group}
+        # A way is named only where the reason holds for no other.
+        ways = {WAYS[each.law].trait if each.law in WAYS else "" for each in group}
+        how = traits_text(ways) if len(ways) == 1 else ", in some calls"
+        yield f"{cases_text(families, families)}{how}: {' '.join(reason.split())}"
 
 
 def _laws(findings: Sequence[Finding]) -> Iterator[str]:
-    """Those that could not tell on any case, and those that only gave advice for some reason."""
+    """The laws that could not tell on any case, and those whose failure was only advice."""
     told = {f.law for f in findings if any(check.status != "unchecked" for check in f.checks)}
     for law in dict.fromkeys(f.law for f in findings if f.law in LAWS and f.law not in told):
-        yield f"the law {law}, which could not tell on any case"
+        yield f"{law_text(law)}, which could not tell on any case"
     for finding in findings:
         for check in finding.checks:
             if check.status == "advice" and check.reason:
-                yield f"the law {finding.law} ({check.reason})"
+                yield f"{law_text(finding.law)}: {check.reason}"

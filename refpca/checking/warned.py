@@ -26,7 +26,7 @@ class Warned:
         return self.categories[0].rpartition(".")[2]
 
     def give_again(self) -> None:
-        """Here, under this process's filters, and from the place where it was first given."""
+        """Issue it in this process, under its filters, as from the line that first issued it."""
         known = next(filter(None, map(_loaded_class, self.categories)), Warning)
         # A filter can only name a class that has been imported.
         category: Any = known
@@ -57,11 +57,15 @@ def warnings_in(document: str) -> list[Warned]:
 
 def gist(warning: Warned | WarningNote) -> tuple[str, str]:
     """What stays the same from one input to the next."""
-    return warning.category, re.sub(r"0x\w+|[-+\d.e]*\d", "", warning.message)
+    return warning.category, without_numbers(warning.message)
+
+
+def without_numbers(message: str) -> str:
+    return re.sub(r"0x\w+|[-+\d.e]*\d", "", message)
 
 
 def warning_notes(given: Iterable[tuple[Warned, str | None]]) -> list[WarningNote]:
-    """From each warning and its case."""
+    """`given` holds each warning with its case's name, or with None if it came at the import."""
     notes: dict[tuple[str, str], WarningNote] = {}
     for warning, case in given:
         note = notes.setdefault(gist(warning), WarningNote(warning.category, warning.message, []))

@@ -1,7 +1,7 @@
-"""The names under which uses of a library are reported, each with the shortest uses of its kind.
+"""The ways of calling a library besides a plain fit, such as in batches or on sparse input.
 
-Those run on fixed cases, whatever the state machine draws. What the machine finds is shrunk, and
-then goes under the first way whose trait it still has.
+Each has a few short uses that always run, whatever the state machine draws. A failure that the
+machine finds is shrunk, and is then reported under the first way whose trait it still has.
 """
 
 from collections.abc import Sequence
@@ -9,22 +9,26 @@ from dataclasses import dataclass
 from math import nextafter
 
 from refpca.checking.libraries.adapter import Adapter
-from refpca.checking.sequences.machine import WALKED
 from refpca.checking.sequences.use import Use
 from refpca.spec.cases.case import Case
 from refpca.spec.laws.checks import LAWS
 from refpca.worker.forms import SPARSE
 
+#: The cases that the state machine runs on, besides the user's own.
+WALKED = ("plain", "iris", "wide", "rows-50", "integers", "counts")
+
 
 @dataclass(frozen=True)
 class Way:
-    """A use must pass every law that the plain fit passes.
+    """One feature of a library. Its uses must pass every law that the plain fit passes.
 
     Attributes:
-        trait: Of the uses that go under it.
-        cases: Those that it is tried on, besides the machine's; all, if there are none.
-        uses: Those of the suite's first edition, and `added` those of the second.
-        alone: Its own law judges the uses, and no other that has a tolerance.
+        law: The name that its failures are reported under.
+        trait: The one of `Use.traits` that marks its uses.
+        cases: The cases to try it on, besides `WALKED`. With none, it is tried on all.
+        uses: The uses that the suite has made since its first edition.
+        added: The uses that the second edition added.
+        alone: Only the law of its own name, `runs` and `shapes` count on these uses.
     """
 
     law: str
@@ -48,7 +52,7 @@ class Way:
             return []
         if self.law == NAN and adapter.missing == "impute":
             return []
-        # Two fits are compared only where it is known whether they should agree.
+        # Only the way `repeatable` finds out whether two fits should agree at all.
         uses = [use for use in uses if not use.twin or WAYS["repeatable"].is_tried_on(case)]
         return [use for use in uses if self.is_tried_on(case) and use.is_possible(adapter, case)]
 
@@ -64,10 +68,6 @@ def way_of(use: Use, law: str) -> str:
     if law == "whitening" and use.traits == {"whiten"}:
         return law
     return next((way.law for way in WAYS.values() if way.trait in use.traits), law)
-
-
-def _statement(law: str) -> str:
-    return LAWS[law].statement
 
 
 NAN = "nan"
@@ -114,11 +114,11 @@ _ALL = [
         (*_FEW, "rows-501"), [Use(("fit", "fit"))], [Use(("fit", "read", "transform", "fit"))],
     ),
     Way(
-        "fit-transform", "fit-transform", _statement("fit-transform"),
+        "fit-transform", "fit-transform", LAWS["fit-transform"].statement,
         (), [Use(("fit_transform",))], [Use(("fit_transform",), twin=True)],
     ),
     Way(
-        "fraction", "fraction", _statement("fraction"),
+        "fraction", "fraction", LAWS["fraction"].statement,
         (*_FULL_RANK, "all-tied", "low-rank"),
         [Use(k=share) for share in (0.99, 0.9, 0.6, 0.3)], [Use(k=nextafter(1, 0))],
     ),
@@ -134,7 +134,7 @@ _ALL = [
         (*_FEW, "wine", "tall"), [Use(whiten=True)],
     ),
     Way(
-        "whitening", "whiten", _statement("whitening"),
+        "whitening", "whiten", LAWS["whitening"].statement,
         (*_FULL_RANK, "graded", "graded-tall", "low-rank", "rows-501"),
         [Use(whiten=True, only=("whitened",))], alone=True,
     ),
@@ -143,11 +143,11 @@ _ALL = [
         _FULL_RANK, added=[Use(k="all")],
     ),
     Way(
-        "new-rows", "new-rows", _statement("new-rows"),
+        "new-rows", "new-rows", LAWS["new-rows"].statement,
         WALKED, added=[Use(new_rows=1), Use(new_rows=2)],
     ),
     Way(
-        "repeatable", "twin", _statement("repeatable"), ("rows-501",),
+        "repeatable", "twin", LAWS["repeatable"].statement, ("rows-501",),
         added=[Use(twin=True), Use(twin=True, k="all"), Use(("fit", "fit"), twin=True)],
     ),
     Way(

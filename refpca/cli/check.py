@@ -40,7 +40,7 @@ def check(
         typer.Option(
             metavar="NAME=VALUE",
             help="A convention: divisor, center, standardize, signs, approximate, missing, "
-            "default_k or refuses.",
+            "default_k or refuses. Or an output, such as ratios=model.share; or ignore=MEMBER.",
         ),
     ] = None,
     core: Annotated[
@@ -74,7 +74,8 @@ def check(
 ) -> None:
     """Hold a library's PCA to every law, on easy and hard cases.
 
-    The exit status is 0 when it meets the level, 1 when it does not, and 2 for a wrong call.
+    The exit status is 0 when it meets the level, 1 when it does not or refpca cannot tell, and 2
+    for a wrong call.
     """
     from rich.console import Console
 
@@ -98,10 +99,7 @@ def check(
         earlier = sorted(path.name for path in scripts.glob("failure_[0-9]*_*.py"))
         names = [*earlier, "failure_1.py"]
         outputs[scripts] = Outputs("check --scripts", scripts, names, force=force, inputs=own)
-    conventions = _settings(declare or [])
-    if refused := [p.removeprefix("refuses=") for p in declare or [] if p.startswith("refuses=")]:
-        conventions["refuses"] = ",".join(refused)
-    conventions |= {n: "1" for n in ("divisor", "standardize") if repr(conventions.get(n)) == "1"}
+    conventions = _declared(declare or [])
     with Console(stderr=True).status("Checking"):
         settings, runner = _settings(options or []), runner_of(timeout, python)
         result = checked(target, accuracy, settings, conventions, core, runner, case)
@@ -127,6 +125,17 @@ def check(
     else:
         print_checked(Console(highlight=False), result, scripts_written=bool(scripts))
     raise typer.Exit(int(result.verdict != "correct"))
+
+
+def _declared(pairs: list[str]) -> dict[str, object]:
+    declared = _settings(pairs)
+    for name in declared.keys() & {"refuses", "ignore"}:  # these lists may be given more than once
+        given = (pair.partition("=") for pair in pairs)
+        declared[name] = ",".join(text for key, _, text in given if key == name)
+    for name in ("divisor", "standardize"):  # the divisor 1 is a word, like n-1
+        if repr(declared.get(name)) == "1":
+            declared[name] = "1"
+    return declared
 
 
 def _settings(pairs: list[str]) -> dict[str, object]:

@@ -17,10 +17,11 @@ def diff(
 
     The exit status is 1 on a regression: a new failure, lost digits or a changed convention.
     """
-    from refpca.checking.snapshots import CHANGES_FORMAT, changes, read_snapshot
+    from refpca.checking.changes import CHANGES_FORMAT, changes
+    from refpca.checking.phrases import cases_text
+    from refpca.checking.snapshots import read_snapshot
     from refpca.engine.report import to_json
     from refpca.reports.text import printable
-    from refpca.reports.wording import some_of
 
     before, after = read_snapshot(old), read_snapshot(new)
     found = changes(before, after)
@@ -31,8 +32,9 @@ def diff(
 
     was, now = ({"subject": each.source, **each.versions} for each in (before, after))
     lines = [f"{name}: {was.get(name)} → {now[name]}" for name in now if was.get(name) != now[name]]
+    families = {note.name: note.family for note in (*before.cases, *after.cases)}
     for change in found:
-        where = f", on {some_of(change.cases)}" if change.cases else ""
+        where = f", on {cases_text(change.cases, families)}" if change.cases else ""
         mark = "✗" if change.regression else "·"
         lines.append(f"{mark} {change.kind.capitalize()}: {change.summary}{where}.")
     lines.append("It has regressed." if regressed else "No regression.")

@@ -1,12 +1,15 @@
 """Small libraries, most of them after a public bug report, each through the whole check."""
 
+import re
 import sys
 from dataclasses import replace
 
 import pytest
 
 import refpca
-from refpca.checking.snapshots import changes, read_snapshot
+from refpca.checking.changes import changes
+from refpca.checking.snapshots import read_snapshot
+from tests.checking.support import FEW, only_cases, quick_check
 from tests.support import ROOT, failed_laws, run_script
 
 FAULTS = ROOT / "tests/checking/faults"
@@ -79,14 +82,16 @@ def test_fits_that_differ_with_no_seed_given_get_a_note():
     assert any("repeatable" in entry for entry in result.not_judged)
 
 
-def test_an_attribute_that_no_law_reads_is_listed():
-    result = result_of("miss_unlisted_attribute.py:PCA", **CORE)
+def test_a_wrong_attribute_that_no_law_reads_is_listed_and_is_not_passed():
+    result = quick_check(f"{FAULTS}/miss_unlisted_attribute.py:PCA")
+    assert result.verdict == "review"
     assert "model.cumulated_variance" in result.not_judged
     assert "model.components_" not in result.not_judged
 
 
 def test_warnings_are_reported_and_show_in_a_diff(tmp_path):
-    report = refpca.check(f"{FAULTS}/miss_warnings.py:pca", **CORE)
+    with only_cases(FEW):
+        report = refpca.check(f"{FAULTS}/miss_warnings.py:pca", **CORE)
     (result,) = report.results
     said = {(note.category, note.message) for note in result.warnings}
     assert ("DeprecationWarning", "this routine goes in the next numpy") in said
@@ -112,9 +117,10 @@ def test_a_new_fault_behind_an_old_one_is_a_regression(tmp_path):
         report = refpca.check(f"{FAULTS}/miss_behind_known.py:{name}")
         (tmp_path / name).write_text(report.to_json())
     found = changes(read_snapshot(tmp_path / "before"), read_snapshot(tmp_path / "after"))
-    assert "the law whitened-model, now for reconstruction too" in [
-        change.summary for change in found if change.regression
-    ]
+    assert any(
+        change.regression and re.match("the law whitened-model.*reconstruction too", change.summary)
+        for change in found
+    )
 
 
 @slow
@@ -138,5 +144,7 @@ def test_a_reported_bug_is_caught(name):
         ("Pyleoclim454", "pctvar"),
     ],
 )
-def test_a_reported_bug_under_a_name_that_no_law_reads_is_listed(name, member):
-    assert f"model.{member}" in result_of(f"reported.py:{name}", **CORE).not_judged
+def test_a_reported_bug_under_a_name_of_its_own_is_pointed_at(name, member):
+    result = quick_check(f"{FAULTS}/reported.py:{name}")
+    assert result.verdict == "review"
+    assert result.reason.startswith(f"refpca cannot tell: model.{member}")

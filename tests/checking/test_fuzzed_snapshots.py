@@ -8,8 +8,9 @@ from hypothesis import given
 
 from refpca import InputError
 from refpca.checking import snapshots
+from refpca.checking.changes import changes
 from refpca.checking.checked import CaseNote, Checked
-from refpca.checking.snapshots import changes, read_snapshot
+from refpca.checking.snapshots import read_snapshot
 from refpca.engine.records import CheckNote
 from refpca.engine.report import to_json
 from tests.fuzzing import ODD, RANDOMS, spoiled_bytes, spoiled_tree

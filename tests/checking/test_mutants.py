@@ -1,16 +1,18 @@
 from dataclasses import replace
+from importlib import import_module
 from itertools import combinations
 
 import pytest
 
 import refpca
 from refpca.checking.failures import failure_of, simplicity
-from refpca.checking.findings import findings_on, laws_on
-from refpca.checking.sequences.machine import WALKED, walk
-from refpca.checking.ways import WAYS
+from refpca.checking.findings import laws_on
+from refpca.checking.sequences import machine
+from refpca.checking.survey import findings_on
+from refpca.checking.ways import WALKED, WAYS
 from refpca.spec.cases.library import library_cases
-from tests.checking.declared import adapter_of, examining
-from tests.support import failed_laws, levels, run_script
+from tests.checking.support import adapter_of, error_of
+from tests.support import failed_laws, levels
 
 CAUGHT_BY = {
     "DividesByN": "variances",  # scikit-learn 9105
@@ -66,12 +68,10 @@ def first_failure(examiner, law, names):
     pytest.fail(f"no case fails the law {law}")
 
 
-def assert_fails_until_fixed(example, mutant, folder):
+def assert_fails_until_fixed(example, mutant):
     assert len(example.X) <= 20
-    faulty = run_script(example.code, folder)
-    assert (example.error or "AssertionError").partition(":")[0] in faulty.stderr
-    fixed = run_script(example.code.replace(mutant, "Sound"), folder)
-    assert fixed.returncode == 0, fixed.stderr
+    assert error_of(example.code) == (example.error or "AssertionError").partition(":")[0]
+    assert error_of(example.code.replace(mutant, "Sound")) is None
 
 
 def test_every_way_of_calling_has_a_mutant():
@@ -80,7 +80,7 @@ def test_every_way_of_calling_has_a_mutant():
 
 @pytest.mark.parametrize(("mutant", "law"), CAUGHT_BY.items())
 def test_a_fault_is_caught_and_its_script_fails_until_it_is_fixed(
-    mutant, law, tmp_path, monkeypatch
+    mutant, law, examiner_of, monkeypatch
 ):
     adapter = adapter_of(mutant, approximate=0.9 if law == "captured" else None)
     if law not in ("sparse", "data-frame"):
@@ -89,28 +89,34 @@ def test_a_fault_is_caught_and_its_script_fails_until_it_is_fixed(
         seeded = {n: c.replace("=k", "=k, random_state=0") for n, c in adapter.methods.items()}
         adapter = replace(adapter, methods=seeded, signs=None)
     # The sequences are those of the whole check, and the next tests have them.
-    monkeypatch.setattr("refpca.checking.findings.walk", lambda *arguments: None)
-    with examining(adapter) as examiner:
-        example = first_failure(examiner, law, [CASE_OF.get(law, "plain"), "rows-50"]).example
-    assert_fails_until_fixed(example, mutant, tmp_path)
+    monkeypatch.setattr("refpca.checking.survey.walk", lambda *arguments: None)
+    names = [CASE_OF.get(law, "plain"), "rows-50"]
+    example = first_failure(examiner_of(adapter), law, names).example
+    assert_fails_until_fixed(example, mutant)
 
 
 @pytest.mark.parametrize(("mutant", "law"), IN_COMBINATION.items())
-def test_a_fault_that_needs_two_things_is_found_and_shrunk_to_them(mutant, law, tmp_path):
-    with examining(adapter_of(mutant, accepts=["fraction"])) as examiner:
-        example = first_failure(examiner, law, WALKED).example
-    assert_fails_until_fixed(example, mutant, tmp_path)
+def test_a_fault_that_needs_two_things_is_found_and_shrunk_to_them(mutant, law, examiner_of):
+    examiner = examiner_of(adapter_of(mutant, accepts=["fraction"]))
+    example = first_failure(examiner, law, WALKED).example
+    assert_fails_until_fixed(example, mutant)
     assert example.code.count("model.") <= 7
 
 
-def test_the_machine_repeats_itself_and_draws_nearly_every_pair_of_features():
+def test_the_machine_repeats_itself_whatever_is_imported_and_draws_nearly_every_pair_of_features(
+    tmp_path, monkeypatch
+):
     def drawn():
+        machine._states.cache_clear()
         uses = []
         for name in WALKED:
-            walk(adapter_of("Sound"), library_cases()[name], uses.append)
+            machine.walk(adapter_of("Sound"), library_cases()[name], uses.append)
         return uses
 
     uses = drawn()
+    (tmp_path / "users_constants.py").write_text(f"NUMBERS = {list(range(300))}")
+    monkeypatch.syspath_prepend(tmp_path)
+    import_module("users_constants")
     assert drawn() == uses
     features = [
         "whiten", "fraction", "default-k", "fit-transform", "batches", "refit", "save", "dtype",
@@ -129,11 +135,9 @@ def test_a_sound_estimator_passes_every_law_at_the_finest_level():
     assert set(WAYS) <= {check.law for check in result.checks if check.status == "pass"}
 
 
-def test_the_level_asked_for_decides_the_verdict_and_not_the_table():
-    strict, lenient = (
-        refpca.check(adapter_of("SinglePrecision"), accuracy=level, core=True).results[0]
-        for level in ("covariance", "float32")
-    )
+def test_the_level_asked_for_decides_the_verdict_and_not_the_table(checked):
+    adapter = adapter_of("SinglePrecision")
+    strict, lenient = (checked(adapter, level) for level in ("covariance", "float32"))
     assert (strict.verdict, lenient.verdict) == ("wrong", "correct")
     assert strict.families == lenient.families
     assert (strict.families[0].level, strict.families[0].digits) == ("float32", 7)
@@ -153,10 +157,9 @@ def test_one_cause_is_not_reported_again_under_every_way_of_calling():
     assert {(c.law, c.case) for c in result.checks if c.status == "fail"} <= covered
 
 
-def test_an_approximation_is_held_to_its_own_promise():
+def test_an_approximation_is_held_to_its_own_promise(checked):
     verdicts = [
-        refpca.check(adapter_of("TakesTheSecondBest", approximate=share), core=True).results[0]
-        for share in (1e-9, 0.9)
+        checked(adapter_of("TakesTheSecondBest", approximate=share)) for share in (1e-9, 0.9)
     ]
     assert "captured" in failed_laws(verdicts[1])
     ordinary = {case.name for case in verdicts[0].cases if case.family == "ordinary"}
@@ -164,9 +167,8 @@ def test_an_approximation_is_held_to_its_own_promise():
     assert levels(verdicts[0])["ordinary"] == "approximate"
 
 
-def test_a_script_does_not_excuse_a_crash_because_the_fit_mentions_nan(tmp_path):
+def test_a_script_does_not_excuse_a_crash_because_the_fit_mentions_nan(examiner_of):
     fit = "missing = np.nan\nmodel = 1 / (len(X) - len(X))"
     adapter = refpca.Adapter(name="crashes", fit=fit, outputs={"components": "model"})
-    with examining(adapter) as examiner:
-        example = first_failure(examiner, "runs", ["plain"]).example
-    assert "ZeroDivisionError" in run_script(example.code, tmp_path).stderr
+    example = first_failure(examiner_of(adapter), "runs", ["plain"]).example
+    assert error_of(example.code) == "ZeroDivisionError"

@@ -3,6 +3,7 @@ import pytest
 
 import refpca
 from refpca.checking.own_cases import all_cases
+from tests.checking.support import quick_check
 
 X = np.random.RandomState(1).normal(size=(37, 3)) * [5, 3, 1]
 
@@ -11,7 +12,7 @@ def test_a_fault_that_shows_only_on_the_users_matrix_is_found():
     fit = "V = np.linalg.svd(X - X.mean(axis=0, dtype=float), full_matrices=False)[2]"
     outputs = {"components": "V[::-1][:k] if len(X) == 37 else V[:k]"}
     adapter = refpca.Adapter(name="odd", fit=fit, outputs=outputs)
-    (result,) = refpca.check(adapter, core=True, cases=[X]).results
+    result = quick_check(adapter, cases=[X])
     assert [failure.cases for failure in result.failures] == [["own-1"]]
     assert result.families[-1].name == "own"
 

@@ -4,23 +4,27 @@ from functools import cache
 import pytest
 
 import refpca
-from refpca.checking.snapshots import changes, read_snapshot
-from tests.checking.declared import adapter_of
+from refpca.checking.api import report_of
+from refpca.checking.changes import changes
+from refpca.checking.snapshots import read_snapshot
+from refpca.spec.cases.library import library_cases
+from tests.checking.support import FEW, adapter_of
 from tests.support import command
 
 SIDEWAYS = "X = np.ascontiguousarray(X[::-1])\n"
 
 
 @pytest.fixture(scope="module")
-def saved(tmp_path_factory):
+def saved(tmp_path_factory, checked):
     folder = tmp_path_factory.mktemp("snapshots")
 
     @cache
-    def save(mutant, accuracy="covariance", before="", **conventions):
+    def save(mutant, accuracy="covariance", before="", every_case=False, **conventions):
         adapter = adapter_of(mutant, **conventions)
         adapter = replace(adapter, fit=before + adapter.fit)
         path = folder / f"{len(list(folder.iterdir()))}.json"
-        path.write_text(refpca.check(adapter, accuracy=accuracy, core=True).to_json())
+        on = library_cases() if every_case else FEW
+        path.write_text(report_of(checked(adapter, accuracy, on)).to_json())
         return path
 
     return save
@@ -31,7 +35,7 @@ def between(old, new):
 
 
 def test_other_rounding_is_no_change(saved):
-    old, new = saved("Sound"), saved("Sound", before=SIDEWAYS)
+    old, new = (saved("Sound", before=each, every_case=True) for each in ("", SIDEWAYS))
     assert read_snapshot(old).checks != read_snapshot(new).checks
     assert between(old, new) == []
 
@@ -42,7 +46,8 @@ def test_a_new_failure_is_a_regression_and_its_reverse_is_a_fix(saved):
     assert set(between(bad, good)) == {("fix", False)}
     done = command("diff", good, bad)
     assert done.returncode == 1
-    assert "New failure: the law noise-variance, on iris" in done.stdout
+    assert "New failure: the law noise-variance (“The noise variance is the mean" in done.stdout
+    assert "on everyday data (plain, iris)" in done.stdout
     assert command("diff", bad, good).returncode == 0
 
 

@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 
 import refpca
+from refpca.spec.cases.library import library_cases
 from tests.checking import mutants
+from tests.checking.support import FEW, quick_check
 from tests.support import failed_laws, levels
 
 
@@ -17,26 +19,22 @@ def by_svd(X, k):
     return Xc @ Vt[:k].T, Vt[:k].T, s[:k] ** 2 / len(X)
 
 
-def result_of(subject, **options):
-    return refpca.check(subject, **{"core": True} | options).results[0]
-
-
 def statuses(result, case):
     return {(c.status, c.reason) for c in result.checks if c.case == case}
 
 
 def test_a_functions_conventions_are_found_out_and_stated():
-    result = result_of(by_svd, accuracy="svd", core=False)
+    result = quick_check(by_svd, on=library_cases(), accuracy="svd", core=False)
     assert (result.verdict, result.declared, result.conventions.divisor) == ("correct", False, "n")
     assert result.outputs.components == "np.transpose(result[1])"
 
 
 def test_a_declared_divisor_makes_another_one_a_failure():
-    assert failed_laws(result_of(by_svd, conventions={"divisor": "n-1"})) == {"variances"}
+    assert failed_laws(quick_check(by_svd, conventions={"divisor": "n-1"})) == {"variances"}
 
 
 def test_a_lambda_with_k_first_and_samples_in_columns_is_read():
-    assert result_of(lambda k, data: by_svd(data.T, k)[0].T).verdict == "correct"
+    assert quick_check(lambda k, data: by_svd(data.T, k)[0].T).verdict == "correct"
 
 
 def test_options_reach_a_function():
@@ -44,7 +42,7 @@ def test_options_reach_a_function():
         scores, *rest = by_svd(X, k)
         return scores + offset, *rest
 
-    assert result_of(shifted, options={"offset": 1e-3}).verdict == "wrong"
+    assert quick_check(shifted, options={"offset": 1e-3}).verdict == "wrong"
 
 
 def test_a_students_mistake_is_named_in_a_library_too():
@@ -52,12 +50,12 @@ def test_a_students_mistake_is_named_in_a_library_too():
         _, components, variances = by_svd(X, k)
         return X @ components, components, variances
 
-    result = result_of(pca)
+    result = quick_check(pca)
     assert [mistake.id for mistake in result.mistakes] == ["uncentered-projection"]
 
 
 def test_an_estimators_features_are_found_by_its_methods():
-    result = result_of(mutants.Remembers(2), core=False)
+    result = quick_check(mutants.Remembers(2), on=["plain-all", "wine"], core=False)
     assert failed_laws(result) == {"refit"}
     assert {"whitening", "batches", "fraction"} <= {check.law for check in result.checks}
 
@@ -68,29 +66,32 @@ def test_variances_alone_do_not_show_a_pca():
         fit="s = np.linalg.svd(X - X.mean(axis=0, dtype=float), compute_uv=False)",
         outputs={"singular_values": "s"},
     )
-    assert result_of(adapter).verdict == "review"
+    assert quick_check(adapter).verdict == "review"
 
 
 def test_what_is_no_pca_never_passes():
-    assert result_of(lambda X, k: X[:, :k]).verdict in ("wrong", "review")
-    assert result_of(lambda X, k: None).verdict == "review"
+    assert quick_check(lambda X, k: X[:, :k]).verdict in ("wrong", "review")
+    assert quick_check(lambda X, k: None).verdict == "review"
 
 
 def test_a_subject_that_never_answers_is_broken():
-    result = result_of(lambda X, k: 1 / 0)
+    result = quick_check(lambda X, k: 1 / 0)
     assert (result.verdict, result.score) == ("broken", None)
     assert "ZeroDivisionError" in result.reason
 
 
 def test_a_crash_a_segfault_and_a_hang_each_cost_their_own_case():
+    two_rows = library_cases()["two-rows"].X
+
     def fragile(X, k):
-        if len(X) == 2:
+        if np.array_equal(X, two_rows):
             os.kill(os.getpid(), signal.SIGSEGV)
-        if X.shape[1] == 1:
+        if X.shape == (7, 1):
             time.sleep(600)
         return by_svd(X[[len(X)]] if not X.any() else X, k)
 
-    result = result_of(fragile, timeout=1.5)
+    on = ["plain", "one-column", "two-rows", "zeros", "plain-shifted-1e8"]
+    result = quick_check(fragile, on, timeout=1)
     errors = {c.case: c.reason for c in result.checks if c.status == "error"}
     assert {case: reason.partition(":")[0] for case, reason in errors.items()} == {
         "two-rows": "ProcessLost", "one-column": "TimeLimit", "zeros": "IndexError",
@@ -105,18 +106,18 @@ def refusing(when, **options):
             raise ValueError("not this one")
         return by_svd(X, k)
 
-    return result_of(pca, **options)
+    return quick_check(pca, **options)
 
 
 def test_an_exception_on_valid_input_fails_unless_that_input_is_declared_as_refused():
     undeclared = refusing(lambda X: len(X) < X.shape[1])
     assert undeclared.verdict == "wrong"
-    assert any("declare that it refuses wide" in each.summary for each in undeclared.failures)
+    assert any("declare refuses=wide" in each.summary for each in undeclared.failures)
     wide = refusing(lambda X: len(X) < X.shape[1], conventions={"refuses": ["wide"]})
     assert wide.verdict == "correct"
     assert statuses(wide, "wide") == {("unchecked", "refused with ValueError: not this one")}
     assert any("not this one" in entry for entry in wide.not_judged)
-    assert refusing(lambda X: len(X) == 2000, conventions={"refuses": "wide"}).verdict == "wrong"
+    assert refusing(lambda X: len(X) == 150, conventions={"refuses": "wide"}).verdict == "wrong"
 
 
 def test_data_with_no_variance_may_be_refused_without_a_declaration():
@@ -130,7 +131,7 @@ def test_leaving_out_components_with_no_variance_is_allowed_and_others_is_not():
             kept = np.count_nonzero(variances > share * variances[0])
             return scores[:, :kept], components[:, :kept], variances[:kept]
 
-        return result_of(pca)
+        return quick_check(pca, [*FEW, "graded", "graded-tall"])
 
     assert keeping(1e-14).verdict == "correct"
     assert failed_laws(keeping(1e-7)) == {"shapes"}
@@ -138,7 +139,7 @@ def test_leaving_out_components_with_no_variance_is_allowed_and_others_is_not():
 
 def test_a_name_that_numpy_has_removed_is_not_put_back_for_a_library():
     adapter = refpca.Adapter(name="old", fit="np.float(1)", outputs={"scores": "X"})
-    assert "AttributeError" in result_of(adapter).reason
+    assert "AttributeError" in quick_check(adapter).reason
 
 
 COMMAND = """
@@ -156,7 +157,7 @@ else:
 @pytest.mark.slow
 def test_a_command_can_answer_refuse_or_fail(tmp_path):
     (tmp_path / "my pca.py").write_text(COMMAND)
-    result = result_of(f"exec:{sys.executable} '{tmp_path}/my pca.py'")
+    result = quick_check(f"exec:{sys.executable} '{tmp_path}/my pca.py'")
     assert list(result.outputs) == ["components"]
     assert statuses(result, "wide") == {("unchecked", "refused with wide")}
     assert [(c.case, c.status) for c in result.checks if c.status in ("fail", "error")] == [
@@ -177,7 +178,7 @@ def test_a_command_can_answer_refuse_or_fail(tmp_path):
         ("sklearn", {"accuracy": "exact"}, "not an accuracy level"),
         ("sklearn", {"options": {"n_components": 2}}, "each case has its own"),
         ("sklearn", {"conventions": {"divsor": "n"}}, "did you mean 'divisor'"),
-        ("sklearn", {"conventions": {"approximate": True}}, "share between 0 and 1"),
+        (by_svd, {"conventions": {"approximate": True}}, "share between 0 and 1"),
         (
             refpca.Adapter(
                 name="lib", imports="import lib_x", fit="", outputs={"mean": "0"}, install="get it"
@@ -228,16 +229,16 @@ class Unusual(mutants.Sound):
 def test_an_instance_whose_settings_cannot_be_read_is_refused_and_not_checked_without_them():
     with pytest.raises(refpca.InputError, match="pass the class"):
         refpca.check(Private(2, divisor=0))
-    assert result_of(Private(3)).verdict == "correct"
+    assert quick_check(Private(3)).verdict == "correct"
 
 
 def test_an_output_that_is_there_is_judged_as_its_name_says():
-    assert failed_laws(result_of(Misspelt)) == {"runs"}
-    assert failed_laws(result_of(Cumulative)) == {"ratios"}
+    assert failed_laws(quick_check(Misspelt)) == {"runs"}
+    assert failed_laws(quick_check(Cumulative)) == {"ratios"}
 
 
 def test_placeholders_another_name_for_k_and_whitening_by_default_cost_nothing():
-    result = result_of(Unusual)
+    result = quick_check(Unusual)
     assert result.verdict == "correct"
     assert not {"singular_values", "reconstruction"} & set(result.outputs)
 
@@ -246,7 +247,7 @@ def test_an_option_does_not_hide_a_functions_k_and_a_misspelt_one_is_a_wrong_cal
     def pca(X, method="eig", *, n_components):
         return by_svd(X, n_components)
 
-    assert result_of(pca, options={"method": "svd"}).verdict == "correct"
+    assert quick_check(pca, options={"method": "svd"}).verdict == "correct"
     with pytest.raises(refpca.InputError, match="option metod='svd' is not accepted"):
         refpca.check(pca, options={"metod": "svd"})
 
@@ -255,4 +256,4 @@ def test_a_file_inside_a_package_can_import_its_neighbours(tmp_path):
     (package := tmp_path / "src/some_package").mkdir(parents=True)
     (package / "__init__.py").write_text("from tests.checking.mutants import Sound")
     (package / "core.py").write_text("from . import Sound as PCA")
-    assert result_of(f"{package}/core.py:PCA").verdict == "correct"
+    assert quick_check(f"{package}/core.py:PCA").verdict == "correct"

@@ -4,6 +4,8 @@ from collections import Counter
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from refpca.checking.checked import Checked
+from refpca.checking.feedback.wording import where_text
+from refpca.checking.phrases import law_text
 from refpca.reports.text import printable
 from refpca.reports.wording import why
 
@@ -25,7 +27,9 @@ def junit(result: Checked) -> bytes:
     for check in result.checks:
         test = SubElement(suite, "testcase", classname=check.law, name=check.case)
         if tag := _TAGS.get(check.status):
-            outcome = SubElement(test, tag, message=_text(why(check)))
+            where = where_text(result, [check.case])
+            message = f"For {law_text(check.law)} {where}: {why(check)}"
+            outcome = SubElement(test, tag, message=_text(message))
             outcome.text = _text(scripts.get((check.law, check.case), ""))
     if result.reason:  # or a subject that could not be checked would look green
         test = SubElement(suite, "testcase", classname="verdict", name=result.verdict)

@@ -4,8 +4,9 @@ from collections import Counter
 
 from refpca.checking.checked import Checked
 from refpca.checking.feedback import wording
+from refpca.checking.phrases import statement_of
 from refpca.reports.pages import template
-from refpca.spec.cases.library import ABOUT_FAMILIES
+from refpca.spec.cases.library import FAMILIES
 
 
 def check_page(result: Checked) -> str:
@@ -13,5 +14,5 @@ def check_page(result: Checked) -> str:
     for check in result.checks:
         laws.setdefault(check.law, Counter())[check.status] += 1
     return template(__package__, "check.html").render(
-        result=result, about=ABOUT_FAMILIES, laws=laws, words=wording
+        result=result, families=FAMILIES, statement_of=statement_of, laws=laws, words=wording
     )

@@ -1,8 +1,24 @@
-"""Phrases about a library's check."""
+"""Phrases about a library's check, for the terminal and the page."""
 
 from refpca.checking.checked import Checked, FamilyNote
-from refpca.checking.warned import WarningNote
-from refpca.reports.wording import some_of
+from refpca.checking.libraries.target import DECLARE
+from refpca.checking.phrases import cases_text
+from refpca.engine.decide import Doubt
+from refpca.reports.wording import how_to_decide
+
+
+def how_to_settle(setting: str) -> str:
+    if setting != DECLARE:
+        return how_to_decide(setting)
+    return (
+        "If it is meant to be one of the outputs, say which, as in --declare "
+        "'ratios=model.NAME / 100', and it is judged as that. If it is not, add --declare "
+        "ignore=NAME. In Python, these go into conventions={...}."
+    )
+
+
+def cannot_tell(doubt: Doubt) -> str:
+    return f"refpca cannot tell: {doubt.reason}. {how_to_settle(doubt.setting or '')}"
 
 
 def level_text(family: FamilyNote) -> str:
@@ -17,13 +33,18 @@ def conventions_text(result: Checked) -> str:
     parts += [f"approximate, capturing {known['approximate']}"] * bool(known["approximate"])
     parts += [f"missing values: {known['missing']}"] * (known["missing"] != "refuse")
     parts += [f"default k: {known['default_k']}"] * bool(known["default_k"])
-    return (
-        f"{'Declared' if result.declared else 'Found out, and not declared'}: {', '.join(parts)}."
-    )
+    return f"{'Declared' if result.declared else 'Detected'} conventions: {', '.join(parts)}."
 
 
-def where_text(note: WarningNote) -> str:
-    return f"on {some_of(note.cases, 3)}" if note.cases else "on import"
+def where_text(result: Checked, cases: list[str], most: int = 2) -> str:
+    """A warning with no cases came at the import."""
+    families = {note.name: note.family for note in result.cases}
+    return f"on {cases_text(cases, families, most)}" if cases else "on import"
+
+
+def recognized_text(result: Checked) -> str:
+    listed = ", ".join(f"{path} ({name})" for path, name in result.members.items() if name)
+    return listed and f"Recognized by value on three small cases, and judged no further: {listed}."
 
 
 def not_judged_lines(entries: list[str]) -> list[str]:

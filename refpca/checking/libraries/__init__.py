@@ -1,1 +1,1 @@
-"""How to call a library's PCA and what its outputs mean: declared, or else found out."""
+"""How to call a library's PCA and what its outputs mean: declared, or else detected."""

@@ -28,7 +28,6 @@ REFUSABLE = (
     *SPARSE, "fraction", "whiten", "batches", "batches-after-fit", "one-new-row", "likelihood",
 )  # fmt: skip
 CONVENTIONS = ("divisor", "center", "standardize", "signs", "approximate", "missing", "default_k")
-DECLARABLE = (*CONVENTIONS, "refuses")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,11 +80,8 @@ class Adapter:
     default_k: int | Literal["all", "own"] | None = None
 
     def __post_init__(self) -> None:
-        if isinstance(self.refuses, str):
-            object.__setattr__(self, "refuses", [each.strip() for each in self.refuses.split(",")])
-        if not isinstance(self.refuses, Collection):
-            raise InputError(f"refuses must list kinds of input, not {self.refuses!r}")
-        refused = [kind for each in self.refuses for kind in str(each).split("+")]
+        object.__setattr__(self, "refuses", listed(self.refuses, "refuses"))
+        refused = [kind for each in self.refuses for kind in each.split("+")]
         for what, given, known in (
             ("an output", self.outputs, OUTPUTS),
             ("a feature", self.features, FEATURES),
@@ -122,6 +118,20 @@ class Adapter:
                     raise InputError(
                         f"{place} in the adapter {self.name} must be Python source: {error}"
                     ) from None
+
+
+def listed(given: object, setting: str) -> tuple[str, ...]:
+    """A setting's words, from a list of them or from text with commas."""
+    words = given.split(",") if isinstance(given, str) else given
+    if not isinstance(words, Collection):
+        raise InputError(f"{setting} must be a list of names, not {given!r}")
+    return tuple(str(word).strip() for word in words)
+
+
+def source_of(adapter: Adapter) -> str:
+    """All its statements and expressions, to search in."""
+    tables = adapter.outputs, adapter.methods, adapter.features
+    return "\n".join([adapter.fit, *(text for table in tables for text in table.values())])
 
 
 def call_of(callee: str, *positional: str, **options: object) -> str:

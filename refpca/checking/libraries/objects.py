@@ -9,11 +9,13 @@ from refpca.checking.libraries import probes
 from refpca.checking.libraries.adapter import Adapter, call_of
 from refpca.checking.libraries.estimators import PICKLE, constructor, estimator_adapter
 from refpca.checking.libraries.known import CLASSES, known_adapter
+from refpca.checking.libraries.members import is_among, offered
 from refpca.checking.libraries.outline import Outline, is_count
 from refpca.checking.libraries.reference import Code, Reference
 from refpca.checking.libraries.subject import LibrarySubject, LoadError
-from refpca.checking.libraries.target import Target
+from refpca.checking.libraries.target import AN_ADAPTER, Target
 from refpca.checking.libraries.undeclared import adapter_from, read_callable, read_estimator
+from refpca.checking.sequences.calls import assigned
 from refpca.core.errors import InputError
 from refpca.engine.decide import Doubt
 from refpca.engine.reading import Reading
@@ -63,9 +65,13 @@ def target_of_object(
     for depth, base in enumerate(outline.bases):
         if base in CLASSES and (not depth or outline.takes("n_components")):
             adapter = known_adapter(CLASSES[base], options, subject)
-            if depth:
-                adapter = _subclassed(adapter, reference, outline, base[1])
-            return target_of_adapter(adapter, {}, subject)
+            if not depth:
+                return target_of_adapter(adapter, {}, subject)
+            inherited = offered(Target(adapter, subject), "model")[0]
+            target = target_of_adapter(
+                _subclassed(adapter, reference, outline, base[1]), {}, subject
+            )
+            return replace(target, variables=("model",), inherited=tuple(inherited))
     if outline.bases and "fit" in outline.members:
         return _of_estimator(reference, outline, options, subject)
     return _of_function(reference, outline, options, subject)
@@ -93,8 +99,8 @@ def _subclassed(adapter: Adapter, reference: Reference, outline: Outline, base: 
     seed = "" if outline.takes("random_state") else ", random_state=0"
 
     def calls(table: Mapping[str, str]) -> dict[str, str]:
-        offered = (name for name in table if "whiten" not in name or outline.takes("whiten"))
-        return {name: _saved(reference, table[name]).replace(seed, "") for name in offered}
+        kept = (name for name in table if "whiten" not in name or outline.takes("whiten"))
+        return {name: _saved(reference, table[name]).replace(seed, "") for name in kept}
 
     default = outline.default_count
     return replace(
@@ -162,12 +168,23 @@ def _as_read(target: Target, reading: Reading | Crash | None, outline: Outline) 
         return replace(target, obstacle=reading)
     if reading is None:
         nothing = "no way of calling it gave components, scores or a reconstruction"
-        return replace(target, obstacle=Doubt(nothing, "an Adapter"))
+        return replace(target, obstacle=Doubt(nothing, AN_ADAPTER))
     adapter = adapter_from(reading, target.adapter)
     if isinstance(adapter, Doubt):
         return replace(target, obstacle=adapter)
-    doubt = next((replace(each, setting="an Adapter") for each in reading.ledger.left_out), None)
-    target = replace(target, adapter=adapter, doubt=doubt, unjudged=reading.unjudged)
+    # The results that the reader did not judge are accounted for later, with all other members.
+    doubts = (
+        replace(doubt, setting=AN_ADAPTER)
+        for doubt in reading.ledger.left_out
+        if not any(is_among(path, [doubt.reason]) for path in reading.unjudged)
+    )
+    target = replace(
+        target,
+        adapter=adapter,
+        doubt=next(doubts, None),
+        unjudged=reading.unjudged,
+        variables=tuple(sorted(assigned(adapter.fit))),
+    )
     return probes.with_habits_found(target, outline.default_count)
 
 

@@ -4,10 +4,13 @@ import inspect
 import shlex
 import shutil
 from collections.abc import Callable, Mapping
+from contextlib import ExitStack, closing
+from dataclasses import replace
 from functools import partial
 
 from refpca.checking.libraries import probes
-from refpca.checking.libraries.adapter import DECLARABLE, Adapter
+from refpca.checking.libraries.accounting import with_members_accounted
+from refpca.checking.libraries.adapter import CONVENTIONS, OUTPUTS, Adapter, listed
 from refpca.checking.libraries.command import command_adapter
 from refpca.checking.libraries.known import LIBRARIES, known_adapter
 from refpca.checking.libraries.objects import Options, target_of_adapter, target_of_object
@@ -22,30 +25,46 @@ _Plan = tuple[Mapping[str, object], Callable[[LibrarySubject], Target]]
 
 
 def open_target(
-    subject: object, options: Options, conventions: Options, runner: Runner, *, core: bool
+    subject: object, options: Options, declared: Options, runner: Runner, *, core: bool
 ) -> Target:
     """The caller closes the target's subject. With `core`, only a plain fit will be made."""
-    for name in conventions:
-        require_one_of(name, DECLARABLE, "a convention")
+    for name in declared:
+        require_one_of(name, [*CONVENTIONS, "refuses", "ignore", *OUTPUTS], "a convention")
     if chosen := {"n_components", "ncomp", "n_comps", "k"} & options.keys():
         raise InputError(f"leave out the option {chosen.pop()}: each case has its own")
     objects, make = _plan(subject, options)
-    process = LibrarySubject(runner, objects)
-    try:
-        target = make(process)
+    with ExitStack() as on_error:
+        target = make(on_error.enter_context(closing(LibrarySubject(runner, objects))))
         _require_accepted(target, options)
         name = subject if isinstance(subject, str) else target.adapter.name
         name = " ".join([name, *(f"{key}={value}" for key, value in options.items())])
-        refused = target.adapter.refuses
-        target = target.changed(name=name, **conventions)
-        target = target.changed(refuses=list(dict.fromkeys([*refused, *target.adapter.refuses])))
-        if core or target.obstacle:
-            return target
-        target = probes.with_containers_at_hand(target)
-        return target if target.declared else probes.with_containers_found(target)
-    except BaseException:
-        process.close()
-        raise
+        target = _as_declared(target.changed(name=name), declared)
+        if not target.obstacle:
+            target = _probed(target, declared, core=core)
+        on_error.pop_all()
+    return target
+
+
+def _as_declared(target: Target, declared: Options) -> Target:
+    adapter = target.adapter
+    refuses = [*adapter.refuses, *listed(declared.get("refuses", ()), "refuses")]
+    return target.changed(
+        **{name: declared[name] for name in CONVENTIONS if name in declared},
+        outputs={**adapter.outputs, **{r: declared[r] for r in OUTPUTS if r in declared}},
+        refuses=list(dict.fromkeys(refuses)),
+    )
+
+
+def _probed(target: Target, declared: Options, *, core: bool) -> Target:
+    ignored = listed(declared.get("ignore", ()), "ignore")
+    # The name `spread` stands for `model.spread`.
+    paths = [*ignored, *(f"{v}.{name}" for v in target.variables for name in ignored)]
+    finds_divisor = not target.declared and "divisor" not in declared
+    target = with_members_accounted(target, paths, finds_divisor=finds_divisor)
+    if core:
+        return target
+    target = probes.with_containers_at_hand(target)
+    return target if target.declared else probes.with_containers_found(target)
 
 
 def _require_accepted(target: Target, options: Options) -> None:
@@ -92,5 +111,5 @@ def _words(line: str, options: Options) -> list[str]:
 
 
 def _of_command(words: list[str], subject: LibrarySubject) -> Target:
-    target = target_of_adapter(command_adapter(words), {}, subject)
+    target = replace(target_of_adapter(command_adapter(words), {}, subject), variables=("answer",))
     return target.changed(outputs=probes.present_outputs(target) or target.adapter.outputs)

@@ -31,7 +31,7 @@ def probe(target: Target, use: Use = Use(), name: str = "plain") -> Reply:  # no
 
 
 def present_outputs(target: Target) -> Outputs:
-    """Without those that it turns out not to have. A command may refuse some counts."""
+    """The adapter's outputs that it turns out to have. A command may refuse some counts."""
     outputs = target.adapter.outputs
     for k in (3, 2, 1):
         reply = probe(target, Use(k=k))
@@ -53,7 +53,7 @@ def with_containers_at_hand(target: Target) -> Target:
 
 
 def with_habits_found(target: Target, default_count: object) -> Target:
-    """What it does with a fraction, with no k and with NaN, and which outputs are none of a PCA."""
+    """Detect what it does with a fraction for k, with no k, when pickled and with a NaN."""
     target = _with_loadings(_without_constants(target))
     if "fraction" in target.adapter.accepts:
         sizes = {sum(map(np.size, _arrays(probe(target, Use(k=share))))) for share in (0.3, 0.95)}
@@ -78,7 +78,7 @@ def with_habits_found(target: Target, default_count: object) -> Target:
 
 
 def with_containers_found(target: Target) -> Target:
-    """It promises none, so it may refuse any. Wrong numbers for one that it takes still count."""
+    """An undeclared subject may refuse DataFrames and sparse input, but wrong numbers count."""
     for container, form in _CONTAINERS.items():
         if container in target.adapter.accepts:
             plain = tuple(role for role in target.adapter.outputs if role not in INVERTING)
@@ -96,8 +96,8 @@ def as_count(default: object) -> int | None:
 
 
 def _with_default_k(target: Target) -> Target:
-    """None stands for all. But on wine, where one component of 13 holds nearly all the variance,
-    a library with a rule of its own keeps few."""
+    """A default of None means all components, unless it keeps few on wine, where one of 13 holds
+    nearly all the variance. Then it chooses k by a rule of its own."""
     trying = target.changed(default_k="all")
     if not Use(k="default").is_possible(trying.adapter, named_cases()["wine"]):
         return target.changed("a call with no k")
@@ -124,8 +124,9 @@ def _without_constants(target: Target) -> Target:
 
 
 def _with_loadings(target: Target) -> Target:
-    """The word has other meanings too, which are left unjudged: unit vectors, correlations with
-    the features, and components times singular values."""
+    """Judge `loadings_` as the components times their standard deviations, unless it has another
+    usual meaning: unit vectors, correlations with the features, or components times singular
+    values."""
     adapter, case = target.adapter, named_cases()["plain"]
     if not adapter.methods or "components" not in adapter.outputs:
         return target

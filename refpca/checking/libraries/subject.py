@@ -49,7 +49,7 @@ class LoadError(InputError):
 
 
 class LibrarySubject(Subject):
-    """`objects` are names that no import can give: a lambda, say, or a class made in a test.
+    """`objects` are values that it cannot import, such as a lambda, by the names to give them.
 
     Attributes:
         on_import: The warnings that importing it gave.
@@ -104,7 +104,7 @@ class LibrarySubject(Subject):
 
     @property
     def given_up(self) -> str | None:
-        """One that has never answered is not waited for on every case."""
+        """A subject whose first calls all time out is not waited for on the other cases."""
         hangs = not self._has_answered and self._timeouts >= TIME_LIMITS_IN_A_ROW
         return "its first calls did not end" if hangs else None
 
@@ -133,6 +133,7 @@ class LibrarySubject(Subject):
         except OSError as error:
             raise InputError(f"{self._python or sys.executable} does not start: {error}") from None
         self._is_cold = True
+        # This request does nothing yet. It shows whether the worker could start in that Python.
         if self._python and self._request("save_coverage", {}, _IMPORT_SECONDS).crash:
             raise InputError(_why_unfit(self._python))
         if self._coverage:

@@ -1,4 +1,4 @@
-"""An adapter for a function or class that declares nothing, from the grader's way of reading."""
+"""An adapter for a function or class that declares nothing, found by the grader's reader."""
 
 import ast
 import inspect
@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from refpca.checking.libraries.adapter import OUTPUTS, Adapter
 from refpca.checking.libraries.outline import Outline
+from refpca.checking.libraries.target import AN_ADAPTER
 from refpca.checking.outputs import DENSITY
 from refpca.engine.decide import Doubt, Ledger
 from refpca.engine.reading import MAIN_ROLES, Call, Output, Reading, renamed
@@ -61,7 +62,7 @@ def _as_named(output: Output) -> Output:
 
 
 def adapter_from(reading: Reading, base: Adapter) -> Adapter | Doubt:
-    """The reading's conventions as a declaration, where one can say them."""
+    """The reading as an adapter, or a doubt if no adapter can express its conventions."""
     call, scaling = reading.call, reading.standardization
     outputs = [output for output in reading.outputs if output.role in OUTPUTS]
     unusual = [f"its {o.role} are {o.kind}" for o in outputs if o.kind in ("loadings", "whitened")]
@@ -74,19 +75,21 @@ def adapter_from(reading: Reading, base: Adapter) -> Adapter | Doubt:
     if call.request != "count" and (call.request != "own" or sized):
         unusual.append("it takes no count of components")
     if unusual or not outputs:
-        return Doubt(next(iter(unusual), "none of its outputs is a PCA's"), "an Adapter")
+        return Doubt(next(iter(unusual), "none of its outputs is a PCA's"), AN_ADAPTER)
 
     def oriented(source: str) -> str:
         return renamed(source, X="X.T", Y="Y.T") if call.columns else source
 
     # Where every output ignores k, cutting them to k would hide that.
     cut = sized or call.request == "own"
+    outputs = [replace(output, expression=oriented(output.expression)) for output in outputs]
     variances = reading.output("variances")
     return replace(
         base,
         fit=oriented(call.setup),
         outputs=dict(
-            _in_our_terms(replace(o, expression=oriented(o.expression)), cut) for o in outputs
+            as_adapter_output(replace(o, expression=oriented(o.expression)), cut=cut)
+            for o in outputs
         ),
         divisor=variances.divisor if variances and not _is_singular(variances) else "n-1",
         standardize=scaling.divisor if scaling.scaling == "sd" else None,
@@ -97,7 +100,8 @@ def _is_singular(output: Output) -> bool:
     return output.kind == "roots" and output.divisor == "1"
 
 
-def _in_our_terms(output: Output, cut: bool) -> tuple[Role, str]:
+def as_adapter_output(output: Output, *, cut: bool) -> tuple[Role, str]:
+    """Its role, and an expression in an adapter's layout. `cut` keeps k of all components."""
     assert output.role != "scale"
     role, text = output.role, output.expression
     if output.diagonal:

@@ -21,8 +21,6 @@ from refpca.checking.sequences.use import FITS, Request, Step, Use
 from refpca.spec.cases.case import Case
 from refpca.worker.forms import SPARSE
 
-#: The cases that it runs on, besides the user's own.
-WALKED = ("plain", "iris", "wide", "rows-50", "integers", "counts")
 _SEQUENCES, _STEPS = 18, 5
 _BYTES_FOR_A_SEQUENCE = 256
 # A value that is listed several times is drawn that much more often.

@@ -4,24 +4,25 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from refpca.checking.libraries.adapter import Adapter
+from refpca.checking.libraries.target import scaling_of
 from refpca.checking.outputs import DENSITY
 from refpca.checking.sequences.calls import without_k
 from refpca.checking.sequences.use import FEATURE_OF, FITS, Step, Use, is_batch
-from refpca.engine.reading import Call, Output, Reading, Request, Standardization, renamed
+from refpca.engine.reading import Call, Output, Reading, Request, renamed
 from refpca.spec.cases.case import Case
 from refpca.spec.laws.answer import Role
 from refpca.worker.forms import FORMS, SPARSE
 
 #: Set by the lines of a use to whether the inverse has changed the scores that it was handed.
 SCORES_CHANGED = "scores_changed"
-# The data of the last fit but one, and of the one before, which has another shape too.
+# Other data for earlier fits. The second has another shape too.
 _EARLIER = ("{0}[:, ::-1] * 2 + 1", "np.vstack([{0}, {0}[:1] * 3])[:, [0, *range({0}.shape[1])]]")
 
 
 def reading_of(adapter: Adapter, use: Use, case: Case, without: Sequence[Role] = ()) -> Reading:
     """The use's lines, and the outputs to read after them, but for some to go `without`."""
     outputs = {r: text for r, text in _outputs(adapter, use).items() if r not in without}
-    lines = [*_twin(adapter, use), *_spoiling(adapter, use), *_calls(adapter, use, case)]
+    lines = [*_twin(adapter, use), *_with_nan(adapter, use), *_calls(adapter, use, case)]
     if use.nan:  # The outputs are taken at once, while X is still the spoiled copy.
         lines += [f"{role}_ = {text}" for role, text in outputs.items()]
         outputs = {role: f"{role}_" for role in outputs}
@@ -36,7 +37,7 @@ def reading_of(adapter: Adapter, use: Use, case: Case, without: Sequence[Role] =
             else Output(role, text, divisor=adapter.divisor)
             for role, text in outputs.items()
         ),
-        Standardization("sd", adapter.standardize) if adapter.standardize else Standardization(),
+        scaling_of(adapter),
     )
 
 
@@ -79,7 +80,7 @@ def _twin(adapter: Adapter, use: Use) -> Iterator[str]:
         yield "X = X_again"
 
 
-def _spoiling(adapter: Adapter, use: Use) -> Iterator[str]:
+def _with_nan(adapter: Adapter, use: Use) -> Iterator[str]:
     if use.nan and adapter.missing == "drop-rows":
         yield "X = np.insert(X, 1, X[0] * 3, axis=0)\nX[1, -1] = np.nan"
     elif use.nan:
@@ -124,14 +125,14 @@ def _statements(adapter: Adapter, use: Use, data: Sequence[Sequence[str]]) -> It
         seen = pieces[0]
         for step in run:
             if step in FITS or is_batch(step):
-                # A piece that did not fit in so few rows is left out, and earlier data comes again.
+                # The case's rows are each given once, but an earlier fit's may come again.
                 if left or not is_last:
                     yield renamed(methods[step.split()[0]], X=left.pop(0) if left else seen)
             else:
-                yield from _look(adapter, step, seen, "Y" if is_last else seen)
+                yield from _passive_step(adapter, step, seen, "Y" if is_last else seen)
 
 
-def _look(adapter: Adapter, step: Step, seen: str, new: str) -> Iterator[str]:
+def _passive_step(adapter: Adapter, step: Step, seen: str, new: str) -> Iterator[str]:
     """A step that should leave the model as it is."""
     outputs = adapter.outputs
     if step == "transform":
@@ -160,8 +161,8 @@ def _runs(steps: Sequence[Step]) -> list[list[Step]]:
 
 
 def _cuts(run: Sequence[Step], n: int, k: int) -> list[int]:
-    """Where to split n rows. The first piece holds k components, and those of no fixed size share
-    what is left; where the rows are too few, only the last pieces follow the first."""
+    """Where to split n rows into batches. The first has enough rows for k components, and those of
+    no fixed size share what is left. With too few rows, batches after the first are dropped."""
     least = min(k + 1, n - 1)
     fixed = {"partial_fit few": least, "partial_fit 2": 2, "partial_fit 1": 1}
     first, *later = (fixed.get(step, 0) for step in run if step in FITS or is_batch(step))

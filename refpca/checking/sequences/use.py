@@ -54,7 +54,7 @@ class Use:
         dtype: The type to give the data, and `new_rows` how many of those to keep.
         twin: Another model is fitted first, plainly, and should be the same.
         nan: The data has a missing value.
-        only: The outputs to read, if not all.
+        only: The outputs to read. If it is empty, all are read.
     """
 
     steps: tuple[Step, ...] = ("fit",)
@@ -74,7 +74,7 @@ class Use:
 
     @cached_property
     def traits(self) -> frozenset[str]:
-        """All that sets it apart from a plain fit."""
+        """A word for each way in which it differs from a plain fit."""
         batched = [i for i, step in enumerate(self.steps) if is_batch(step)]
         resumed = self.steps[self.last_fit] in FITS and batched and batched[-1] > self.last_fit
         flags = {
@@ -168,7 +168,7 @@ class Use:
         if self.dtype and not _can_be(case, self.dtype):
             return False
         if "batches" in self.traits:
-            # Left to itself, k is set by the first batch.
+            # With no k given, the size of the first batch limits it.
             keeps_all = count == min(n - 1, d) and (self.k != "default" or n > d + 1)
             return bool(keeps_all and n > 2)
         return True

@@ -1,7 +1,7 @@
 """The cases that a library is checked on, by family: the named ones, and those that cross the
 sizes at which libraries switch solvers."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -10,35 +10,63 @@ from refpca.core.arrays import Floats
 from refpca.spec.cases.case import Case, case_of, shifted
 from refpca.spec.cases.named import named_cases, spread
 
-#: Each family, and the tags of its cases.
+
+@dataclass(frozen=True)
+class Family:
+    """The cases that have one of these `tags`. `phrase` follows "on" in a message."""
+
+    tags: tuple[str, ...]
+    phrase: str
+    about: str
+
+
 FAMILIES = {
-    "ordinary": (),
-    "switch": ("switch",),
-    "wide": ("wide",),
-    "ties": ("tie", "near-tie"),
-    "graded": ("ill-conditioned",),
-    "degenerate": ("rank-deficient", "smallest"),
-    "shifted": ("offset",),
-    "scaled": ("scale",),
-    "dtype": ("dtype",),
-    "large": ("large",),
-    "own": ("own",),
+    "ordinary": Family(
+        (),
+        "everyday data",
+        "Everyday data, with clear gaps between its variances.",
+    ),
+    "switch": Family(
+        ("switch",),
+        "sizes at which solvers switch",
+        "Shapes on both sides of the sizes at which libraries change their solver.",
+    ),
+    "wide": Family(("wide",), "wide data", "More features than samples."),
+    "ties": Family(
+        ("tie", "near-tie"),
+        "tied variances",
+        "Equal or nearly equal variances, whose components must still be at right angles.",
+    ),
+    "graded": Family(
+        ("ill-conditioned",),
+        "ill-conditioned data",
+        "Variances over many decades, whose smallest a covariance matrix loses.",
+    ),
+    "degenerate": Family(
+        ("rank-deficient", "smallest"),
+        "degenerate data",
+        "Constant or repeated features, k above the rank, and the smallest shapes.",
+    ),
+    "shifted": Family(
+        ("offset",),
+        "data far from zero",
+        "Data far from zero, where a formula that does not center first cancels.",
+    ),
+    "scaled": Family(
+        ("scale",),
+        "huge or tiny numbers",
+        "Very large and very small numbers, which absolute thresholds get wrong.",
+    ),
+    "dtype": Family(
+        ("dtype",),
+        "integer or float32 data",
+        "Integers, bytes and single precision, near zero and far from it.",
+    ),
+    "large": Family(
+        ("large",), "very many rows", "So many rows that products of counts overflow 32 bits."
+    ),
+    "own": Family(("own",), "your own data", "The matrices that you gave."),
 }
-ABOUT_FAMILIES = {
-    "ordinary": "Everyday data, with clear gaps between its variances.",
-    "switch": "Shapes on both sides of the sizes at which libraries change their solver.",
-    "wide": "More features than samples.",
-    "ties": "Equal or nearly equal variances, whose components must still be at right angles.",
-    "graded": "Variances over many decades, whose smallest a covariance matrix loses.",
-    "degenerate": "Constant or repeated features, k above the rank, and the smallest shapes.",
-    "shifted": "Data far from zero, where a formula that does not center first cancels.",
-    "scaled": "Very large and very small numbers, which absolute thresholds get wrong.",
-    "dtype": "Integers, bytes and single precision, near zero and far from it.",
-    "large": "So many rows that products of counts overflow 32 bits.",
-    "own": "The matrices that you gave.",
-}
-
-
 _COUNTS = [
     [0, 0, 0, 0, 0], [9, 0, 0, 1, 0], [0, 5, 0, 0, 0], [0, 0, 3, 0, 0], [7, 2, 0, 0, 0],
     [0, 0, 0, 0, 0], [0, 6, 1, 0, 0], [12, 0, 0, 0, 0], [0, 0, 2, 2, 0], [0, 0, 0, 0, 0],
@@ -46,10 +74,9 @@ _COUNTS = [
 
 
 def family_of(case: Case) -> str:
-    """The last family that it has a tag of: shifted data with a tie is `shifted`."""
-    return next(
-        (name for name, tags in reversed(FAMILIES.items()) if case.tags & set(tags)), "ordinary"
-    )
+    """With the tags of several families it is in the last, so a shifted tie is `shifted`."""
+    matching = (name for name, each in reversed(FAMILIES.items()) if case.tags & set(each.tags))
+    return next(matching, "ordinary")
 
 
 @cache

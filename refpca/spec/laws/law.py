@@ -25,7 +25,7 @@ class Law:
         absolute: Its bound does not widen with an offset, so it always says something.
         any_subspace: It does not ask that the components be the best, so it holds for an
             approximation too.
-        shows_pca: Together with its like, passing shows that the subject is a PCA.
+        shows_pca: A pass is evidence that the subject is a PCA, and not only consistent.
     """
 
     name: str

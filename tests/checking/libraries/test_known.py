@@ -8,6 +8,7 @@ from sklearn import decomposition
 
 import refpca
 from refpca.solvers import APPROXIMATE, SOLVERS
+from tests.checking.support import quick_check
 from tests.support import failed_laws, levels, run_script
 
 HAS_COVARIANCE_SOLVER = tuple(map(int, version("scikit-learn").split(".")[:2])) >= (1, 5)
@@ -43,7 +44,7 @@ def test_a_subclass_keeps_its_librarys_conventions():
             super().fit(X).explained_variance_ *= 1 - 1 / len(X)
             return self
 
-    assert ("variances", "tiny") in failing(result_of(PCA(), core=True))
+    assert ("variances", "tiny") in failing(quick_check(PCA(), on=["tiny"]))
 
 
 @pytest.mark.slow

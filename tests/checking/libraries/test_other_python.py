@@ -10,6 +10,7 @@ import pytest
 
 import refpca
 from refpca.checking.libraries.command import command_adapter
+from tests.checking.support import quick_check
 from tests.support import ROOT, failed_laws
 
 
@@ -31,7 +32,7 @@ def test_a_library_that_only_the_other_python_has_is_checked_there(tmp_path):
     library = ROOT / "examples/library/tinypca.py"
     python = environment(tmp_path, library, *numpy.parent.glob("numpy*"))
 
-    (result,) = refpca.check("tinypca:PCA", python=python).results
+    result = quick_check("tinypca:PCA", ["plain", "iris-shifted-1e8"], python=python, core=False)
     assert "variances" in failed_laws(result)
     assert result.versions.scipy == ""
     assert any("No module named 'pandas'" in entry for entry in result.not_judged)

@@ -1,5 +1,6 @@
 """Snapshots from real environments with other releases in them."""
 
+import re
 import subprocess
 import sys
 
@@ -30,7 +31,7 @@ def difference(older, folder, *target):
 def test_scikit_learns_regression_and_its_changed_signs_are_found(older, tmp_path):
     done = difference(older, tmp_path, "sklearn", "--core")
     assert done.returncode == 1
-    assert "New failure: the law variances, on iris-shifted-1e5, iris-shifted-1e8" in done.stdout
+    assert re.search("New failure: the law variances .* far from zero .iris-shifted", done.stdout)
     assert "signs was largest-score, and is largest" in done.stdout
     assert "the components' signs changed" in done.stdout
 
