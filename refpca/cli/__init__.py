@@ -1,5 +1,6 @@
 """The `refpca` command. Each subcommand imports what it needs late, so that `--help` is quick."""
 
+import gc
 import os
 import sys
 
@@ -43,6 +44,8 @@ def main() -> None:
     # Ours are tiny matrices, and starting BLAS's threads would take longer than using them saves.
     if sys.argv[1:2] != ["solve"]:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # The imports make many objects that last, and each collection would visit them all.
+    gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
@@ -58,3 +61,5 @@ def main() -> None:
         )
         print(f"refpca: {printable(message)}", file=sys.stderr)
         sys.exit(2)
+    finally:
+        gc.freeze()  # spares the collection at exit

@@ -71,7 +71,8 @@ class Launcher:
 
     def start(self, libraries: Collection[str], memory_mb: int = 1024) -> "Process":
         """A new process, with these libraries already imported if they are common ones."""
-        from refpca.engine.process import Process, new_scratch, plain_process
+        from refpca.engine.process import Process, plain_process
+        from refpca.engine.scratch import new_scratch
 
         if self._server is None or not self.isolation.memory:
             return plain_process(

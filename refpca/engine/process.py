@@ -5,7 +5,7 @@ import signal
 import socket
 import sys
 import time
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Generator, Mapping, Sequence
 from contextlib import suppress
 from tempfile import TemporaryDirectory
 from typing import Any, TypeAlias
@@ -13,12 +13,13 @@ from typing import Any, TypeAlias
 from refpca.core.errors import InputError
 from refpca.engine.clock import Clock, cpu_clock
 from refpca.engine.replies import Crash, Garbled, Reply, decode
+from refpca.engine.scratch import ScratchFull, check_scratch, new_scratch
 from refpca.engine.spawn import spawn
 from refpca.worker import wire
 
 #: The kinds of crash that are no exception: too slow, gone, and not called for want of time.
 TIME_LIMIT, LOST, GAVE_UP = "TimeLimit", "ProcessLost", "NotRun"
-MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES = 128 * 2**20, 1000
+_READ_BYTES = 2**16
 _LOOK_EVERY = 0.1
 # The wall-clock limit is this many times the limit on CPU time, and this much more.
 _WALL_FACTOR, _WALL_SECONDS = 5, 10
@@ -35,10 +36,6 @@ def check_time_limit(seconds: float) -> None:
 class Interrupted(Exception):
     """The machine, and perhaps not the subject, kept an answer from coming. No verdict may rest on
     that. The message is a clause."""
-
-
-class _ScratchFull(Exception):
-    pass
 
 
 class Process:
@@ -58,8 +55,12 @@ class Process:
         cpu: Clock | None = None,
     ) -> None:
         self._connection, self._scratch, self._end, self._cpu = connection, scratch, end, cpu
+        self._clock = cpu or time.monotonic
         self._next_look = time.monotonic() + _LOOK_EVERY
         self.alive, self.took, self._killed = True, 0.0, False
+        self._received = bytearray()
+        # Of the request that is being answered: its limit, its start, and its wall-clock deadline.
+        self._seconds = self._started = self._deadline = 0.0
 
     def request(self, method: str, arguments: dict[str, Any], seconds: float) -> Reply:
         """The reply. If there is none in time, the process is ended and the crash says why.
@@ -67,29 +68,27 @@ class Process:
         Raises:
             Interrupted: It waited, or got no turn on a busy machine, or the system killed it.
         """
-        check_time = self._timer(seconds)
-        try:
-            self._send(wire.encode_request(method, arguments), check_time)
-            (length,) = wire.LENGTH.unpack(self._receive(wire.LENGTH.size, check_time))
-            if length > wire.MAX_REPLY_BYTES:
-                raise Garbled
-            return decode(self._receive(length, check_time))
-        except TimeoutError:
-            unit = "s of CPU time" if self._cpu else "s"
-            crash = Crash(TIME_LIMIT, f"no answer within {seconds:g} {unit}")
-        except Garbled:
-            crash = Crash(
-                LOST, "its process sent something that is not an answer, or too long a one"
-            )
-        except _ScratchFull:
-            crash = Crash(LOST, "its process wrote too much to disk")
-        except OSError:
-            self.close()
-            if self._killed:  # it was gone before we killed it, and it can send no signal itself
-                raise Interrupted("the system ended its process, as when memory runs out") from None
-            crash = Crash(LOST, "its process ended without an answer")
-        self.close()
-        return Reply(crash)
+        (reply,) = self.requests(method, [arguments], seconds)
+        return reply
+
+    def requests(
+        self, method: str, batch: Sequence[dict[str, Any]], seconds: float
+    ) -> Generator[Reply, None, None]:
+        """Like `request` for each, with its own time limit, but sent together so that the process
+        need not wait for the judge. The replies stop when the process ends, and the process is
+        ended if they are not all read."""
+        # Windows drops a dead process's unread replies, so the wrong call would be blamed.
+        for group in [[each] for each in batch] if sys.platform == "win32" else [batch]:
+            unsent, unread = wire.encode_request(method, *group), len(group)
+            self._started = self._clock()
+            try:
+                while unread and self.alive:
+                    unread -= 1
+                    yield self._exchange(unsent, seconds, is_last=not unread)
+                    unsent = b""
+            finally:
+                if unread:
+                    self.close()
 
     def close(self) -> None:
         if self.alive:
@@ -99,65 +98,84 @@ class Process:
             with suppress(RecursionError):
                 self._scratch.cleanup()
 
-    def _timer(self, seconds: float) -> Callable[[], None]:
-        """A function that brings `took` up to date, and raises once a limit has passed."""
-        clock, wall_seconds = self._cpu or time.monotonic, _WALL_FACTOR * seconds + _WALL_SECONDS
-        start, deadline = clock(), time.monotonic() + wall_seconds
+    def _exchange(self, message: bytes, seconds: float, *, is_last: bool) -> Reply:
+        self._seconds, self.took = seconds, 0.0
+        self._deadline = time.monotonic() + _wall_seconds(seconds)
+        try:
+            self._send(message)
+            payload = self._receive()
+            if is_last:
+                self._check_time()
+            else:  # the clock may already include some of the next call
+                self.took = min(self._clock() - self._started, seconds)
+                self._started += self.took
+            return decode(payload)
+        except TimeoutError:
+            unit = "s of CPU time" if self._cpu else "s"
+            crash = Crash(TIME_LIMIT, f"no answer within {seconds:g} {unit}")
+        except Garbled:
+            crash = Crash(
+                LOST, "its process sent something that is not an answer, or too long a one"
+            )
+        except ScratchFull:
+            crash = Crash(LOST, "its process wrote too much to disk")
+        except OSError:
+            self.close()
+            if self._killed:  # it was gone before we killed it, and it can send no signal itself
+                raise Interrupted("the system ended its process, as when memory runs out") from None
+            crash = Crash(LOST, "its process ended without an answer")
+        self.close()
+        return Reply(crash)
 
-        def check_time() -> None:
-            self.took = clock() - start
-            if self.took >= seconds:
-                raise TimeoutError
-            if time.monotonic() >= deadline:
-                self.close()
-                raise Interrupted(
-                    f"it gave no answer in {wall_seconds:g} s, yet had CPU time left, so either it "
-                    "waits for something or the machine is too busy"
-                )
+    def _check_time(self) -> None:
+        """Bring `took` up to date, and raise if a limit has passed."""
+        self.took = self._clock() - self._started
+        if self.took >= self._seconds:
+            raise TimeoutError
+        if time.monotonic() >= self._deadline:
+            self.close()
+            raise Interrupted(
+                f"it gave no answer in {_wall_seconds(self._seconds):g} s, yet had CPU time left, "
+                "so either it waits for something or the machine is too busy"
+            )
 
-        return check_time
-
-    def _send(self, message: bytes, check_time: Callable[[], None]) -> None:
-        self._connection.settimeout(_LOOK_EVERY)
+    def _send(self, message: bytes) -> None:
         unsent = memoryview(message)
         while unsent:
+            self._connection.settimeout(_LOOK_EVERY)
             try:
                 unsent = unsent[self._connection.send(unsent) :]
             except TimeoutError:
-                check_time()
+                self._check_time()
 
-    def _receive(self, size: int, check_time: Callable[[], None]) -> bytes:
-        received = bytearray()
-        while len(received) < size:
+    def _receive(self) -> bytes:
+        self._read_until(wire.LENGTH.size)
+        (length,) = wire.LENGTH.unpack_from(self._received)
+        if length > wire.MAX_REPLY_BYTES:
+            raise Garbled
+        self._read_until(end := wire.LENGTH.size + length)
+        payload = bytes(self._received[wire.LENGTH.size : end])
+        del self._received[:end]
+        return payload
+
+    def _read_until(self, size: int) -> None:
+        while len(self._received) < size:
             if time.monotonic() >= self._next_look:
-                self._check_scratch()
+                check_scratch(self._scratch.name)
                 self._next_look = time.monotonic() + _LOOK_EVERY
+            # Look again no later than the limit could pass.
+            self._connection.settimeout(min(_LOOK_EVERY, self._seconds - self.took))
             with suppress(TimeoutError):
-                chunk = self._connection.recv(min(size - len(received), 2**20))
+                chunk = self._connection.recv(_READ_BYTES)
                 if not chunk:
                     raise ConnectionResetError
-                received += chunk
-            check_time()
-        return bytes(received)
-
-    def _check_scratch(self) -> None:
-        folders, size, count = [self._scratch.name], 0, 0
-        for folder in folders:
-            try:
-                with os.scandir(folder) as entries:
-                    for entry in entries:
-                        size, count = size + entry.stat(follow_symlinks=False).st_size, count + 1
-                        folders += [entry.path] * entry.is_dir(follow_symlinks=False)
-                        if size > MAX_SCRATCH_BYTES or count > MAX_SCRATCH_FILES:
-                            raise _ScratchFull
-            except FileNotFoundError:
-                continue
-            except OSError:  # a folder that cannot be measured could hold anything
-                raise _ScratchFull from None
+                self._received += chunk
+            if len(self._received) < size:
+                self._check_time()
 
 
-def new_scratch() -> "TemporaryDirectory[str]":
-    return TemporaryDirectory(prefix="refpca-", ignore_cleanup_errors=True)
+def _wall_seconds(seconds: float) -> float:
+    return _WALL_FACTOR * seconds + _WALL_SECONDS
 
 
 def plain_process(

@@ -2,7 +2,10 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from functools import lru_cache
 from math import inf
 
 from refpca.engine.convert import inputs_for, k_argument
@@ -17,6 +20,7 @@ TIME_LIMITS_IN_A_ROW = 3
 _WATCHED_EVENTS = 50_000
 # Code that is watched to its end may be this many times slower.
 _WATCHING_COST = 20
+_NO_ANSWER = Reply(Crash(LOST, "its process sent something that is not an answer"))
 
 
 class Subject(ABC):
@@ -63,30 +67,38 @@ class Subject(ABC):
         Raises:
             Interrupted: The machine may be why a submission did not answer.
         """
-        if reason := self.given_up:
-            return Reply(Crash(GAVE_UP, reason))
-        names = set(re.findall(r"[^\W\d]\w*", f"{call.setup} {' '.join(expressions)}"))
-        if crash := self._load(call, names):
+        if crash := self._make_ready(call, expressions):
             return Reply(crash)
-        samples, others = inputs_for(call, case) if case else ({}, {})
-        arguments: dict[str, object] = {
-            "module": call.module,
-            "setup": call.setup,
-            "expressions": list(expressions),
-            "inputs": {**others, "k": case and k_argument(call, case)},
-            "data": {name: rows for name, rows in samples.items() if name in names or call.width},
-            "form": call.form,
-            "script": call.script.chunks if call.script else (),
-            "look_inside": look_inside,
-            "watch": watch,
-            "max_events": inf if to_the_end else _WATCHED_EVENTS,
-        }
-        arguments |= {"widen": widening(call.width, samples)} if call.width else {}
+        arguments = self._arguments(call, case, expressions, watch) | {"look_inside": look_inside}
+        arguments |= {"max_events": inf} if to_the_end else {}
         limit = (seconds or self.seconds) * (_WATCHING_COST if to_the_end else 1)
         reply = self._request("run", arguments, limit, timed=not to_the_end)
-        self._has_answered |= reply.crash is None
-        lost = Reply(Crash(LOST, "its process sent something that is not an answer"))
-        return answering(reply, expressions, look_inside=look_inside) or lost
+        return self._checked(reply, expressions, look_inside=look_inside)
+
+    def run_each(
+        self,
+        call: Call,
+        cases: Sequence[Case],
+        expressions: Sequence[str],
+        seconds: float | None = None,
+    ) -> Iterator[Reply]:
+        """Like `run` on each case, but faster, as the cases are sent together. Make no other call
+        until the last reply, or one that passed a limit, has been read."""
+        waiting = deque(cases)
+        while waiting:
+            if crash := self._make_ready(call, expressions):
+                waiting.popleft()
+                yield Reply(crash)
+                continue
+            assert self._process is not None
+            batch = [self._arguments(call, case, expressions, None) for case in waiting]
+            with closing(self._process.requests("run", batch, seconds or self.seconds)) as replies:
+                for reply in replies:
+                    waiting.popleft()
+                    self._count_time("run", reply, timed=True)
+                    yield self._checked(reply, expressions, look_inside=False)
+                    if self.given_up:
+                        break
 
     def close(self) -> None:
         if self._process:
@@ -96,11 +108,49 @@ class Subject(ABC):
     def _running(self) -> bool:
         return self._process is not None and self._process.alive
 
+    def _make_ready(self, call: Call, expressions: Sequence[str]) -> Crash | None:
+        if reason := self.given_up:
+            return Crash(GAVE_UP, reason)
+        return self._load(call, set(_names_in(call.setup, *expressions)))
+
+    def _arguments(
+        self,
+        call: Call,
+        case: Case | None,
+        expressions: Sequence[str],
+        watch: tuple[str, ...] | None,
+    ) -> dict[str, object]:
+        """Those of `worker.session.Session.run`."""
+        names = _names_in(call.setup, *expressions)
+        samples, others = inputs_for(call, case) if case else ({}, {})
+        return {
+            "module": call.module,
+            "setup": call.setup,
+            "expressions": expressions,
+            "inputs": {**others, "k": case and k_argument(call, case)},
+            "data": {name: rows for name, rows in samples.items() if name in names or call.width},
+            "form": call.form,
+            "script": call.script.chunks if call.script else (),
+            "look_inside": False,
+            "watch": watch,
+            "max_events": _WATCHED_EVENTS,
+            "widen": widening(call.width, samples) if call.width else "",
+        }
+
+    def _checked(self, reply: Reply, expressions: Sequence[str], *, look_inside: bool) -> Reply:
+        self._has_answered |= reply.crash is None
+        return answering(reply, expressions, look_inside=look_inside) or _NO_ANSWER
+
     def _request(
         self, method: str, arguments: dict[str, object], seconds: float, *, timed: bool = True
     ) -> Reply:
         assert self._process is not None
         reply = self._process.request(method, arguments, seconds)
+        self._count_time(method, reply, timed=timed)
+        return reply
+
+    def _count_time(self, method: str, reply: Reply, *, timed: bool) -> None:
+        assert self._process is not None
         elapsed = self._process.took
         timed_out = reply.crash is not None and reply.crash.kind == TIME_LIMIT
         if timed or timed_out:
@@ -109,4 +159,8 @@ class Subject(ABC):
             self._timeouts += 1
         elif method == "run" and timed:
             self._timeouts, self.slowest = 0, max(self.slowest, elapsed)
-        return reply
+
+
+@lru_cache(maxsize=256)
+def _names_in(*sources: str) -> frozenset[str]:
+    return frozenset(re.findall(r"[^\W\d]\w*", " ".join(sources)))

@@ -1,14 +1,16 @@
 """Run one reading on the cases, and apply the laws."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import groupby
 
 from refpca.core.errors import InputError
 from refpca.engine.convert import asked_of
 from refpca.engine.outcome import Outcome
 from refpca.engine.process import GAVE_UP, TIME_LIMIT
 from refpca.engine.reading import Reading
+from refpca.engine.replies import Reply
 from refpca.engine.subject import Subject
 from refpca.grading import own_data
 from refpca.grading.rules import Rules
@@ -18,7 +20,7 @@ from refpca.spec.cases.classroom import FURTHER, HARD, MAY_REFUSE, suite
 from refpca.spec.laws.answer import Share
 from refpca.spec.laws.law import Check, Status, as_advice
 from refpca.spec.laws.tolerance import ADVICE, CLASSROOM, fair_depth
-from refpca.spec.laws.truth import truth_of
+from refpca.spec.laws.truth import Truth, truth_of
 from refpca.spec.mistakes.diagnose import Diagnosis, diagnose
 
 # A hard case only gives advice, so an iteration that never ends on one is not waited for.
@@ -70,23 +72,41 @@ def examine(subject: Subject, reading: Reading, rules: Rules) -> Examination:
         ordinary, fitting = ordinary[:_SPOT_CHECKS], []
     # Watching a long iteration to its end is slow, so a few cases get that, a wide one among them.
     watched = [ordinary[0], *(c for c in ordinary if c.name in ("wide-1", "many-rows")), *fitting]
-    outcomes = [
-        outcome
-        for case in [*ordinary, *fitting]
-        for outcome in run_case(
-            subject, reading, case, rules, watch=bool(rules.banned) and case in watched
-        )
-    ]
+    outcomes = list(run_cases(subject, reading, [*ordinary, *fitting], rules, watched))
     # A chain's steps have had their own turn.
-    later = () if reading.chain else cases.further + cases.hard
-    for case in () if any(outcome.failures for outcome in outcomes) else later:
+    for later in () if reading.chain else (cases.further, cases.hard):
         # Advice on hard cases is no use to someone who is wrong on easier ones.
-        if HARD in case.tags and any(outcome.failures for outcome in outcomes):
+        if any(outcome.failures for outcome in outcomes):
             break
-        outcomes += run_case(subject, reading, case, rules)
-        if any(crash.kind == TIME_LIMIT for _, crash in outcomes[-1].crashes):
-            break
+        for outcome in run_cases(subject, reading, later, rules):
+            outcomes.append(outcome)
+            timed_out = any(crash.kind == TIME_LIMIT for _, crash in outcome.crashes)
+            if timed_out or (HARD in outcome.case.tags and outcome.failures):
+                return Examination(reading, outcomes)
     return Examination(reading, outcomes)
+
+
+def run_cases(
+    subject: Subject,
+    reading: Reading,
+    cases: Sequence[Case],
+    rules: Rules,
+    watched: Collection[Case] = (),
+) -> Iterator[Outcome]:
+    """Like `run_case` on each. Under a ban, the `watched` ones have all their calls recorded."""
+    # With a ban a call may be repeated, and above the classroom level a hard case ends the run.
+    if rules.banned or rules.level != CLASSROOM:
+        for case in cases:
+            watch = bool(rules.banned) and case in watched
+            yield from run_case(subject, reading, case, rules, watch=watch)
+        return
+    plans = filter(None, (_plan(reading, case, rules) for case in cases))
+    for is_advice, group in groupby(plans, lambda plan: plan.is_advice):
+        alike, seconds = list(group), _patience(subject) if is_advice else None
+        sent = [plan.truth.case for plan in alike]
+        replies = subject.run_each(reading.call, sent, _expressions(reading), seconds)
+        for plan, reply in zip(alike, replies, strict=True):
+            yield _judged(reading, plan, reply, rules)
 
 
 def run_case(
@@ -97,31 +117,59 @@ def run_case(
     Its `calls` hold any ready-made PCA, and under a ban the first calls of other functions. With
     `watch` they hold every call.
     """
-    try:
-        truth = truth_of(case, reading.standardization.scaling)
-    except InputError:
+    if not (plan := _plan(reading, case, rules)):
         return
-    depth, asked = fair_depth(truth, rules.level), asked_of(reading.call, case)
-    lenient = rules.level == CLASSROOM
-    counts = depth >= (asked if isinstance(asked, int) else 1) and not (
-        lenient and HARD in case.tags
-    )
-    is_own = case in rules.own_cases
-    counts |= is_own
-    if FURTHER in case.tags and not counts:
-        return
-    patience = min(subject.seconds, max(_HARD_SECONDS, _HARD_PATIENCE * subject.slowest))
     run = partial(
         subject.run,
         reading.call,
         case,
-        [output.expression for output in reading.outputs],
+        _expressions(reading),
         watch=() if watch or rules.banned else None,
-        seconds=patience if HARD in case.tags and not counts else None,
+        seconds=_patience(subject) if plan.is_advice else None,
     )
     reply = run()
     if watch and reply.calls_cut_short:
         reply = replace(reply, calls=reply.calls | run(to_the_end=True).calls)
+    yield _judged(reading, plan, reply, rules)
+
+
+@dataclass(frozen=True)
+class _Plan:
+    """A case to run. It is fair to the first `depth` components."""
+
+    truth: Truth
+    depth: int
+    counts: bool
+
+    @property
+    def is_advice(self) -> bool:
+        return HARD in self.truth.case.tags and not self.counts
+
+
+def _plan(reading: Reading, case: Case, rules: Rules) -> _Plan | None:
+    try:
+        truth = truth_of(case, reading.standardization.scaling)
+    except InputError:
+        return None
+    depth, asked = fair_depth(truth, rules.level), asked_of(reading.call, case)
+    too_hard = rules.level == CLASSROOM and HARD in case.tags
+    is_fair = depth >= (asked if isinstance(asked, int) else 1) and not too_hard
+    counts = is_fair or case in rules.own_cases
+    return None if FURTHER in case.tags and not counts else _Plan(truth, depth, counts)
+
+
+def _expressions(reading: Reading) -> list[str]:
+    return [output.expression for output in reading.outputs]
+
+
+def _patience(subject: Subject) -> float:
+    return min(subject.seconds, max(_HARD_SECONDS, _HARD_PATIENCE * subject.slowest))
+
+
+def _judged(reading: Reading, plan: _Plan, reply: Reply, rules: Rules) -> Outcome:
+    truth, depth, counts, case = plan.truth, plan.depth, plan.counts, plan.truth.case
+    asked, is_own = asked_of(reading.call, case), case in rules.own_cases
+    lenient = rules.level == CLASSROOM
     outcome = Outcome.of(reading, truth, reply)
     answer, crash, checks = outcome.answer, outcome.crash, list[Check]()
     if answer and is_own:
@@ -146,4 +194,4 @@ def run_case(
         status: Status = "unchecked" if crash.kind == GAVE_UP else "advice" if excused else "error"
         others = (check for check in checks if check.law != "runs")
         checks = [Check("runs", case.name, status, reason=str(crash)), *others]
-    yield replace(outcome, answer=answer, checks=checks, counts=counts)
+    return replace(outcome, answer=answer, checks=checks, counts=counts)

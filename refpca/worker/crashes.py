@@ -6,13 +6,15 @@ import traceback
 from types import FrameType
 from typing import Any
 
-from refpca.worker.wire import Unanswerable
-
 #: Begins the file name of all compiled code that came from the submission.
 OWN_CODE = "<submission>"
 _MAX_MESSAGE = 400
 _BENEATH = ("builtins", "numpy", "scipy")
 _SLIP_MARK = "refpca_slip"
+
+
+class Unanswerable(BaseException):
+    """The worker can no longer answer. It sends an empty reply, and the judge ends the process."""
 
 
 def describe(error: BaseException) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from refpca.worker import calls, chance, compat, ready_made, threads, wire
+from refpca.worker.crashes import Unanswerable
 from refpca.worker.imports import patch_on_import
 from refpca.worker.orphan import end_with_parent
 from refpca.worker.session import Session
@@ -23,12 +24,13 @@ def serve(connection: socket.socket, session: Session) -> None:
     compat.restore_removed_names()
     with connection.makefile("rb") as requests:
         while header := requests.read(wire.LENGTH.size):
-            method, arguments = pickle.loads(requests.read(*wire.LENGTH.unpack(header)))
-            try:
-                reply = wire.encode_reply(getattr(session, method)(**arguments))
-            except wire.Unanswerable:
-                reply = wire.framed()
-            connection.sendall(reply)
+            method, batch = pickle.loads(requests.read(*wire.LENGTH.unpack(header)))
+            for arguments in batch:
+                try:
+                    reply = wire.encode_reply(getattr(session, method)(**arguments))
+                except Unanswerable:
+                    reply = wire.framed()
+                connection.sendall(reply)
 
 
 def prepare_for_submissions() -> None:

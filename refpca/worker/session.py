@@ -85,8 +85,9 @@ class Session:
         self._modules.skipped.clear()
         reply: Reply = {"crash": None, "values": [], "crashes": [], "changed": False}
         wide = {"np": np, **data}
-        exec(_compiled(widen, "exec"), wide)
-        data = {name: wide[name] for name in data}
+        if widen:
+            exec(_compiled(widen, "exec"), wide)
+            data = {name: wide[name] for name in data}
         scope = self._scope(module) | inputs
         scope["script"] = lambda X, k, Y=None: self._run_script(
             module, script, {"__data__": X, "__k__": k, "__new__": Y}, reply["crashes"], look_inside
@@ -176,6 +177,9 @@ def _arrays_among(variables: dict[str, Any]) -> list[Found]:
 
 
 def _changed(handed: Any, original: Any) -> bool:
+    is_alike = type(handed) is np.ndarray and handed.dtype == original.dtype
+    if is_alike and handed.tobytes() == original.tobytes():
+        return False
     try:
         return not np.array_equal(as_array(handed).reshape(original.shape), original, True)
     except (NotNumbers, ValueError):

@@ -19,10 +19,6 @@ MAX_REPLY_BYTES = 32 * 2**20
 DTYPES = {"f": np.dtype("<f8"), "c": np.dtype("<c16")}
 
 
-class Unanswerable(BaseException):
-    """The worker can no longer answer. It sends an empty reply, and the judge ends the process."""
-
-
 def framed(*chunks: bytes) -> bytes:
     return b"".join([LENGTH.pack(sum(map(len, chunks))), *chunks])
 
@@ -40,9 +36,10 @@ def _array_from(entries: bytes, dtype: str, shape: tuple[int, ...]) -> NDArray[A
     return np.frombuffer(entries, dtype).reshape(shape).copy()
 
 
-def encode_request(method: str, arguments: dict[str, Any]) -> bytes:
+def encode_request(method: str, *calls: dict[str, Any]) -> bytes:
+    """The method is called with each of these keyword arguments in turn, and each gets a reply."""
     buffer = io.BytesIO()
-    _PortablePickler(buffer, protocol=4).dump((method, arguments))
+    _PortablePickler(buffer, protocol=4).dump((method, calls))
     return framed(buffer.getvalue())
 
 

@@ -88,10 +88,10 @@ class Spoiling:
 
     def __call__(self, libraries):
         process = self.launcher.start(libraries, memory_mb=1024)
-        honest = process.request
+        honest = process.requests
 
-        def request(*arguments):
-            reply, self.spared = honest(*arguments), self.spared - 1
+        def spoiled(reply):
+            self.spared -= 1
             if self.spared >= 0 or self.rng.random() > self.rate:
                 return reply
             try:
@@ -99,7 +99,7 @@ class Spoiling:
             except Garbled:
                 return Reply(Crash(LOST, "garbled"))
 
-        process.request = request
+        process.requests = lambda *arguments: (spoiled(each) for each in honest(*arguments))
         return process
 
     def chosen(self, index):
@@ -168,15 +168,20 @@ def test_a_submission_whose_replies_are_spoiled_still_gets_a_verdict(launcher, r
 def test_a_case_that_is_answered_with_nothing_is_not_passed(launcher, arrays):
     def start(libraries):
         process = launcher.start(libraries, memory_mb=1024)
-        honest = process.request
+        honest = process.requests
 
-        def request(method, arguments, seconds):
-            reply, X = honest(method, arguments, seconds), arguments.get("data", {}).get("X")
+        def requests(method, batch, seconds):
+            return (
+                emptied(reply, arguments.get("data", {}).get("X"))
+                for reply, arguments in zip(honest(method, batch, seconds), batch, strict=True)
+            )
+
+        def emptied(reply, X):
             if X is None or len(X) < 100:
                 return reply
             return replace(reply, values=(Evaluated(arrays, None),) * len(reply.values))
 
-        process.request = request
+        process.requests = requests
         return process
 
     assert judge("work", {"work.py": RIGHT.encode()}, Rules(), start).verdict == "wrong"

@@ -1,12 +1,13 @@
 """An answer beside the truth, in the same units, ready for the laws."""
 
+from functools import lru_cache
 from math import sqrt
 
 import numpy as np
 
 from refpca.core.arrays import Floats
 from refpca.spec.laws.answer import SPECTRA, Answer, Role
-from refpca.spec.laws.tolerance import RESOLUTION, THRESHOLD, Level, allowance, bounds_of
+from refpca.spec.laws.tolerance import RESOLUTION, THRESHOLD, Bounds, Level, allowance, bounds_of
 from refpca.spec.laws.truth import Truth
 
 # The power of the data's unit that each part carries.
@@ -67,18 +68,12 @@ class Comparison:
         return allowance((1 - share) * self.truth.variances[: self.k].sum()) if share else 0.0
 
     def resolved_variances(self) -> tuple[int, ...]:
-        count = min(len(self.parts["variances"]), self.d)
-        failing = THRESHOLD * (self.bounds.pairs.diagonal() + self.slack("variances"))
-        return tuple(np.flatnonzero(failing < RESOLUTION * self.truth.variances)[:count].tolist())
+        resolved = _resolved_variances(self.truth, self.bounds, self.slack("variances"))
+        return resolved[: len(self.parts["variances"])]
 
     def resolved_directions(self, role: Role) -> tuple[int, ...]:
         """The kept components whose direction this part pins down."""
-        variances = self.truth.variances
-        gaps = np.abs(np.subtract.outer(variances, variances)) + np.diag(np.full(self.d, np.inf))
-        pairs = self.bounds.pairs if role == "components" else self.bounds.pairs[0, 0]
-        blur = self.row_slack(role) / (1.0 if role == "components" else np.sqrt(variances))
-        angles = THRESHOLD * ((pairs / gaps).max(axis=1) + blur)
-        return tuple(np.flatnonzero(angles[: self.k] < RESOLUTION).tolist())
+        return _resolved_directions(self.truth, self.bounds, role, self.row_slack(role), self.k)
 
     def _well_shaped(self, role: Role, part: Floats) -> bool:
         n, d, k = self.n, self.d, self.k
@@ -88,6 +83,26 @@ class Comparison:
             return part.ndim == 1 and max(k or 0, 1) <= len(part) <= max(n, d)
         shapes = shapes_of(n, d, k, len(self.truth.new_centered))
         return part.shape == shapes[role] and part.size > 0 and (k is None or 0 <= k <= d)
+
+
+# These two depend on no answer's numbers, so a class works them out once.
+@lru_cache(maxsize=2048)
+def _resolved_variances(truth: Truth, bounds: Bounds, slack: float) -> tuple[int, ...]:
+    failing = THRESHOLD * (bounds.pairs.diagonal() + slack)
+    return tuple(np.flatnonzero(failing < RESOLUTION * truth.variances).tolist())
+
+
+@lru_cache(maxsize=2048)
+def _resolved_directions(
+    truth: Truth, bounds: Bounds, role: Role, slack: float, k: int | None
+) -> tuple[int, ...]:
+    variances = truth.variances
+    gaps = np.abs(np.subtract.outer(variances, variances))
+    np.fill_diagonal(gaps, np.inf)
+    pairs = bounds.pairs if role == "components" else bounds.pairs[0, 0]
+    blur = slack / (1.0 if role == "components" else np.sqrt(variances))
+    angles = THRESHOLD * ((pairs / gaps).max(axis=1) + blur)
+    return tuple(np.flatnonzero(angles[:k] < RESOLUTION).tolist())
 
 
 def shapes_of(n: int, d: int, k: int | None, m: int) -> dict[Role, tuple[int | None, ...]]:

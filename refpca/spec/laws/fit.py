@@ -1,11 +1,15 @@
 """Laws about what is fitted: the mean, the covariance, the components and their variances."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from refpca.core.arrays import Floats
 from refpca.spec.laws.answer import Role
 from refpca.spec.laws.comparison import Comparison
 from refpca.spec.laws.law import law, rms, worst
+
+_identity = lru_cache(maxsize=16)(np.eye)
 
 
 @law("mean", "mean", any_subspace=True)
@@ -32,7 +36,7 @@ def covariance(c: Comparison) -> float:
 def orthonormal(c: Comparison) -> float:
     """The components have length 1 and are at right angles to each other."""
     V = c.parts["components"]
-    return worst(V @ V.T - np.eye(len(V)), c.bounds.unit + 2 * c.row_slack("components"))
+    return worst(V @ V.T - _identity(len(V)), c.bounds.unit + 2 * c.row_slack("components"))
 
 
 @law("directions", "components", shows_pca=True)
@@ -94,4 +98,5 @@ def _ratio_bounds(c: Comparison) -> Floats:
 
 def _leading(values: Floats, count: int, filler: float) -> Floats:
     """The first `count` values. A Gram matrix has n eigenvalues, which can be more than d."""
-    return np.append(values, [filler] * (count - len(values)))[:count]
+    missing = count - len(values)
+    return np.append(values, [filler] * missing) if missing > 0 else values[:count]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
-from math import inf
+from math import inf, sqrt
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -81,7 +81,10 @@ def law(
 
 def worst(error: Floats | float, bound: Floats | float) -> float:
     """The largest error over its bound. No error passes any bound, and NaN passes none."""
-    ratio = float(np.where(error == 0, 0.0, np.abs(error) / bound).max())
+    ratios = np.abs(error) / bound
+    ratio = float(np.maximum.reduce(ratios, axis=None))
+    if not ratio >= 0:
+        ratio = float(np.where(error == 0, 0.0, ratios).max())
     return ratio if ratio == ratio else inf
 
 
@@ -91,4 +94,4 @@ def holds(condition: bool) -> float:
 
 
 def rms(rows: Floats) -> float:
-    return float(np.sqrt(np.vdot(rows, rows) / len(rows)))
+    return sqrt(np.vdot(rows, rows) / len(rows))

@@ -49,7 +49,7 @@ def diagnose(observations: Sequence[Observation], *, enough: int = _ENOUGH) -> D
     telling = [seen for seen in floats if seen.tall and len(seen.truth.mean) > 2]
     chosen = telling if any(seen.failed for seen in telling) else floats
     centering_mistake, centering = _centering_of(chosen, enough)
-    evidence = [Evidence(seen, centering) for seen in chosen]
+    evidence = [seen.under(centering) for seen in chosen]
 
     found = [centering_mistake] if centering_mistake else []
     sound: set[Part] = set()
@@ -70,7 +70,7 @@ def diagnose(observations: Sequence[Observation], *, enough: int = _ENOUGH) -> D
             sound.add("centering")
 
     if not unexplained:
-        others = [Evidence(seen, centering) for seen in observations if seen not in floats]
+        others = [seen.under(centering) for seen in observations if seen not in floats]
         unsound = [e for e in others if e.seen.failed and not _accounted_for(e, found)]
         found += _named(stages.DTYPE, unsound)
     mistakes = tuple(dict.fromkeys(found))
@@ -81,9 +81,7 @@ def diagnose(observations: Sequence[Observation], *, enough: int = _ENOUGH) -> D
 @np.errstate(all="ignore")
 def diagnose_offsets(observations: Sequence[Observation]) -> list[Mistake]:
     """Explain the answers on shifted data of a subject that is right elsewhere."""
-    return _named(
-        stages.PRECISION, [Evidence(seen, _RIGHT) for seen in observations if seen.failed]
-    )
+    return _named(stages.PRECISION, [seen.under(_RIGHT) for seen in observations if seen.failed])
 
 
 @np.errstate(all="ignore")
@@ -98,13 +96,13 @@ def diagnose_crashes(states: Sequence[CrashState]) -> list[Mistake]:
 @np.errstate(all="ignore")
 def shows(mistake: Mistake, seen: Observation, diagnosis: Diagnosis) -> bool:
     """Whether this one answer fails, and in the mistake's way."""
-    e = Evidence(seen, diagnosis.centering)
+    e = seen.under(diagnosis.centering)
     if not seen.failed:
         return False
     if any(stage.sound(e) is False and _fits(sign, e) for stage, sign in mistake.signs.items()):
         return True
     if (mistake, diagnosis.centering) in _WRONG_CENTERINGS:
-        return not _accounted_for(Evidence(seen, _RIGHT), diagnosis.mistakes, _FIT_STAGES)
+        return not _accounted_for(seen.under(_RIGHT), diagnosis.mistakes, _FIT_STAGES)
     return False
 
 
@@ -120,14 +118,12 @@ def _centering_of(
     """The first centering that explains the fitted parts. The right one is tried first."""
     options = [(None, _RIGHT), *_WRONG_CENTERINGS] if len(observations) >= enough else []
     for mistake, centering in options:
-        evidence = [Evidence(seen, centering) for seen in observations]
+        evidence = [seen.under(centering) for seen in observations]
         if all(_examine(stage, evidence, enough) is not False for stage in _FIT_STAGES):
             return mistake, centering
     # A second slip may spoil some of the answers, and leave enough of them to tell by.
     for mistake, centering in options:
-        sound = sum(
-            bool(stages.DIRECTIONS.sound(Evidence(seen, centering))) for seen in observations
-        )
+        sound = sum(bool(stages.DIRECTIONS.sound(seen.under(centering))) for seen in observations)
         if sound >= max(enough, _ENOUGH) and (mistake is None or 2 * sound > len(observations)):
             return mistake, centering
     return None, _RIGHT

@@ -5,7 +5,7 @@ in one stage. That explains a verdict. It never decides one.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -25,6 +25,13 @@ class Observation:
     answer: Answer
     truth: Truth
     failed: bool
+    _evidence: dict["Centering", "Evidence"] = field(default_factory=dict, init=False, repr=False)
+
+    def under(self, centering: "Centering") -> "Evidence":
+        """The same object each time, since it keeps what it has worked out."""
+        if centering not in self._evidence:
+            self._evidence[centering] = Evidence(self, centering)
+        return self._evidence[centering]
 
     @cached_property
     def tall(self) -> bool:
@@ -74,17 +81,17 @@ class Evidence:
     def scale(self) -> Floats:
         return self.seen.truth.scale
 
-    @property
+    @cached_property
     def V(self) -> Floats:
         """The components in rows; empty when they do not show."""
         found = self.seen.components
         return np.empty((0, self.X.shape[1])) if found is None else found
 
-    @property
+    @cached_property
     def centered(self) -> Floats:
         return self.centering.center(self.X) / self.scale
 
-    @property
+    @cached_property
     def values(self) -> Floats:
         """The eigenvalues that follow from this centering, falling."""
         return eigenpairs(self.seen.truth, self.centering)[0]
@@ -93,7 +100,7 @@ class Evidence:
     def ratios(self) -> Floats:
         return self.values / self.values.sum()
 
-    @property
+    @cached_property
     def axes(self) -> Floats:
         """Their eigenvectors, in rows."""
         return eigenpairs(self.seen.truth, self.centering)[1].T
@@ -122,7 +129,7 @@ class Evidence:
         """The same for a spectrum, of which it may return any number."""
         got = self.part(role)
         count = 0 if got is None or got.ndim != 1 else len(got)
-        return self.has(role, np.append(expected, np.zeros(count))[:count])
+        return self.has(role, np.concatenate([expected, np.zeros(count)])[:count])
 
     def has_multiple(self, role: Role, expected: Floats) -> bool:
         """The same, but for one factor."""
@@ -136,7 +143,7 @@ class Evidence:
         """Whether rows agree but for their signs."""
         if got.shape != expected.shape:
             return False
-        signs = np.where(np.sum(got * expected, axis=1) < 0, -1, 1)
+        signs = np.where((got * expected).sum(axis=1) < 0, -1.0, 1.0)
         return resembles(got * signs[:, None], expected, self._step("components"))
 
     def sizes_among(self, vectors: Floats, candidates: Floats) -> bool:

@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from refpca.worker.crashes import Unanswerable
 from refpca.worker.languages import messages
 from refpca.worker.languages.interpreter import Installation
 from refpca.worker.languages.known import INTERPRETERS, installation_of
-from refpca.worker.wire import MAX_REPLY_BYTES, Unanswerable
+from refpca.worker.wire import MAX_REPLY_BYTES
 
 _DOUBLE = 8
 
