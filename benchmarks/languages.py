@@ -1,10 +1,10 @@
 """Time the same submissions in Python, Octave and R: alone by the command, and each in a class.
 
+pip install psutil
 python benchmarks/languages.py
 """
 
 import compileall
-import os
 import statistics
 import subprocess
 import sys
@@ -12,14 +12,17 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from pathlib import Path
+
+import psutil
 
 from refpca.engine.launch import Launcher
 from refpca.grading.judge import judge
 from refpca.grading.rules import Rules
 
 ROOT = Path(__file__).parents[1]
-RUNS = 7
+RUNS, IN_A_ROW = 5, 5
 WHOLE = {
     "pca.py": """import numpy as np
 def pca(X, k):
@@ -76,22 +79,23 @@ def alone(name: str, text: str) -> Cost:
         return timed(lambda: subprocess.run(line, capture_output=True, check=True))
 
 
-def in_a_class(name: str, text: str, count: int = 5) -> Cost:
+def in_a_class(launcher: Launcher, name: str, text: str) -> Cost:
     """What one more submission costs, once refpca has started."""
 
-    def grade(times: int) -> None:
-        with closing(Launcher()) as launcher:
-            for _ in range(times):
-                result = judge(name, {name: text.encode()}, Rules(), launcher.start)
-                assert result.verdict == "correct", result.reason
+    def grade() -> None:
+        for _ in range(IN_A_ROW):
+            result = judge(name, {name: text.encode()}, Rules(), launcher.start)
+            assert result.verdict == "correct", result.reason
 
-    one, more = timed(lambda: grade(1)), timed(lambda: grade(1 + count))
-    return (more[0] - one[0]) / count, (more[1] - one[1]) / count
+    wall, cpu = timed(grade)
+    return wall / IN_A_ROW, cpu / IN_A_ROW
 
 
 def timed(work: Callable[[], object]) -> Cost:
     def now() -> Cost:
-        return time.perf_counter(), sum(os.times()[:4])
+        # Each process's times include those of its children that have ended.
+        family = [psutil.Process(), *psutil.Process().children()]
+        return time.perf_counter(), sum(sum(each.cpu_times()[:4]) for each in family)
 
     before = now()
     work()
@@ -99,20 +103,24 @@ def timed(work: Callable[[], object]) -> Cost:
     return after[0] - before[0], after[1] - before[1]
 
 
+def compare(title: str, measure: Callable[[str, str], Cost], texts: dict[str, str]) -> None:
+    # Interleaved, so that a busy spell falls on all alike.
+    runs = [[measure(*each) for each in texts.items()] for _ in range(RUNS)]
+    costs = [[*map(statistics.median, zip(*each, strict=True))] for each in zip(*runs, strict=True)]
+    print(title)
+    for name, (wall, cpu) in zip(texts, costs, strict=True):
+        ratios = f"{wall / costs[0][0]:.1f} and {cpu / costs[0][1]:.1f} times Python's"
+        print(f"  {name:7}{wall:6.3f} s, {cpu:.3f} s of CPU: {ratios}", flush=True)
+
+
 def main() -> None:
     compileall.compile_dir(ROOT / "refpca", quiet=1)
-    for measure in (alone, in_a_class):
+    with closing(Launcher()) as launcher:
         for label, texts in (("one function", WHOLE), ("four steps", STEPS)):
-            # Interleaved, so that a busy spell falls on all alike.
-            runs = [[measure(*each) for each in texts.items()] for _ in range(RUNS)]
-            costs = [
-                [*map(statistics.median, zip(*each, strict=True))]
-                for each in zip(*runs, strict=True)
-            ]
-            print(f"{label}, {measure.__name__.replace('_', ' ')}")
-            for name, (wall, cpu) in zip(texts, costs, strict=True):
-                ratios = f"{wall / costs[0][0]:.1f} and {cpu / costs[0][1]:.1f} times Python's"
-                print(f"  {name:7}{wall:6.3f} s, {cpu:.3f} s of CPU: {ratios}")
+            for name, text in texts.items():  # a class's first submission also fills the caches
+                judge(name, {name: text.encode()}, Rules(), launcher.start)
+            compare(f"{label}, in a class", partial(in_a_class, launcher), texts)
+            compare(f"{label}, alone", alone, texts)
 
 
 if __name__ == "__main__":

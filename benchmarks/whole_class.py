@@ -47,7 +47,6 @@ def refpca_run(work: Path, *options: str) -> tuple[float, float]:
     shutil.rmtree(out, ignore_errors=True)
     command = [sys.executable, "-m", "refpca", "grade", str(work), "--out", str(out), *options]
     command.append("--no-fixes")  # the peers look for none; see fixes.py
-    command.append("--no-fixes")
     start = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         while True:

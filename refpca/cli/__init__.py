@@ -47,7 +47,9 @@ def main() -> None:
     # The imports make many objects that last, and each collection would visit them all.
     gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+        # On Windows a pipe or a file would get the code page, which lacks such signs as − and ✓.
+        encoding = "utf-8" if sys.platform == "win32" else None
+        stream.reconfigure(encoding=encoding, errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app(prog_name="refpca")
     except (InputError, OSError) as error:

@@ -12,6 +12,7 @@ from refpca.grading.result import ReadingNote, Result
 from refpca.grading.rules import Rules
 from refpca.languages.dialect import Dialect, Untranslatable
 from refpca.languages.program import ForeignProgram
+from refpca.languages.sketch import python_name
 
 _WORDING = {
     r"\bNameError: (?=syntax error)": "",
@@ -23,6 +24,8 @@ _WORDING = {
 }
 _Note = TypeVar("_Note", MistakeNote, Problem)
 _RESULT = re.compile(r"\bresult(\[(\d+|'[^']*')\])+")
+_CONSTANT = re.compile(r"(?:(?<==)|(?<=\bis )|(?<=\bgives )|(?<=\breturns ))(True|False|None)\b")
+_NAME = re.compile(r"(?<![\w.])\w+\b(?!\.\w)")
 _UNWRITTEN = r"(?i)not (yet )?implemented|write \S+ here|your code|todo"
 
 
@@ -63,6 +66,9 @@ def _doubt_of_refusal(program: ForeignProgram, result: Result) -> Doubt | None:
 class _Translator:
     def __init__(self, program: ForeignProgram, result: Result) -> None:
         self._program, self._calls = program, [each.call for each in result.readings]
+        names = (n for each in program.functions.values() for n in (each.name, *each.parameters))
+        #: By their Python names, as `my.pca` is by `my_pca`.
+        self._own_names = {python_name(n): n for n in names if python_name(n) != n}
 
     def result(self, result: Result) -> Result:
         hints, prose = self._program.language.hints, self._prose
@@ -95,9 +101,8 @@ class _Translator:
     def _prose(self, text: str) -> str:
         for pattern, replacement in _WORDING.items():
             text = re.sub(pattern, replacement, text)
-        for name, function in self._program.functions.items():
-            if name != function.name:
-                text = re.sub(rf"(?<![\w.]){name}\b(?!\.\w)", function.name.replace("\\", ""), text)
+        text = _CONSTANT.sub(lambda found: _said(found[0], self._dialect()), text)
+        text = _NAME.sub(lambda found: self._own_names.get(found[0], found[0]), text)
         if not _RESULT.search(text):
             return text
         dialect = self._dialect()

@@ -3,14 +3,13 @@
 import ast
 import marshal
 import shutil
-import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from refpca.engine.decide import Doubt
 from refpca.languages.language import Definition, Language, Outline
-from refpca.languages.sketch import python_name, statement_at
+from refpca.languages.sketch import TooComplex, python_name, statement_at
 from refpca.reader import names
 from refpca.reader.source.cells import Cell, cells_of
 from refpca.reader.source.program import Program, Statement
@@ -20,6 +19,8 @@ from refpca.worker.languages import functions
 from refpca.worker.languages.known import INTERPRETERS, NEEDED_AS
 
 _WORKER = functions.__name__
+# The reader goes through syntax by recursion.
+_MAX_DEPTH = 150
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +49,18 @@ class Sketched(Statement):
         return Sketched(node, self.cell, self.cell_index, "", self.comment)
 
 
+def _outline(language: Language, cell: Cell, functions: Collection[str]) -> Outline | None:
+    """None if it is too long or too deeply nested."""
+    try:
+        found = language.outline(cell.file, cell.text, functions)
+    except (TooComplex, RecursionError, MemoryError):
+        return None
+    level: list[ast.AST] = [*found.script, *(each.sketch for each in found.definitions)]
+    for _ in range(_MAX_DEPTH):
+        level = [child for node in level for child in ast.iter_child_nodes(node)]
+    return None if level else found
+
+
 class ForeignProgram(Program):
     is_python = False
 
@@ -56,7 +69,9 @@ class ForeignProgram(Program):
         self.unreadable, self.python2 = [], False
         self.modules = [cell.module for cell in self.cells]
         own = {name for cell in self.cells for name in language.functions_in(cell.text)}
-        self._outlines = [language.outline(cell.file, cell.text, own) for cell in self.cells]
+        outlines = [_outline(language, cell, own) for cell in self.cells]
+        self._unread = [c.file for c, each in zip(self.cells, outlines, strict=True) if not each]
+        self._outlines = [each or Outline("") for each in outlines]
         #: By their Python names.
         self.functions = {
             python_name(each.name): each for found in self._outlines for each in found.definitions
@@ -78,21 +93,22 @@ class ForeignProgram(Program):
     def obstacle(self) -> Doubt | None:
         """Why it cannot be run here at all."""
         name, program = self.language.name, INTERPRETERS[self.language.name].program
-        if sys.platform == "win32":
-            return Doubt(f"refpca cannot run {name} on Windows. Grade it on Linux, such as in WSL.")
+        if self._unread:
+            return Doubt(f"{self._unread[0]} has too many functions, or too deep a nesting.")
         if shutil.which(program):
             return None
         return Doubt(
             f"It is written in {name}, which is not installed here: there is no {program} on the "
-            f"PATH. On Debian or Ubuntu, run `apt install {self.language.package}`."
+            f"PATH. On Debian or Ubuntu, run `apt install {self.language.package}`. Elsewhere, "
+            "install it and add its folder to the PATH."
         )
 
     @property
     def script_place(self) -> str | None:
         """Where a script decomposes the data, if no function that gives a result may."""
         graph = CallGraph(self)
-        giving = (s for s in self.definitions if self.functions[min(s.facts.binds)].results)
-        works = [graph.work_of(each.node) for each in giving if each.node.args.args]  # type: ignore[attr-defined]
+        giving = (each for each in self.functions.values() if each.results and each.parameters)
+        works = [graph.work_of(each.sketch) for each in giving]
         if any(work.decomposes or (work.iterates and work.multiplies) for work in works):
             return None
         found = (each for each in self.statements if each.facts.calls & DECOMPOSITIONS)

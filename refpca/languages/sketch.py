@@ -8,11 +8,16 @@ import ast
 import keyword
 import re
 from abc import ABC, abstractmethod
+from bisect import bisect
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import ClassVar, Literal, TypeAlias
 
 Kind: TypeAlias = Literal["name", "keyword", "number", "text", "sign", "break", "end"]
+# The parser goes back after a statement that it does not understand, and those may be nested.
+_MAX_PASSES = 12
+_MAX_FUNCTIONS = 500
 
 
 @dataclass(frozen=True)
@@ -28,7 +33,11 @@ class Token:
 
 
 class Unfollowed(Exception):
-    pass
+    """The parser does not understand this statement."""
+
+
+class TooComplex(Exception):
+    """Parsing the file would take too long."""
 
 
 def python_name(name: str) -> str:
@@ -53,9 +62,13 @@ class Sketcher(ABC):
     #: numpy's name for a function, where it has another.
     renamed: ClassVar[Mapping[str, str]]
     ready_made: ClassVar[Collection[str]]
+    comment_marks: ClassVar[str]
 
-    def __init__(self, tokens: Sequence[Token], functions: Collection[str]) -> None:
-        self.tokens, self.at, self.functions = tokens, 0, functions
+    def __init__(self, text: str, tokens: Iterable[Token], functions: Collection[str]) -> None:
+        self.text, self.tokens, self.at, self.functions = text, list(tokens), 0, functions
+        self.lines = text.split("\n")
+        self._steps_left = _MAX_PASSES * (len(self.tokens) + 100)
+        self._functions_left = _MAX_FUNCTIONS
         #: Those of the function that is being read, so far.
         self.variables: set[str] = set()
         #: For each variable that holds a number of columns, the array that it was taken from.
@@ -70,6 +83,9 @@ class Sketcher(ABC):
         return self.tokens[self.at - 1]
 
     def take(self) -> Token:
+        self._steps_left -= 1
+        if self._steps_left < 0 or self._functions_left < 0:
+            raise TooComplex
         token = self.next
         self.at += token.kind != "end"
         return token
@@ -138,7 +154,7 @@ class Sketcher(ABC):
         return [statement_at(first.line, f"[{', '.join(map(self.value, names))}]")]
 
     def value(self, name: str) -> str:
-        """A function that is only named, as in `apply(X, 2, mean)`, is called by someone."""
+        """A function that is passed on, as in `apply(X, 2, mean)`, is sketched as a call."""
         is_function = name in self.functions or name in self.renamed
         return (
             self.call(name, []) if is_function and name not in self.variables else python_name(name)
@@ -155,12 +171,14 @@ class Sketcher(ABC):
         name: str,
         parameters: Iterable[str],
         body: list[ast.stmt],
-        comments: str,
     ) -> ast.FunctionDef:
         """From the token `first` to the last one that was taken."""
-        # The reader takes code with no numpy for code that wants lists.
+        self._functions_left -= 1
+        comments = _comments_around(self.lines, first.line, self.comment_marks)
+        # The reader would pass lists to a function that does not mention numpy.
         start = [repr(comments)] * bool(comments) + ["np"]
-        inside = (each for each in self.tokens[: self.at] if each.span.start > first.span.start)
+        after = bisect(self.tokens, first.span.start, key=lambda each: each.span.start)
+        inside = self.tokens[after : self.at]
         called = {each.text for each in inside if each.kind == "name"} - self.variables
         if called & (set(self.ready_made) - set(self.functions)):
             start.append("from sklearn.decomposition import PCA")
@@ -201,12 +219,9 @@ def with_defaults(names: Sequence[str], defaults: Mapping[str, str]) -> list[str
     ]
 
 
-def comments_around(text: str, line: int, mark: str) -> str:
+def _comments_around(lines: Sequence[str], line: int, marks: str) -> str:
     """Those right above a function's first line and right below it, as its docstring."""
-    above, below = text.split("\n")[: line - 1], text.split("\n")[line:]
-    block = rf"(?:[ \t]*[{mark}].*\n)*"
-    found = [
-        re.match(block, "".join(f"{each}\n" for each in lines)) for lines in (above[::-1], below)
-    ]
-    first, second = (each[0].splitlines() if each else [] for each in found)
-    return "\n".join(each.strip(f" \t'{mark}") for each in [*first[::-1], *second]).strip()
+    is_comment = re.compile(rf"[ \t]*[{marks}]").match
+    above = list(takewhile(is_comment, reversed(lines[: line - 1])))
+    below = takewhile(is_comment, lines[line:])
+    return "\n".join(each.strip(f" \t'{marks}") for each in [*above[::-1], *below]).strip()

@@ -2,20 +2,19 @@
 
 import ctypes
 import os
-import re
 import resource
 import signal
 import stat
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 
+from refpca.worker.file_access import FileAccess
 from refpca.worker.languages.channel import split_off_interpreter
 from refpca.worker.languages.interpreter import Installation
 from refpca.worker.languages.known import NEEDED_AS
-from refpca.worker.packages import package_paths, target_folders
+from refpca.worker.packages import package_paths
 from refpca.worker.syscalls import build_filter
 
 MAX_FILE_BYTES = 16 * 2**20
@@ -23,17 +22,11 @@ _MAX_OPEN_FILES = 64
 # R refuses to start unless it could open a hundred libraries, and some files besides.
 _MAX_OPEN_FILES_OF_INTERPRETER = 192
 _MAX_THREADS = 4096
-# Each submission gets a user of its own, far above those of real people.
+# Under root, each submission runs as an unprivileged user of its own, with an id from here up.
 _FIRST_USER, _NOBODY = 1_000_000, 65534
-_SYSTEM_FILES = (
-    "/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/usr/share", "/etc/ld.so.cache",
-    "/etc/localtime", "/etc/fonts", "/dev/urandom", "/proc/self", "/proc/cpuinfo", "/proc/meminfo",
-    "/sys/devices/system/cpu",
-)  # fmt: skip
-# Readable in a checkout too, so that a grade does not depend on how refpca was installed.
-_REFPCA = Path(__file__).parents[1]
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER, _PR_SET_NO_NEW_PRIVS = 1, 36, 38
 _CAPABILITIES_VERSION = 0x20080522
+_OOM_SCORE, _MEMORY = Path("/proc/self/oom_score_adj"), Path("/proc/self/statm")
 _libc = ctypes.CDLL(None, use_errno=True)
 
 
@@ -41,18 +34,19 @@ class Lockdown:
     """`means` are those of "user", "landlock" and "seccomp" that work here."""
 
     def __init__(self, without: Collection[str]) -> None:
-        self._libraries, self._targets = package_paths(), target_folders()
+        self._libraries = package_paths()
+        self._files: FileAccess | None = None
         self._filter = self._interpreters_filter = None
         with suppress(ImportError, RuntimeError, OSError):
             self._filter = build_filter()
             self._interpreters_filter = build_filter(for_interpreter=True)
-        with suppress(ImportError):
-            import_module("landlock")  # once, and not in every child
+        with suppress(Exception):  # it is not installed, or the kernel lacks Landlock
+            self._files = FileAccess(self._libraries)
         # A worker outlives its interpreter by a moment, and there may be no init to reap it.
         _libc.prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
         trials: dict[str, Callable[[], None]] = {
             "user": self._try_user,
-            "landlock": lambda: self._confine_files(Path(os.devnull)),
+            "landlock": lambda: self._confine_files(None),
             "seccomp": self._filter_calls,
         }
         self.means = [
@@ -62,7 +56,7 @@ class Lockdown:
     def apply(
         self, scratch: Path, memory_bytes: int, needs: Collection[str], connection: int
     ) -> None:
-        """If it `needs` an interpreter, that is started too, and alone gets the rights to start."""
+        """Lock this process down. An interpreter among its `needs` is started beside it."""
         os.setsid()
         confine = partial(self._confine, scratch, memory_bytes)
         if language := next(filter(None, map(NEEDED_AS.get, needs)), None):
@@ -73,8 +67,8 @@ class Lockdown:
     def _confine(self, scratch: Path, memory_bytes: int, interpreter: Installation | None) -> None:
         os.chdir(scratch)
         with suppress(OSError):  # if the machine runs out of memory, this process goes first
-            Path("/proc/self/oom_score_adj").write_text("1000")
-        in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+            _OOM_SCORE.write_bytes(b"1000")
+        in_use = int(_MEMORY.read_bytes().split()[0]) * resource.getpagesize()
         for limit, most in (
             (resource.RLIMIT_AS, in_use + memory_bytes),
             (resource.RLIMIT_FSIZE, MAX_FILE_BYTES),
@@ -98,24 +92,10 @@ class Lockdown:
         if "seccomp" in self.means:
             self._filter_calls(interpreter)
 
-    def _confine_files(self, scratch: Path, interpreter: Installation | None = None) -> None:
-        from landlock import FSAccess, Ruleset
-
-        rules = Ruleset()
-        own = interpreter.readable if interpreter else (*self._libraries, _REFPCA)
-        for path in filter(os.path.exists, [*own, *map(Path, _SYSTEM_FILES)]):
-            listing = FSAccess.READ_DIR if path.is_dir() else 0
-            rules.allow(path, rules=FSAccess.READ_FILE | listing)
-        if interpreter:
-            for program in (interpreter.command[0], *_dynamic_loader()):
-                rules.allow(program, rules=FSAccess.READ_FILE | FSAccess.EXECUTE)
-        else:
-            for folder in self._targets:  # an import lists the folder that it searches
-                rules.allow(folder, rules=FSAccess.READ_DIR)
-        rules.allow(os.devnull, rules=FSAccess.READ_FILE | FSAccess.WRITE_FILE)
-        if scratch.is_dir():
-            rules.allow(scratch)
-        rules.apply()
+    def _confine_files(self, scratch: Path | None, interpreter: Installation | None = None) -> None:
+        if self._files is None:
+            raise OSError("Landlock is not available")
+        self._files.confine(scratch, interpreter)
 
     def _filter_calls(self, interpreter: Installation | None = None) -> None:
         rules = self._interpreters_filter if interpreter else self._filter
@@ -128,11 +108,6 @@ class Lockdown:
         if os.geteuid() != 0 or not all(map(_open_to_others, self._libraries)):
             raise PermissionError
         _become_another_user(None)
-
-
-def _dynamic_loader() -> set[str]:
-    """The kernel runs it to start any program. It is mapped into this one too."""
-    return set(re.findall(r"(?m)/\S*/ld-[^/\s]*$", Path("/proc/self/maps").read_text()))
 
 
 def _open_to_others(path: Path) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from importlib import import_module
 
-from refpca.worker.languages.known import NEEDED_AS
+from refpca.worker.languages.known import NEEDED_AS, installation_of
 
 # These run outside the sandbox, and every later submission inherits them. So nothing else that a
 # submission names is imported: not `sklearn.experimental`'s switches, nor a package's `__main__`.
@@ -34,7 +34,10 @@ def needs_among(libraries: Collection[str]) -> list[str]:
     return [*preloadable(libraries), *(name for name in NEEDED_AS if name in libraries)]
 
 
-def preload(libraries: Iterable[str]) -> None:
+def preload(libraries: Collection[str]) -> None:
     for name in preloadable(libraries):
         with suppress(Exception):  # the submission's own import fails alike, and that is reported
             import_module(name)
+    for language in filter(None, map(NEEDED_AS.get, libraries)):
+        with suppress(Exception):
+            installation_of(language)  # which runs a program, and is cached

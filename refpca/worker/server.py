@@ -14,7 +14,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
-import numpy.random  # noqa: F401 (numpy would load it late, in every child)
+import numpy as np
+import numpy.random
 
 from refpca.worker import compat
 from refpca.worker.lockdown import Lockdown
@@ -30,6 +31,7 @@ def main() -> None:
     lockdown = Lockdown(without=sys.argv[1:])
     prepare_for_submissions()
     compat.restore_removed_names()
+    _warm_up()
     control.send(json.dumps(lockdown.means).encode())
     children: set[int] = set()
     try:
@@ -54,6 +56,14 @@ def main() -> None:
         for child in children:
             _end(child)
         os._exit(0)  # unloading numpy would take longer than a grade
+
+
+def _warm_up() -> None:
+    """numpy sets much up on first use, which each child would otherwise repeat."""
+    X = np.arange(12.0).reshape(4, 3) ** 2
+    np.linalg.svd(X - X.mean(axis=0))
+    np.linalg.eig(X.T @ X)
+    np.argsort(-np.linalg.eigh(np.cov(X.T))[0])
 
 
 def _run_child(descriptor: int, request: dict[str, Any], lockdown: Lockdown) -> NoReturn:

@@ -7,6 +7,9 @@ import zipfile
 
 import pytest
 
+from refpca.engine.launch import Launcher
+from refpca.grading.judge import judge
+from refpca.grading.rules import Rules
 from tests.languages.support import SUBMISSIONS, files_of, in_each_language, octave, pca_in, r
 from tests.support import command, named, write_zip
 
@@ -20,8 +23,9 @@ def test_each_submission_gets_its_verdict_and_mistakes(grade, name):
     result = grade(files_of(name))
     assert {"verdict": result.verdict, "mistakes": named(result)} == EXPECTED[name]
     said = [result.reason, *result.remarks, *(each.call for each in result.readings)]
+    said += [*result.not_judged, *(each.label for each in result.readings)]
     said += [f"{each.hint} {each.example.code}" for each in result.mistakes]
-    assert not any(word in str(said) for word in ("np.", "Error", "result[0]"))
+    assert not any(word in str(said) for word in ("np.", "Error", "result[0]", "True", "False"))
 
 
 @in_each_language
@@ -87,6 +91,28 @@ def test_a_ban_holds_for_the_students_own_calls_only(grade, suffix):
     assert "calls svd" in grade(pca_in(suffix), banned=("svd",)).problems[0].summary
     # Each is called by the function that takes the means.
     assert grade(pca_in(suffix), banned=("sum", "colMeans")).verdict == "correct"
+
+
+@pytest.mark.parametrize("_", [pytest.param(None, marks=octave)])
+def test_octaves_optimizers_are_there_for_code_that_names_one(grade, _):
+    assert grade(pca_in("m", "k = round(fzero(@(x) x - k, 0));")).verdict == "correct"
+
+
+@pytest.mark.parametrize("_", [pytest.param(None, marks=r)])
+def test_a_slot_is_named_as_r_names_it(grade, _):
+    assert "result@axes" in str(grade(files_of("s4.R")).readings[0].outputs)
+
+
+@in_each_language
+def test_without_a_sandbox_the_result_is_the_same(grade, suffix):
+    noisy = {
+        "m": "fputs(stderr, blanks(1e5)); fclose('all'); T = X * W;",
+        "R": "write(strrep('x', 1e5), stderr()); closeAllConnections(); T <- X %*% W",
+    }
+    files = {name: text.encode() for name, text in pca_in(suffix, after=noisy[suffix]).items()}
+    result = judge("work", files, Rules(), Launcher(isolate=False).start)
+    assert named(result) == ["uncentered-projection"]
+    assert result == grade(files)
 
 
 @in_each_language

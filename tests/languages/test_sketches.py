@@ -1,6 +1,7 @@
 """What the reader sees of Octave and R. None of this needs an interpreter."""
 
 import ast
+import io
 
 import numpy as np
 import pytest
@@ -89,4 +90,4 @@ def test_each_hint_that_shows_python_has_a_translation(language):
 
 def test_a_message_comes_back_as_it_was_sent():
     value = {"é": (np.arange(6.0).reshape(2, 3), np.array([1j]), True, None, "text")}
-    np.testing.assert_equal(messages.decode(messages.encode(value)[8:]), value)
+    np.testing.assert_equal(messages.read(io.BytesIO(messages.encode(value))), value)

@@ -28,6 +28,7 @@ class Expressions(Sketcher):
         "double": "np.asarray",
     }  # fmt: skip
     ready_made = ("pca", "princomp", "pcacov")
+    comment_marks = "%#"
     _in_matrix = False
 
     def continues(self) -> bool:

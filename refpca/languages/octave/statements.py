@@ -8,13 +8,7 @@ from refpca.languages.language import Definition, Outline, blanked
 from refpca.languages.octave.expressions import Expressions
 from refpca.languages.octave.optional import defaults_in
 from refpca.languages.octave.tokens import CLOSERS, MIDDLES, OPENERS, tokens_of
-from refpca.languages.sketch import (
-    Unfollowed,
-    comments_around,
-    python_name,
-    statement_at,
-    with_defaults,
-)
+from refpca.languages.sketch import Unfollowed, python_name, statement_at, with_defaults
 
 #: Functions that only draw, show, save or wait.
 SILENT = re.compile(
@@ -34,8 +28,8 @@ def outline(file: str, text: str, functions: Collection[str]) -> Outline:
 
 class _Statements(Expressions):
     def __init__(self, text: str, functions: Collection[str]) -> None:
-        super().__init__(list(tokens_of(text)), functions)
-        self._text, self._left_out = text, list[range]()
+        super().__init__(text, tokens_of(text), functions)
+        self._left_out: list[range] = []
         keywords = [each.text for each in self.tokens if each.kind == "keyword"]
         opened = sum(each in OPENERS or each == "function" for each in keywords)
         # Only where each function has its `end` can one stand inside another.
@@ -54,7 +48,7 @@ class _Statements(Expressions):
                 found.script += self.leniently(self._statement)
                 self._left_out += [range(start, self.next.span.start)] * is_script
             self.skip_breaks()
-        found.code = blanked(self._text, self._left_out)
+        found.code = blanked(self.text, self._left_out)
         return found
 
     def _definition(self) -> list[Definition]:
@@ -74,8 +68,7 @@ class _Statements(Expressions):
         self.accept(*CLOSERS)
         signature = with_defaults(parameters, defaults_in(body, parameters))
         body.append(statement_at(self.last.line, f"return {', '.join(map(python_name, results))}"))
-        comments = comments_around(self._text, first.line, "%#")
-        sketch = self.function(first, name or "_", signature, body, comments)
+        sketch = self.function(first, name or "_", signature, body)
         self.variables = outside
         span = range(first.span.start, self.last.span.stop)
         return [

@@ -10,7 +10,7 @@ CLOSERS = {f"end{each}" for each in ("", *OPENERS, "function", "_try_catch", "_u
 MIDDLES = {"else", "elseif", "case", "otherwise", "catch", "unwind_protect_cleanup", "until"}
 _KEYWORDS = {*OPENERS, *CLOSERS, *MIDDLES, "function", "do", "return", "break", "continue"}
 _SKIPPED = re.compile(
-    r"(?:(?<![^\n])[ \t]*[%#]\{[ \t]*\n(?s:.*?)\n[ \t]*[%#]\}|[ \t]+|[%#].*|\.\.\..*\n?)"
+    r"(?:(?<![^\n])[ \t]*[%#]\{[ \t]*(?=\n)(?s:.*?)(?:\n[ \t]*[%#]\}|\Z)|[ \t]+|[%#].*|\.\.\..*\n?)"
 )
 _TOKEN = re.compile(
     r"""(?P<number>(?:\d+(?:\.(?![*/\\^']|\.\.)\d*)?|\.\d+)(?:[eEdD][+-]?\d+)?[ij]?)

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -27,20 +28,22 @@ def _setup(files: Sequence[tuple[str, Outline]]) -> dict[str, Any]:
     own = {name for each in pieces for name in each}
     words = set(re.findall(r"[A-Za-z.][\w.]*", code)) - own
     called = set(re.findall(r"(?<![\w.])([A-Za-z][\w.]*)\s*\(", code)) - own - _NOT_WATCHED
-    assigned = {
+    assigned = Counter(
         node.id
         for each in outlines
         for statement in each.script
         for node in ast.walk(statement)
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
-    }
+    )
+    variables = sorted(each for each in words if python_name(each) in assigned)
     attached = (name for each in outlines for name in _ATTACHED.findall(each.code))
     return {
         "files": tuple(each.code for each in outlines),
         "pieces": tuple(pieces),
         "called": tuple(sorted(called)),
         "silent": tuple(sorted(filter(SILENT.fullmatch, called))),
-        "variables": tuple(sorted(each for each in words if python_name(each) in assigned)),
+        "variables": tuple(variables),
+        "set_once": tuple(each for each in variables if assigned[python_name(each)] == 1),
         "packages": tuple(each for each in attached if each not in _PLOT_PACKAGES),
         "plot_packages": _PLOT_PACKAGES,
     }

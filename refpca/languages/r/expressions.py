@@ -36,6 +36,7 @@ class Expressions(Sketcher):
         "as.data.frame": "np.DataFrame",
     }  # fmt: skip
     ready_made = ("prcomp", "princomp", "PCA", "principal", "prcomp_irlba")
+    comment_marks = "#"
 
     @abstractmethod
     def statement(self) -> list[ast.stmt]: ...

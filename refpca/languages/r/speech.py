@@ -73,6 +73,8 @@ class RDialect(Dialect):
         if isinstance(key, int):
             return f"{source}[[{key + 1}]]"
         is_plain = key[:1].isalpha() and key.replace(".", "_").isidentifier()
+        if any("np.new(" in ast.unparse(each.sketch) for each in self.functions.values()):
+            return f"{source}@{key}"  # a slot of an S4 object
         return f"{source}${key}" if is_plain else f"{source}[[{key!r}]]"
 
     def call(self, function: Definition, passed: Mapping[str, str]) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from refpca.languages.language import Definition, Outline
 from refpca.languages.r.expressions import Expressions
 from refpca.languages.r.tokens import code_in_markdown, tokens_of
-from refpca.languages.sketch import Token, comments_around, python_name, statement_at, with_defaults
+from refpca.languages.sketch import Token, python_name, statement_at, with_defaults
 
 #: Functions that only draw, show, save or wait.
 SILENT = re.compile(
@@ -33,11 +33,10 @@ def outline(file: str, text: str, functions: Collection[str]) -> Outline:
 
 class _Statements(Expressions):
     def __init__(self, text: str, functions: Collection[str]) -> None:
-        super().__init__(list(tokens_of(text)), functions)
-        self._text = text
+        super().__init__(text, tokens_of(text), functions)
 
     def outline(self) -> Outline:
-        found = Outline(self._text)
+        found = Outline(self.text)
         while self.next.kind != "end":
             if self._defines():
                 found.definitions.append(self._definition())
@@ -63,15 +62,14 @@ class _Statements(Expressions):
         self.skip_breaks()
         body = _returning(self.leniently(self.statement))
         span = range(first.span.start, self.last.span.stop)
-        code = re.sub("#.*", "", self._text[span.start : span.stop])
+        code = re.sub("#.*", "", self.text[span.start : span.stop])
         for each in re.findall(r"\bmissing\(([\w.]+)\)(?!\)[\s{]*stop)", code):
             defaults |= {each: "None"} if defaults.get(each) == "" else {}
         # R's required parameters may follow optional ones, and all are passed by name.
         names = sorted(defaults, key=lambda each: bool(defaults[each]))
         signature = with_defaults(names, {key: each for key, each in defaults.items() if each})
         body.insert(0, statement_at(first.line, "pd"))  # so that a data frame is tried as well
-        comments = comments_around(self._text, first.line, "#")
-        sketch = self.function(first, name, signature, body, comments)
+        sketch = self.function(first, name, signature, body)
         for each, parameter in zip(names[:1], sketch.args.args, strict=False):
             if re.search(_BY_COLUMN.format(re.escape(each)), code):
                 parameter.annotation = ast.copy_location(ast.Constant("DataFrame"), parameter)
@@ -95,6 +93,8 @@ class _Statements(Expressions):
         return {name.text: self._constant(rest[1:]) if rest else "" for name, *rest in named}
 
     def _constant(self, tokens: list[Token]) -> str:
+        if len(tokens) > 3:
+            return "None"
         inner = _Statements(" ".join(each.text for each in tokens), ())
         [node] = inner.leniently(lambda: [statement_at(1, inner.expression())])
         return (

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from refpca.worker import calls, ready_made
-from refpca.worker.crashes import OWN_CODE
+from refpca.worker.crashes import OWN_CODE, Unanswerable
 from refpca.worker.languages.channel import channel_to
 from refpca.worker.languages.interpreter import Failure
 from refpca.worker.languages.known import INTERPRETERS
@@ -53,6 +53,8 @@ class Functions:
 
     def _ask(self, cell: int, name: str, results: int, arguments: Mapping[str, Any]) -> Any:
         reply = self._channel.ask("call", cell, name, results, arguments, calls.is_recording())
+        if not _is_reply(reply):
+            raise Unanswerable
         used = (f"{self._language}.{each}" for each in reply["used"])
         ready_made.ran.update(
             each for each in used if calls.is_recording() or ready_made.is_ready_made(each)
@@ -62,7 +64,7 @@ class Functions:
     def _raise(self, reply: Mapping[str, Any], passed: Mapping[str, Any]) -> NoReturn:
         """From code that is compiled as that line of the submission, for the traceback's sake."""
         cell, line = int(reply["cell"].item()), int(reply["line"].item())
-        file = self._texts[cell] if line > 0 else ""
+        file = self._texts[cell] if line > 0 and 0 <= cell < len(self._texts) else ""
         text = "".join(file.split("\n")[line - 1 : line])
         shapes = tuple(tuple(np.ravel(each).tolist()) for each in reply.get("shapes", ()))
         failure = Failure(reply["message"], reply["identifier"], text, file, _sizes(passed), shapes)
@@ -70,6 +72,22 @@ class Functions:
         if text:
             exec(compile("\n" * (line - 1) + "raise e", f"{OWN_CODE}{cell}", "exec"), {"e": error})
         raise error
+
+
+def _is_reply(reply: Any) -> bool:
+    """The submission's own code can write to the interpreter's pipe."""
+    match reply:
+        case {"message": str(), "identifier": str(), "cell": cell, "line": line, "used": tuple()}:
+            shapes = reply.get("shapes", ())
+            is_placed = all(_is_real(n) and not n.ndim and np.isfinite(n) for n in (cell, line))
+            return is_placed and isinstance(shapes, tuple) and all(map(_is_real, shapes))
+        case {"values": tuple(), "used": tuple()}:
+            return "message" not in reply
+    return False
+
+
+def _is_real(value: Any) -> bool:
+    return isinstance(value, np.ndarray) and value.dtype.kind == "f"
 
 
 def _passed(arguments: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict[str, Any]:

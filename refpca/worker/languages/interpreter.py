@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-_OWN_FOLDER = re.compile(r"(/\S+)?/refpca-\w+/")
+_OWN_FOLDER = re.compile(r"((\b[A-Z]:)?[/\\]\S+)?[/\\]refpca-\w+[/\\]")
 
 
 @dataclass(frozen=True)
@@ -49,15 +49,14 @@ class Interpreter:
     """
     Attributes:
         program: The command on the PATH that shows it to be installed.
-        driver_file, driver: The name and the text of the program that answers the worker.
+        driver: The files, by name, of the program that answers the worker.
         classify: The Python exception that tells the judge what kind of error it is. One that
             no other input would avoid is marked with `as_slip`.
     """
 
     name: str
     program: str
-    driver_file: str
-    driver: str
+    driver: Mapping[str, str]
     installation: Callable[[Path], Installation]
     classify: Callable[[Failure], BaseException]
 

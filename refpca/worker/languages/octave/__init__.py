@@ -1,6 +1,8 @@
 """Octave: how to start it, and what its errors mean."""
 
+import os
 import re
+import subprocess
 from pathlib import Path
 
 from refpca.worker.crashes import as_slip
@@ -21,9 +23,20 @@ _FORGOT_A_RESULT = r"called with too many outputs|undefined in return list|right
 
 
 def _installation(program: Path) -> Installation:
+    """Adding the optimizers to the path is a third of Octave's start, so the driver adds them
+    only for a submission that names one."""
+    asking = [str(program), *_OPTIONS, "--eval", "puts(path)"]
+    path = subprocess.run(asking, stdin=subprocess.DEVNULL, capture_output=True, check=False).stdout
+    folders = [each for each in os.fsdecode(path).split(os.pathsep) if each not in ("", ".")]
+    optimizers = next((each for each in folders if Path(each).name == "optimization"), "")
+    others = os.pathsep.join(each for each in folders if each != optimizers)
+    own_path = ("--no-init-path", "--path", others) if optimizers else ()
     home = program.parents[1]
-    own = (home / "share/octave", home / "lib")
-    return Installation((str(program), *_OPTIONS, _DRIVER), {"LC_ALL": "C.UTF-8"}, own)
+    return Installation(
+        (str(program), *_OPTIONS, *own_path, _DRIVER),
+        {"LC_ALL": "C.UTF-8", "REFPCA_OPTIMIZERS": optimizers},
+        (home / "share/octave", home / "lib"),
+    )
 
 
 def _classify(failure: Failure) -> BaseException:
@@ -85,8 +98,7 @@ def _may_be_an_option_of_matlab(message: str, line: str) -> bool:
 OCTAVE = Interpreter(
     "Octave",
     "octave-cli",
-    _DRIVER,
-    Path(__file__).with_name("driver.m").read_text(encoding="utf-8"),
+    {_DRIVER: Path(__file__).with_name("driver.m").read_text(encoding="utf-8")},
     _installation,
     _classify,
 )

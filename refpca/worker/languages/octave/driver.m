@@ -1,4 +1,4 @@
-% Answer the worker's requests. messages.py describes the format.
+% Answer the worker's requests. messages.py describes their format, and channel.py their route.
 1;
 
 function [value, at] = refpca_decode(row, at)
@@ -71,7 +71,7 @@ function row = refpca_encode(value, depth)
 end
 
 function refpca_write(name, text)
-  file = fopen(name, 'w');
+  file = fopen(name, 'wb');
   fwrite(file, text);
   fclose(file);
 end
@@ -101,6 +101,11 @@ function reply = refpca_load(setup, originals)
   refpca_originals = originals;
   for i = 1:numel(setup.files)
     refpca_write(sprintf('refpca_cell%d.m', i - 1), setup.files{i});
+  end
+  optimizers = getenv('REFPCA_OPTIMIZERS');
+  names = regexprep(readdir(optimizers), '\.m$', '');
+  if any(lookup(sort(names), regexp([originals{:}, ''], '\w+', 'match'), 'b'))
+    addpath(optimizers, '-end');
   end
   rehash();
   for definition = setup.definitions
@@ -186,8 +191,9 @@ crash_dumps_octave_core(false);
 warning('off', 'all');
 missing_function_hook('');  % it would run makeinfo
 % The pipes are opened for each message, as the submission may call fclose('all').
-while true
-  pipe = fopen(getenv('REFPCA_REQUESTS'), 'r');
+answered = getenv('REFPCA_ANSWERED');
+while isempty(answered) || numel(fread(stdin, 3)) == 3
+  pipe = fopen(getenv('REFPCA_REQUESTS'), 'rb');
   count = fread(pipe, 1, 'double');
   if isempty(count)
     break
@@ -195,7 +201,11 @@ while true
   request = refpca_decode(fread(pipe, [1, count], 'double'), 1);
   fclose(pipe);
   row = refpca_encode(feval(['refpca_', request{1}], request{2:end}), 0);
-  pipe = fopen(getenv('REFPCA_REPLIES'), 'w');
+  pipe = fopen(getenv('REFPCA_REPLIES'), 'wb');
   fwrite(pipe, [numel(row), row], 'double');
   fclose(pipe);
+  if ~isempty(answered)
+    fputs(stderr, ["\n", answered, "\n"]);
+    fflush(stderr);
+  end
 end

@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 from refpca.worker.crashes import as_slip
@@ -15,11 +16,11 @@ from refpca.worker.languages.interpreter import (
     syntax_error,
 )
 
-_DRIVER = "refpca_driver.R"
+_DRIVER, _START = "refpca_driver.R", "refpca_start.R"
+_OPTIONS = ("--vanilla", "--no-echo", f"--file={_START}")
 _SETTINGS = {
     "R_DEFAULT_PACKAGES": "NULL",  # the driver attaches them, as one of them runs a program
     "R_ENABLE_JIT": "0",  # compiling a function takes longer than all of its calls on small data
-    "LC_ALL": "C.UTF-8",
     "LANGUAGE": "en",
     "TZ": "UTC",
 }
@@ -31,15 +32,18 @@ _MISUSED_FUNCTION = (
 
 
 def _installation(program: Path) -> Installation:
-    """The command R is a shell script, which the sandbox could not run. So ask what it sets."""
+    if sys.platform == "win32":
+        terminal = next(program.parent.glob("**/Rterm.exe"), program)
+        return Installation((str(terminal), *_OPTIONS), _SETTINGS, ())
+    # The command R is a shell script, which the sandbox could not run. So ask what it sets.
     asked = subprocess.run([program, "CMD", "env"], capture_output=True, text=True, check=True)
     known = dict(re.findall(r"(?m)^(R_HOME|R_ARCH|R_\w+_DIR|LD_LIBRARY_PATH)=(.*)$", asked.stdout))
     home = Path(known["R_HOME"])
     binary = home / f"bin/exec{known.get('R_ARCH', '')}/R"
     settings = Path(os.path.realpath(home / "etc/Renviron"))
     return Installation(
-        (str(binary), "--vanilla", "--no-echo", "--no-readline", f"--file={_DRIVER}"),
-        known | _SETTINGS,
+        (str(binary), "--no-readline", *_OPTIONS),
+        known | _SETTINGS | {"LC_ALL": "C.UTF-8"},
         (home, home.parent, settings),
     )
 
@@ -56,8 +60,8 @@ def _classify(failure: Failure) -> BaseException:
         return ModuleNotFoundError(f"R has no function {unknown[1]}, and it was not handed in")
     if re.match(r"there is no package called|package or namespace load failed", message):
         return ModuleNotFoundError(message)
-    if re.search(r"\bset(Ref)?Class\(", failure.file) and re.search("class|method", message):
-        return ModuleNotFoundError(f"refpca does not define a script's classes ({message})")
+    if re.search("not a defined class|undefined class|inherited method", message):
+        return ModuleNotFoundError(f"refpca could not define the script's classes ({message})")
     if re.match(r"cannot open", message):
         return FileNotFoundError(message)
     if re.match(r"cannot allocate|vector memory", message):
@@ -86,8 +90,11 @@ def _is_slip(message: str, failure: Failure) -> bool:
 R = Interpreter(
     "R",
     "R",
-    _DRIVER,
-    Path(__file__).with_name("driver.R").read_text(encoding="utf-8"),
+    {
+        _DRIVER: Path(__file__).with_name("driver.R").read_text(encoding="utf-8"),
+        # Given the driver as its --file, R would parse each function again after every line.
+        _START: f"eval(parse('{_DRIVER}'), new.env(parent = baseenv()))\n",
+    },
     _installation,
     _classify,
 )

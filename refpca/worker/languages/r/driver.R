@@ -1,12 +1,11 @@
-# Answer the worker's requests. messages.py describes the format.
-local({
+# Answer the worker's requests. messages.py describes their format, and channel.py their route.
 
 # As utils loads it runs uname, unless it finds none.
 local({
   which <- Sys.which
   unlockBinding("Sys.which", baseenv())
   assign("Sys.which", function(names) "", baseenv())
-  for (package in c("utils", "stats")) library(package, character.only = TRUE)
+  for (package in c("utils", "stats")) attachNamespace(package)
   assign("Sys.which", which, baseenv())
 })
 options(warn = -1)
@@ -35,9 +34,12 @@ decode <- function(row) {
 }
 
 encode <- function(value, depth = 0) {
-  if (is.data.frame(value)) value <- as.matrix(value[vapply(value, is.numeric, NA)])
-  if (inherits(value, "Matrix")) value <- as.matrix(value)
-  if (is.environment(value)) value <- as.list(value)
+  if (is.object(value)) {
+    if (is.data.frame(value)) value <- as.matrix(value[vapply(value, is.numeric, NA)])
+    if (inherits(value, "Matrix")) value <- as.matrix(value)
+  }
+  if (is.environment(value)) value <- as.list(as.environment(value))
+  if (typeof(value) == "S4") value <- attributes(value)
   if (is.numeric(value) || is.logical(value) || is.complex(value)) {
     shape <- if (!is.null(dim(value))) dim(value) else if (length(value) != 1) length(value)
     entries <- as.vector(unclass(value))
@@ -52,7 +54,7 @@ encode <- function(value, depth = 0) {
   items <- lapply(unname(unclass(value)), encode, depth + 1)
   labels <- names(value)
   if (is.null(labels) || !all(nzchar(labels))) return(c(5, length(items), unlist(items)))
-  c(6, length(items), unlist(Map(c, lapply(labels, encode), items)))
+  c(6, length(items), unlist(rbind(lapply(labels, encode), items)))
 }
 
 refuse <- function(kind, message, place = NULL) {
@@ -99,7 +101,8 @@ stand_ins <- function(setup) {
   })
   for (each in setup$variables) local({
     text <- paste(each, "is set by the script, and refpca runs only an R file's functions")
-    if (!exists(each, found, inherits = FALSE)) makeActiveBinding(each, function() refuse("missing", text), found)
+    refusal <- function() refuse("missing", text)
+    if (!exists(each, found, inherits = FALSE)) makeActiveBinding(each, refusal, found)
   })
   found
 }
@@ -116,12 +119,29 @@ from_packages <- function(name, packages) {
   NULL
 }
 
-define <- function(text, cell, into) {
+calls_one_of <- function(code, names) {
+  is.call(code) && is.name(code[[1]]) && as.character(code[[1]]) %in% names
+}
+
+is_constant <- function(code) {
+  all(all.names(code) %in% c("+", "-", "*", "/", "^", "(", "$", "T", "F", ".Machine", "double.eps"))
+}
+
+# Of a file's statements, run those that define a function, a class or one of these constants.
+define <- function(text, cell, into, constants = NULL) {
   source <- srcfilecopy(paste0("cell", cell), text)
   for (statement in parse(text = text, srcfile = source, keep.source = TRUE)) {
-    assigns <- is.call(statement) && deparse(statement[[1]])[1] %in% c("<-", "=", "<<-")
-    if (assigns && is.call(statement[[3]]) && identical(statement[[3]][[1]], quote(`function`))) {
-      into[[as.character(statement[[2]])[1]]] <- eval(statement[[3]], into)
+    assigns <- calls_one_of(statement, c("<-", "=", "<<-"))
+    name <- if (assigns) as.character(statement[[2]])[1]
+    value <- if (assigns) statement[[3]] else statement
+    if (calls_one_of(value, c("setClass", "setRefClass", "setGeneric", "setMethod"))) {
+      attach_if_here("methods")
+      made <- tryCatch(eval(value, into), error = function(error) NULL)
+      if (assigns && !is.null(made)) into[[name]] <- made
+    } else if (assigns && calls_one_of(value, "function")) {
+      into[[name]] <- eval(value, into)
+    } else if (assigns && name %in% constants && is_constant(value)) {
+      try(into[[name]] <- eval(value, baseenv()), silent = TRUE)
     }
   }
 }
@@ -143,7 +163,10 @@ load <- function(setup, originals) {
   shared <- new.env(parent = stand_ins(setup))
   files <<- lapply(seq_along(setup$files), function(i) {
     own <- new.env(parent = shared)
-    tryCatch(define(setup$files[[i]], i - 1, own), error = function(error) define_each(setup$pieces[[i]], i - 1, own))
+    tryCatch(
+      define(setup$files[[i]], i - 1, own, unlist(setup$set_once)),
+      error = function(error) define_each(setup$pieces[[i]], i - 1, own)
+    )
     list2env(as.list(own, all.names = TRUE), shared)
     own
   })
@@ -195,7 +218,13 @@ call <- function(cell, name, results, passed, watched) {
 }
 
 # The pipes are opened for each message, as the submission may call closeAllConnections().
-repeat {
+answered <- Sys.getenv("REFPCA_ANSWERED")
+has_turn <- function() {
+  input <- file("stdin")
+  on.exit(close(input))
+  length(readLines(input, 1)) > 0
+}
+while (!nzchar(answered) || has_turn()) {
   pipe <- file(Sys.getenv("REFPCA_REQUESTS"), "rb", raw = TRUE)
   count <- readBin(pipe, "double")
   if (!length(count)) break
@@ -205,6 +234,5 @@ repeat {
   pipe <- file(Sys.getenv("REFPCA_REPLIES"), "wb", raw = TRUE)
   writeBin(as.double(c(length(row), row)), pipe)
   close(pipe)
+  if (nzchar(answered)) cat("\n", answered, "\n", file = stderr())
 }
-
-}, new.env(parent = baseenv()))
