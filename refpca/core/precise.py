@@ -1,5 +1,8 @@
 """mpmath numbers that keep their digits through pickle and copy."""
 
+from collections.abc import Iterable
+from itertools import repeat
+from math import prod
 from typing import Any
 
 import mpmath
@@ -18,20 +21,20 @@ class _Unrounded(mpmath.mpf):  # type: ignore[misc]
         return restored, tuple(map(int, self._mpf_))
 
 
-def unrounded(parts: tuple[int, ...]) -> Any:
-    """The number with mpmath's own parts: sign, odd mantissa, exponent and bit count."""
-    number: Any = object.__new__(_Unrounded)
-    number._mpf_ = parts
-    return number
+def all_unrounded(parts: Iterable[tuple[int, ...]], shape: tuple[int, ...]) -> Numbers:
+    """An array of numbers from mpmath's own parts: sign, odd mantissa, exponent and bit count."""
+    numbers: list[Any] = list(map(object.__new__, repeat(_Unrounded, prod(shape))))
+    for number, each in zip(numbers, parts, strict=True):
+        number._mpf_ = each
+    return np.fromiter(numbers, object, len(numbers)).reshape(shape)
 
 
 def restored(sign: int, mantissa: int, exponent: int, bits: int) -> Any:
     """Users' pickles name this function, so it must stay here."""
-    return unrounded((sign, MPZ(mantissa), exponent, bits))
+    return all_unrounded([(sign, MPZ(mantissa), exponent, bits)], ()).item()
 
 
 def kept_whole(numbers: list[Any] | Numbers) -> Numbers:
     """An array of numbers of any mpmath context, as numbers of the usual one."""
     array = np.array(numbers, dtype=object)
-    whole = (unrounded(number._mpf_) for number in array.flat)
-    return np.fromiter(whole, object, array.size).reshape(array.shape)
+    return all_unrounded((number._mpf_ for number in array.flat), array.shape)

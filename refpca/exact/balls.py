@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from flint import arb, fmpq
 
-from refpca.exact.enclosures import Enclosure, enclosures_of
+from refpca.exact.enclosures import Enclosures, enclosures_of
 from refpca.exact.problem import ExactData
 from refpca.exact.proof import Proof
 
@@ -25,10 +25,10 @@ def enclose(data: ExactData, proof: Proof, *, scale: bool) -> Balls:
     return Balls(*map(_balls, enclosures_of(data, proof, scale=scale)))
 
 
-def _balls(enclosures: list[Enclosure]) -> list[arb]:
+def _balls(enclosures: Enclosures) -> list[arb]:
     return [
-        ball(each.center * Fraction(2) ** each.exponent, each.radius * Fraction(2) ** each.exponent)
-        for each in enclosures
+        ball(center * Fraction(2) ** exponent, radius * Fraction(2) ** exponent)
+        for center, radius, exponent in zip(*enclosures, strict=True)
     ]
 
 

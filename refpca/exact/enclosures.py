@@ -4,82 +4,112 @@ All is in Python's integers. Arb's and mpmath's precision are shared by the whol
 another thread could change them halfway.
 """
 
+from collections.abc import Sequence
 from fractions import Fraction
-from math import isqrt
+from math import gcd, isqrt, lcm
 from typing import NamedTuple
 
+import numpy as np
+
+from refpca.core.arrays import Numbers
 from refpca.exact.problem import ExactData
 from refpca.exact.proof import Proof
 
 # An angle is only a bound, so it needs few bits.
 _ANGLE_BITS = 30
+_bit_lengths, _gcds = np.frompyfunc(int.bit_length, 1, 1), np.frompyfunc(gcd, 2, 1)
+_roots_down = np.frompyfunc(isqrt, 1, 1)
 
 
-class Enclosure(NamedTuple):
-    """The numbers within `radius` of `center`, both in units of 2**`exponent`."""
+class Ranges(NamedTuple):
+    """From lows / denominator to highs / denominator, for arrays of Python integers."""
 
-    center: int
-    radius: int
-    exponent: int
+    lows: Numbers
+    highs: Numbers
+    denominator: int
+
+    @classmethod
+    def of(cls, lows: Sequence[Fraction], highs: Sequence[Fraction]) -> "Ranges":
+        ends = [*lows, *highs]
+        common = lcm(*(end.denominator for end in ends))
+        tops = np.array([end.numerator * (common // end.denominator) for end in ends], object)
+        return cls(tops[: len(lows)], tops[len(lows) :], common)
+
+    def times(self, factor: Fraction | int) -> "Ranges":
+        """For a factor above zero."""
+        top, bottom = factor.as_integer_ratio()
+        return Ranges(self.lows * top, self.highs * top, self.denominator * bottom)
 
 
 class Enclosures(NamedTuple):
-    """Of `PCAResult`'s vectors."""
+    """For each i, the numbers within radii[i] of centers[i], both in units of 2**exponents[i]."""
 
-    variances: list[Enclosure]
-    ratios: list[Enclosure]
-    singular_values: list[Enclosure]
-    mean: list[Enclosure]
-    scale: list[Enclosure]
+    centers: Numbers
+    radii: Numbers
+    exponents: Numbers
 
 
-def enclosures_of(data: ExactData, proof: Proof, *, scale: bool) -> Enclosures:
-    bits, d = proof.bits, len(data.mean)
+class Enclosed(NamedTuple):
+    """The enclosures of `PCAResult`'s vectors."""
+
+    variances: Enclosures
+    ratios: Enclosures
+    singular_values: Enclosures
+    mean: Enclosures
+    scale: Enclosures
+
+
+def enclosures_of(data: ExactData, proof: Proof, *, scale: bool) -> Enclosed:
+    bits, sums, squares = proof.bits, data.mean_numerators, data.column_squares
     radii = [proof.radius if i < proof.rank else Fraction() for i in range(len(proof.variances))]
-    ranges = [(v - r, v + r) for v, r in zip(proof.variances, radii, strict=True)]
-    total = d if scale else data.total_variance or 1
-    return Enclosures(
-        variances=[between(low, high, bits) for low, high in ranges],
-        ratios=[between(low / total, high / total, bits) for low, high in ranges],
-        singular_values=[
-            root_between(low * data.divisor, high * data.divisor, bits) for low, high in ranges
-        ],
-        mean=[between(mean, mean, bits) for mean in data.mean],
-        scale=[root_between(v, v, bits) for v in data.column_variances]
+    pairs = list(zip(proof.variances, radii, strict=True))
+    variances = Ranges.of([v - r for v, r in pairs], [v + r for v, r in pairs])
+    total = Fraction(len(sums) if scale else data.total_variance or 1)
+    return Enclosed(
+        variances=between(variances, bits),
+        ratios=between(variances.times(1 / total), bits),
+        singular_values=roots_between(variances.times(data.divisor), bits),
+        mean=between(Ranges(sums, sums, data.mean_denominator), bits),
+        scale=roots_between(Ranges(squares, squares, 1).times(data.variance_unit), bits)
         if scale
-        else [Enclosure(1, 0, 0)] * d,
+        else Enclosures(*(np.full(len(sums), each, object) for each in (1, 0, 0))),
     )
 
 
-def angles_of(proof: Proof) -> list[Enclosure]:
+def angles_of(proof: Proof) -> Enclosures:
     """For each component, an enclosure of an upper bound: asin(s) ≤ s + s³, for s up to 1."""
-    bounds = [between(s, s + s**3, _ANGLE_BITS) for s in proof.sines]
-    each = [bound for bound, cluster in zip(bounds, proof.clusters, strict=True) for _ in cluster]
-    return each[: len(proof.variances)]
+    sines = [s for s, cluster in zip(proof.sines, proof.clusters, strict=True) for _ in cluster]
+    sines = sines[: len(proof.variances)]
+    return between(Ranges.of(sines, [s + s**3 for s in sines]), _ANGLE_BITS)
 
 
-def between(low: Fraction, high: Fraction, bits: int) -> Enclosure:
-    """It holds the whole range, whose ends are rounded outward to more than `bits` bits."""
-    exponent = _size(high) - bits - 2
-    return _of_ends(_floor(low, exponent), -_floor(high, exponent, -1), exponent)
+def between(ranges: Ranges, bits: int) -> Enclosures:
+    """Each holds its whole range, whose ends are rounded outward to more than `bits` bits."""
+    exponents = _sizes(ranges) - bits - 2
+    return _of_ends(*_outward(ranges, exponents), exponents)
 
 
-def root_between(low: Fraction, high: Fraction, bits: int) -> Enclosure:
-    """Likewise for the square roots of a range that is not below zero."""
-    exponent = _size(high) // 2 - bits - 2
-    top = -_floor(high, 2 * exponent, -1)
-    return _of_ends(isqrt(_floor(low, 2 * exponent)), isqrt(top - 1) + 1 if top else 0, exponent)
+def roots_between(ranges: Ranges, bits: int) -> Enclosures:
+    """Likewise for the square roots of ranges that are not below zero."""
+    exponents = _sizes(ranges) // 2 - bits - 2
+    lows, highs = _outward(ranges, 2 * exponents)
+    roots = _roots_down(highs)
+    return _of_ends(_roots_down(lows), np.where(roots**2 < highs, roots + 1, roots), exponents)
 
 
-def _of_ends(low: int, high: int, exponent: int) -> Enclosure:
-    return Enclosure(low + high, high - low, exponent - 1)
+def _of_ends(lows: Numbers, highs: Numbers, exponents: Numbers) -> Enclosures:
+    return Enclosures(lows + highs, highs - lows, exponents - 1)
 
 
-def _size(value: Fraction) -> int:
-    """The base-2 logarithm of its magnitude, to within 1."""
-    return value.numerator.bit_length() - value.denominator.bit_length()
+def _sizes(ranges: Ranges) -> Numbers:
+    """The base-2 logarithm of each upper end's magnitude, to within 1."""
+    # In lowest terms, so that the digits do not depend on the type that the data came in.
+    common = _gcds(ranges.highs, ranges.denominator)
+    tops, bottoms = ranges.highs // common, ranges.denominator // common
+    return np.asarray(_bit_lengths(tops) - _bit_lengths(bottoms))
 
 
-def _floor(value: Fraction, exponent: int, sign: int = 1) -> int:
-    """⌊sign × value / 2**exponent⌋."""
-    return (sign * value.numerator << max(-exponent, 0)) // (value.denominator << max(exponent, 0))
+def _outward(ranges: Ranges, exponents: Numbers) -> tuple[Numbers, Numbers]:
+    """The ends in units of 2**exponents: the lower rounded down, and the upper rounded up."""
+    up, bottoms = np.maximum(-exponents, 0), ranges.denominator << np.maximum(exponents, 0)
+    return (ranges.lows << up) // bottoms, -((-ranges.highs << up) // bottoms)

@@ -1,7 +1,5 @@
 """Binary fractions as mpmath numbers, not rounded to mpmath's working precision."""
 
-from collections.abc import Iterable, Iterator
-from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -9,37 +7,35 @@ from mpmath.libmp import MPZ
 
 from refpca.core.arrays import Numbers
 from refpca.core.garbage import uncollected
-from refpca.core.precise import unrounded
-from refpca.exact.enclosures import Enclosure
+from refpca.core.precise import all_unrounded
+from refpca.exact.enclosures import Enclosures
 
 
 @uncollected()
-def of_integers(mantissas: Numbers, exponent: int) -> Numbers:
-    """mantissas × 2**exponent."""
-    pairs = zip(mantissas.ravel().tolist(), repeat(exponent))
-    return np.fromiter(_numbers(pairs), object, mantissas.size).reshape(mantissas.shape)
+def of_integers(mantissas: Numbers, exponents: Numbers | int) -> Numbers:
+    """mantissas × 2**exponents, made from mpmath's own parts, since its constructor is slow."""
+    signs, sizes = (mantissas < 0).ravel().astype(int), np.abs(mantissas).ravel()
+    # mpmath keeps an odd mantissa, and gives zero the exponent 0. x & -x is x's lowest set bit.
+    zeros = np.maximum(_bit_lengths(sizes & -sizes) - 1, 0)
+    sizes >>= zeros
+    lengths = _bit_lengths(sizes)
+    powers = np.where(lengths, zeros + np.ravel(exponents).astype(int), 0)
+    odd: Any = sizes.tolist() if MPZ is int else map(MPZ, sizes)
+    parts = zip(signs.tolist(), odd, powers.tolist(), lengths.tolist(), strict=True)
+    return all_unrounded(parts, mantissas.shape)
 
 
-def centers_and_radii(enclosures: list[Enclosure]) -> tuple[Numbers, Numbers]:
-    if len(enclosures) > 1 and enclosures.count(enclosures[0]) == len(enclosures):
-        center, radius = centers_and_radii(enclosures[:1])
-        return center.repeat(len(enclosures)), radius.repeat(len(enclosures))
-    centers = ((each.center, each.exponent) for each in enclosures)
-    radii = ((each.radius, each.exponent) for each in enclosures)
-    return np.fromiter(_numbers(centers), object), np.fromiter(_numbers(radii), object)
+def centers_and_radii(enclosures: Enclosures) -> tuple[Numbers, Numbers]:
+    centers, radii, exponents = enclosures
+    if len(centers) > 1 and all((each == each[0]).all() for each in enclosures):  # as in `scale`
+        center, radius = centers_and_radii(Enclosures(centers[:1], radii[:1], exponents[:1]))
+        return center.repeat(len(centers)), radius.repeat(len(centers))
+    return of_integers(centers, exponents), of_integers(radii, exponents)
 
 
-def upper_ends(enclosures: Iterable[Enclosure]) -> Numbers:
-    ends = ((each.center + each.radius, each.exponent) for each in enclosures)
-    return np.fromiter(_numbers(ends), object)
+def upper_ends(enclosures: Enclosures) -> Numbers:
+    return of_integers(enclosures.centers + enclosures.radii, enclosures.exponents)
 
 
-def _numbers(pairs: Iterable[Iterable[int]]) -> Iterator[Any]:
-    """Straight to mpmath's own form, with an odd mantissa. Its constructor is far slower."""
-    for mantissa, exponent in pairs:
-        size = abs(mantissa)
-        if size and not size & 1:
-            zeros = (size & -size).bit_length() - 1
-            size, exponent = size >> zeros, exponent + zeros
-        sign = 1 if mantissa < 0 else 0
-        yield unrounded((sign, MPZ(size), exponent if size else 0, size.bit_length()))
+def _bit_lengths(values: Numbers) -> Numbers:
+    return np.fromiter(map(int.bit_length, values.tolist()), int, len(values))

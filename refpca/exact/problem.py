@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cached_property
 from math import isqrt
 
 import numpy as np
@@ -18,8 +18,8 @@ from refpca.exact.planes import as_fixed, planes_of
 
 # Up to this many multiplications in a matrix product, Python's integers beat BLAS.
 _SMALL_PRODUCT = 2000
-# A matrix that is not exact is computed at multiples of this many bits, so that one lasts.
-_STRIDE = 6 * PIECE_BITS
+# A matrix that is not exact is computed with a few bits to spare, so that later calls can use it.
+_SPARE_BITS = PIECE_BITS
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,9 +63,8 @@ class Problem:
             return Problem(self.exact.T.gram().rounded, (n, n), self.unit)
         # An error of ε in F's entries is one of at most 3dε in FFᵀ's.
         spare = (3 * d).bit_length()
-        return Problem(
-            _strided(lambda bits: entries(bits + 1 + spare).T.gram(bits + 1)), (n, n), self.unit
-        )
+        products = _cached(lambda bits: entries(bits + 1 + spare).T.gram(bits + 1))
+        return Problem(products, (n, n), self.unit)
 
 
 class ExactData:
@@ -99,15 +98,22 @@ class ExactData:
         self._unit = Fraction(1, multiple * self.divisor * denominator**2)
         self._bits = bits = max(sums.bits, squares.bits, 0)
         self._squares = squares.integers(bits)
-        totals, below = sums.integers(bits)[0] * bool(center), n * denominator << bits
-        self.mean: Numbers = np.fromiter((Fraction(total, below) for total in totals), object)
-        #: The columns' variances in some common unit, as whole numbers.
+        #: The mean is these whole numbers (d,) over `mean_denominator`.
+        self.mean_numerators: Numbers = sums.integers(bits)[0] * bool(center)
+        self.mean_denominator: int = n * denominator << bits
+        #: The columns' variances are these whole numbers (d,) times `variance_unit`.
         self.column_squares: Numbers = self._squares[0]
-        self.total_variance: Fraction = self.column_squares.sum() * self._unit / (1 << bits)
+        self.variance_unit = self._unit / (1 << bits)
+        self.total_variance: Fraction = self.column_squares.sum() * self.variance_unit
+
+    @cached_property
+    def mean(self) -> Numbers:
+        means = (Fraction(top, self.mean_denominator) for top in self.mean_numerators)
+        return np.fromiter(means, object)
 
     @cached_property
     def column_variances(self) -> Numbers:
-        return np.asarray(self.column_squares * (self._unit / (1 << self._bits)))
+        return np.asarray(self.column_squares * self.variance_unit)
 
     @cached_property
     def rank(self) -> int:
@@ -125,7 +131,7 @@ class ExactData:
 
     def correlation(self) -> Problem:
         """No column may be constant."""
-        return Problem(_strided(self._quarter_correlation), self._matrix.shape, Fraction(4))
+        return Problem(_cached(self._quarter_correlation), self._matrix.shape, Fraction(4))
 
     def _quarter_correlation(self, bits: int) -> Fixed:
         # Each weight is 1 / (2√square), less a relative 2**-bits at most.
@@ -136,9 +142,18 @@ class ExactData:
         return rows.times(weights, bits + 1)
 
 
-def _strided(entries: Callable[[int], Fixed]) -> Callable[[int], Fixed]:
-    kept = cache(entries)
-    return lambda bits: kept((bits // _STRIDE + 1) * _STRIDE).rounded(bits + 1)
+def _cached(entries: Callable[[int], Fixed]) -> Callable[[int], Fixed]:
+    """Keep the finest matrix so far, and round it for each call that needs fewer bits."""
+    finest: tuple[int, Fixed] | None = None
+
+    def rounded(bits: int) -> Fixed:
+        nonlocal finest
+        known = finest  # read once, since another thread may replace it
+        if known is None or known[0] <= bits:
+            finest = known = bits + _SPARE_BITS, entries(bits + _SPARE_BITS)
+        return known[1].rounded(bits + 1)
+
+    return rounded
 
 
 def _kind_for(*shape: int) -> type[Fixed]:

@@ -19,7 +19,7 @@ from refpca.exact.leading import leading_pairs
 from refpca.exact.problem import ExactData, Problem
 from refpca.exact.refine import Refinement
 
-_GUARD_BITS = 7
+_GUARD_BITS, _USUAL_EXTRA_BITS = 7, 44
 _LEAST_BITS, _MAX_BITS = 64, 2**18
 # Rounding does not lift a zero eigenvalue to this part of the largest.
 _CLEARLY_POSITIVE = 2.0**-40
@@ -75,6 +75,8 @@ def prove(
     problem = data.correlation() if scale else data.covariance()
     goal = ceil(digits * log2(10)) + _GUARD_BITS + problem.shape[1].bit_length() // 2
     goal = max(goal, _LEAST_BITS)
+    # A correlation matrix is computed once, at the bits that most proofs end at.
+    problem.square.entries(goal + _USUAL_EXTRA_BITS)
     verified = partial(_verified, problem, k or min(problem.shape), Fraction(1, 4 * 10**digits))
     if k and (few := leading_pairs(problem.square, k, goal, spare=problem.wide)):
         others = verify.ceiling(problem.square, few.shift, few.kept[:, :k], few.root)

@@ -31,6 +31,8 @@ def test_the_matrix_and_its_products_are_within_the_bits_asked_for(shape, scale)
     images = matrix @ precise(fractions(vectors))
 
     assert abs(entries).max() <= 1
-    for bits in [*range(40, 46), *range(58, 68), 131, 132]:
+    square = factor @ factor.T if problem.wide else matrix
+    for bits in [*range(40, 46), *range(58, 68), 131, 132, 41]:
+        assert abs(precise(fractions(problem.square.entries(bits))) - square).max() <= 2.0**-bits
         assert abs(precise(fractions(problem.entries(bits))) - entries).max() <= 2.0**-bits
         assert abs(precise(fractions(problem.apply(vectors, bits))) - images).max() <= 2.0**-bits
