@@ -15,10 +15,11 @@ from refpca.core.errors import InputError
 from refpca.core.inputs import is_whole, real_matrix, reals, rounded
 from refpca.solvers import SOLVERS, check_solver, decompose, incremental
 from refpca.solvers.choice import Choice, check_k
+from refpca.solvers.decomposition import Decomposition
 from refpca.solvers.likelihood import Model
 from refpca.solvers.moments import Moments, merged
 from refpca.solvers.randomized import Sketch
-from refpca.solvers.result import Decomposition, PCAResult
+from refpca.solvers.result import PCAResult
 from refpca.solvers.whitening import rounding_floor, whitening_divisors
 
 
@@ -48,7 +49,7 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
     array([8.])
     """
 
-    # For pickles that lack them.
+    # Defaults for estimators pickled by refpca 0.1.0, which lack these attributes.
     _remainder: Numbers | None = None
     _from_covariance = False
     # The batches that are yet to be decomposed, with n_components, ddof and scale.
@@ -211,7 +212,7 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
         try:
             data = reals(X, scan=False)
         except InputError as error:
-            # Its tools know some refusals by their words, so those are added to ours.
+            # scikit-learn's checks recognize some errors by their wording, so its message is added.
             self._check_as_scikit_learn(X, f"{error}. ", reset=reset, **checks, **_UNSCANNED)
             raise
         is_empty = len(data) < min_rows or not data.shape[1]

@@ -25,10 +25,10 @@ from refpca.tables.table import counted, listed
 if TYPE_CHECKING:
     from refpca.exact.certificate import Certificate
 
-#: Told what starts now, it gives the callback for that step's progress.
+#: Takes the name of the step that starts now, and returns the callback for its progress.
 Steps: TypeAlias = Callable[[str], Progress]
 MOST_IN_SCREE = 50
-# Up to so many components, finding them all adds little to reading the table.
+# Up to this many components, finding them all adds little to reading the table.
 _ALL_ARE_CHEAP = 500
 
 

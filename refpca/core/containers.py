@@ -78,7 +78,7 @@ def _has_long_floats(array: Numbers) -> bool:
 
 
 def _unmasked(X: Any, name: str) -> Any:
-    if np.ma.is_masked(X):
+    if _is_a(X, "numpy.ma", "MaskedArray") and np.ma.is_masked(X):
         raise InputError(f"{name} has masked entries; fill them in or drop their rows")
     return X
 
@@ -114,5 +114,5 @@ def _objects(values: list[Any]) -> Numbers:
 
 
 def _is_a(X: object, module: str, name: str) -> bool:
-    """Without importing the module: if nobody has, X is none of its classes."""
+    """`isinstance` without the import: X cannot be from a module that is not loaded."""
     return isinstance(X, getattr(sys.modules.get(module), name, ()))

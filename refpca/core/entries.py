@@ -22,11 +22,16 @@ _FLOATS = {float, np.float64, np.float32, np.float16}
 _INTEGERS = {int, bool, np.bool_, *(np.dtype(code).type for code in np.typecodes["AllInteger"])}
 
 
+def fits_float64(dtype: np.dtype[Any]) -> bool:
+    """Whether float64 holds every value of this type of real numbers."""
+    return dtype.kind != "O" and dtype.itemsize <= (8 if dtype.kind == "f" else 4)
+
+
 def as_floats(values: Numbers) -> Floats | None:
-    """An array of any shape in float64, if that quickly shows to change no entry."""
-    kind = values.dtype.kind
-    if kind != "O" and values.dtype.itemsize <= (8 if kind == "f" else 4):
+    """An array of any shape in float64, or None unless a quick test shows that this is exact."""
+    if fits_float64(values.dtype):
         return values.astype(np.float64, copy=False)
+    kind = values.dtype.kind
     types = set(map(type, values.flat)) if kind == "O" else set()
     if not types <= _FLOATS | _INTEGERS:
         return None
@@ -48,7 +53,10 @@ def as_floats(values: Numbers) -> Floats | None:
 
 
 def decimal_column(values: Numbers) -> Wholes | None:
-    """The quick way for `Decimal`s, if one of them has a five in its denominator."""
+    """A column of `Decimal`s and integers, if some entry is no binary fraction.
+
+    Other columns give None, and go to `exact_column`, since float64 may hold them.
+    """
     if values.dtype != object or set(map(type, values)) - {int} != {Decimal}:
         return None
     wholes = Wholes.of_decimals(values)
@@ -77,7 +85,7 @@ def exact_column(values: Numbers, place: Callable[[int], str]) -> Numbers:
 
 
 def fraction_of(value: Any) -> Fraction:
-    """Of Python's integers. NumPy's, which a Fraction would keep, overflow."""
+    """Always made of Python integers: a Fraction of NumPy integers would overflow."""
     if isinstance(value, Rational):
         return Fraction(int(value.numerator), int(value.denominator))
     top, bottom = (value, 1) if isinstance(value, np.bool_) else value.as_integer_ratio()
@@ -85,7 +93,7 @@ def fraction_of(value: Any) -> Fraction:
 
 
 def fractions_of(values: Long) -> Numbers:
-    """An array of any shape, of finite numbers."""
+    """The finite entries of an array of any shape, as Fractions."""
     if isinstance(values, Wholes):
         return values.fractions()
     exact = map(Fraction if values.dtype == np.float64 else fraction_of, values.ravel().tolist())

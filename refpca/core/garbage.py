@@ -1,4 +1,4 @@
-"""Python's search for cycles, which can take longer than making many objects that form none."""
+"""Pausing Python's garbage collector, which slows code that makes millions of objects."""
 
 import atexit
 import gc
@@ -18,5 +18,5 @@ def uncollected() -> Iterator[None]:
 
 
 def skip_at_exit() -> None:
-    """For a command: the last search, through every module, frees nothing that exit would not."""
+    """Spare a command the collection at exit, which frees nothing that exiting would not."""
     atexit.register(gc.freeze)

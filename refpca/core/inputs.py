@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from refpca.core.arrays import Floats, Numbers
 from refpca.core.containers import array_of, columns_of, computed
-from refpca.core.entries import as_floats, decimal_column, exact_column, not_finite
+from refpca.core.entries import as_floats, decimal_column, exact_column, fits_float64, not_finite
 from refpca.core.errors import InputError
 from refpca.core.reals import Reals, too_large
 
@@ -21,8 +21,9 @@ Data: TypeAlias = ArrayLike | Reals
 def reals(X: Data, name: str = "X", *, first_row: int = 0, scan: bool = True) -> Reals:
     """X as a matrix of finite numbers, with nothing rounded.
 
-    Errors count the rows from `first_row`, for an X that is a block of a larger matrix. A caller
-    whose own pass will show a NaN or an infinity can put off the `scan`, and call again if it does.
+    Errors count the rows from `first_row`, for an X that is a block of a larger matrix. With
+    `scan=False`, floats are not checked for NaN and infinity. That is for a caller whose own
+    result would show one, and who then calls again to have it named.
 
     >>> reals([[0.5, 2**60 + 1], [1.5, 3]]).long
     {1: array([Fraction(1152921504606846977, 1), Fraction(3, 1)], dtype=object)}
@@ -41,20 +42,20 @@ def reals(X: Data, name: str = "X", *, first_row: int = 0, scan: bool = True) ->
 
 
 def _converted(X: Any, name: str, place: Callable[[int, int], str]) -> Reals:
-    floats, long = None, {}
     if (columns := columns_of(X)) is None:
         matrix = array_of(X, name)
         check_form(matrix, name)
-        floats = as_floats(matrix)
-        columns = list(matrix.T) if floats is None else []
-    if floats is None:
-        floats = np.zeros((len(columns[0]), len(columns)), order="F")
-        for j, values in enumerate(columns):
-            column = decimal_column(values) or exact_column(values, partial(place, j))
-            if isinstance(column, np.ndarray) and column.dtype == np.float64:
-                floats[:, j] = column
-            else:
-                long[j] = column
+        stored = matrix if fits_float64(matrix.dtype) else as_floats(matrix)
+        if stored is not None:
+            return Reals(stored, scanned=False)
+        columns = list(matrix.T)
+    floats, long = np.zeros((len(columns[0]), len(columns)), order="F"), {}
+    for j, values in enumerate(columns):
+        column = decimal_column(values) or exact_column(values, partial(place, j))
+        if isinstance(column, np.ndarray) and column.dtype == np.float64:
+            floats[:, j] = column
+        else:
+            long[j] = column
     return Reals(floats, long, scanned=False)
 
 
@@ -72,7 +73,7 @@ def data_matrix(X: Data, *, ddof: int, center: bool, scale: bool, scan: bool = T
     matrix = reals(X, scan=scan)
     check_shape(*matrix.shape, ddof=ddof)
     if scale and (constant := matrix.constant(center=center)).any():
-        reals(matrix)  # a column of infinities is no constant
+        reals(matrix)  # a column of infinities must be refused as that, and not as constant
         check_scalable(constant)
     return matrix
 
@@ -96,7 +97,7 @@ def check_scalable(constant: Numbers) -> None:
 
 
 def check_form(matrix: Any, name: str = "X") -> None:
-    """What an array's shape and dtype tell, with no entry read."""
+    """Check an array's dimensions and dtype, without reading an entry."""
     if matrix.ndim != 2:
         raise InputError(
             f"{name} must be a matrix with a row for each sample, but its shape is {matrix.shape}"

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from math import inf
 
 import numpy as np
@@ -15,7 +16,7 @@ from refpca.core.wholes import Wholes
 #: Below this, a float64 has fewer than 53 bits.
 TINY = float(np.finfo(np.float64).tiny)
 _HUGE = Fraction(float(np.finfo(np.float64).max))
-# So many rows show of most columns that they vary.
+# Most columns vary within this many rows, which spares a pass over the rest.
 _FIRST_ROWS = 64
 
 
@@ -24,26 +25,32 @@ class Reals:
     """Finite numbers (n, d), none of them rounded.
 
     Attributes:
-        floats: (n, d). It may be the caller's own array, so it must not be changed.
-        long: By index, the columns (n,) that float64 would round. What `floats` has in their
+        stored: (n, d), in float64 or in a type that float64 holds, such as float32. It may be the
+            caller's own array, so it must not be changed.
+        long: By index, the columns (n,) that float64 would round. What `stored` has in their
             place means nothing.
-        scanned: False while `floats` may still hold NaN or infinity. `reals` then looks.
+        scanned: False while `stored` may still hold NaN or infinity. `reals` checks for those.
     """
 
-    floats: Floats
+    stored: Numbers
     long: Mapping[int, Long] = field(default_factory=dict)
     scanned: bool = True
 
+    @cached_property
+    def floats(self) -> Floats:
+        """`stored` in float64. Code that works a block at a time can do without this copy."""
+        return self.stored.astype(np.float64, copy=False)
+
     @property
     def shape(self) -> tuple[int, ...]:
-        return self.floats.shape
+        return self.stored.shape
 
     def __len__(self) -> int:
-        return len(self.floats)
+        return len(self.stored)
 
     def __getitem__(self, rows: slice | Numbers) -> "Reals":
         long = {j: column[rows] for j, column in self.long.items()}
-        return Reals(self.floats[rows], long, self.scanned)
+        return Reals(self.stored[rows], long, self.scanned)
 
     def exact(self) -> Numbers:
         """One array: float64 if that holds every entry, else Fractions."""
@@ -52,14 +59,15 @@ class Reals:
         exact = np.empty(self.shape, dtype=object)
         for j in range(self.shape[1]):
             column = self.long.get(j, self.floats[:, j])
-            exact[:, j] = _as_fractions(column)
+            holds_fractions = isinstance(column, np.ndarray) and column.dtype == object
+            exact[:, j] = column if holds_fractions else fractions_of(column)
         return exact
 
     def constant(self, *, center: bool = True) -> Numbers:
         """(d,), true for each column with one value throughout; without `center`, with zeros."""
-        first = self.floats[0] if center else np.zeros(self.shape[1])
-        same: Numbers = (self.floats[:_FIRST_ROWS] == first).all(axis=0)
-        same[same] = (self.floats[:, same] == first[same]).all(axis=0)
+        first = self.stored[0] if center else np.zeros(self.shape[1])
+        same: Numbers = (self.stored[:_FIRST_ROWS] == first).all(axis=0)
+        same[same] = (self.stored[:, same] == first[same]).all(axis=0)
         for j, column in self.long.items():
             same[j] = _is_constant(column, center=center)
         return same
@@ -97,7 +105,7 @@ class Reals:
         return floats, origin
 
     def origin(self, *, center: bool) -> Numbers | None:
-        """That of `rounded`."""
+        """The origin that `rounded` subtracts."""
         if not (center and self.long):
             return None
         origin = np.full(self.shape[1], Fraction())
@@ -124,11 +132,6 @@ def too_small(column: int) -> InputError:
         f"the spread of column {column} is outside the range of float64; "
         "rescale the data, or use refpca.certify"
     )
-
-
-def _as_fractions(column: Long) -> Numbers:
-    is_done = isinstance(column, np.ndarray) and column.dtype == object
-    return np.asarray(column) if is_done else fractions_of(column)
 
 
 def _is_constant(column: Long, *, center: bool) -> bool:

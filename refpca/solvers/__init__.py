@@ -8,8 +8,9 @@ from refpca.core.errors import InputError
 from refpca.core.inputs import Data, data_matrix
 from refpca.solvers import auto, incremental, randomized, sparse_auto
 from refpca.solvers.choice import Choice, check_k
+from refpca.solvers.decomposition import Decomposition
 from refpca.solvers.randomized import Sketch
-from refpca.solvers.result import Decomposition, PCAResult
+from refpca.solvers.result import PCAResult
 
 #: In place of a level, for a solver that meets one only when its sketch reaches the rank.
 APPROXIMATE = "approximate"

@@ -2,7 +2,7 @@
 
 The covariance gives each λ to about eps·λ₁, which is eps·σ₁·(σ₁/σ) in σ. So the routes are:
 
-1. For a few components, the covariance's own, if σ₁/σₖ is small, or else those mended in one
+1. For a few components, the covariance's own, if σ₁/σₖ is small, or else those refined in one
    more pass over the data (`leading`). Wide data uses its n × n Gram matrix instead.
 2. For tall data, the SVD of a root of the covariance, from one pass or two (`roots`).
 3. The SVD of the data.
@@ -17,8 +17,8 @@ from refpca.core.reals import Reals
 from refpca.solvers import svd
 from refpca.solvers.choice import Choice
 from refpca.solvers.covariance import Centered, centered_of, covariance_of
+from refpca.solvers.decomposition import Decomposition
 from refpca.solvers.leading import leading
-from refpca.solvers.result import Decomposition
 from refpca.solvers.roots import accurate_root
 
 # With fewer rows for each column, the SVD of the data costs no more than that of a root.

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from refpca.core.arrays import Floats
+from refpca.core.arrays import Floats, Numbers
 
 MOST_ROWS = 2048
 _BLOCK_ENTRIES = 2**16
@@ -19,14 +19,18 @@ def cached_parts(matrix: Floats) -> list[tuple[slice, slice]]:
     return [(slice(start, start + step), whole) for start in range(0, n, step)]
 
 
-def shifted_blocks(data: Floats, origin: Floats, fewest: int) -> Iterator[Floats]:
-    """Runs of `fewest` rows or more, up to `MOST_ROWS`. Each overwrites the last."""
+def shifted_blocks(data: Numbers, origin: Floats, fewest: int) -> Iterator[Floats]:
+    """data − origin in runs of `fewest` to `MOST_ROWS` rows. Each run overwrites the last."""
     by_columns = data.strides[0] < data.strides[1]
     step = MOST_ROWS if by_columns else min(max(_BLOCK_ENTRIES // len(origin), fewest), MOST_ROWS)
-    buffer = np.empty_like(data[:step], subok=False)
+    buffer = np.empty_like(data[:step], np.float64, subok=False)
     # NumPy subtracts equal shapes in one loop, and a row from a matrix in a loop for each row.
     is_tiled = not by_columns and len(data) > step and buffer.size <= _BLOCK_ENTRIES
     origins = np.tile(origin, (step if is_tiled else 1, 1))
     for start in range(0, len(data), step):
         rows = data[start : start + step]
-        yield np.subtract(rows, origins[: len(rows)], out=buffer[: len(rows)])
+        block = buffer[: len(rows)]
+        if rows.dtype != np.float64:  # quicker than converting inside the subtraction
+            np.copyto(block, rows)
+            rows = block
+        yield np.subtract(rows, origins[: len(rows)], out=block)

@@ -15,9 +15,9 @@ from refpca.core.arrays import Floats, Numbers
 from refpca.core.inputs import reals
 from refpca.core.reals import Reals
 from refpca.solvers.cached import MOST_ROWS, cached_parts, shifted_blocks
+from refpca.solvers.decomposition import Decomposition
 from refpca.solvers.frame import Frame
 from refpca.solvers.moments import exponents_of, magnitudes, two_sum
-from refpca.solvers.result import Decomposition
 from refpca.solvers.units import Columns
 
 #: From a covariance (d, d) and a count to that many falling variances and components in rows.
@@ -34,13 +34,13 @@ class Centered:
     """The data in its frame, (`data` − `mean` − `remainder`) × `factors`, made on demand."""
 
     frame: Frame
-    data: Floats
+    data: Numbers
     mean: Floats
     remainder: Floats
     factors: Floats
 
     def whole(self) -> Floats:
-        rows = np.empty_like(self.data, subok=False)
+        rows = np.empty_like(self.data, np.float64, subok=False)
         for part in cached_parts(rows):
             np.subtract(self.data[part], self.mean[part[1]], out=rows[part])
             self._finished(rows[part], part[1])
@@ -92,7 +92,7 @@ def _diagonal(scatter: Floats) -> Floats:
 def _measured(
     X: Reals, multiply: Multiply, *, ddof: int, center: bool, scale: bool
 ) -> tuple[Floats, Centered]:
-    data, origin = X.rounded(center=center)
+    data, origin = X.rounded(center=center) if X.long else (X.stored, None)
     n, d = data.shape
     exponents: Numbers = np.zeros(d, dtype=np.intc)
     with np.errstate(all="ignore"):
@@ -102,6 +102,7 @@ def _measured(
     extreme = ~((_diagonal(scatter) > 1 / _SAFE) & (_diagonal(scatter) < _SAFE))
     # A constant column has no scatter in any units.
     if (data[:, extreme] != mean[extreme]).any():
+        data = data.astype(np.float64, copy=False)
         exponents = exponents_of(magnitudes(data))
         data = np.ldexp(data, -exponents)
         mean, remainder, scatter = _scatter(data, multiply, center)
@@ -110,13 +111,14 @@ def _measured(
     return scatter, Centered(frame, data, mean, remainder, factors)
 
 
-def _scatter(data: Floats, multiply: Multiply, center: bool) -> tuple[Floats, Floats, Floats]:
+def _scatter(data: Numbers, multiply: Multiply, center: bool) -> tuple[Floats, Floats, Floats]:
     """The mean, what rounding took from it, and XcᵀXc or its diagonal."""
     n, d = data.shape
     if not center:
         return np.zeros(d), np.zeros(d), _about(np.zeros(d), data, multiply)[1]
     # Taken from the first row, so that a constant column's origin is exactly its value.
-    origin = data[0] + (data[:: 1 + n // _SAMPLE_ROWS] - data[0]).mean(axis=0)
+    sample = data[:: 1 + n // _SAMPLE_ROWS].astype(np.float64)
+    origin = sample[0] + (sample - sample[0]).mean(axis=0)
     for _ in range(2):
         drift, scatter = _about(origin, data, multiply)
         scatter -= n * multiply(drift[None])
@@ -127,7 +129,7 @@ def _scatter(data: Floats, multiply: Multiply, center: bool) -> tuple[Floats, Fl
     return mean, remainder, scatter
 
 
-def _about(origin: Floats, data: Floats, multiply: Multiply) -> tuple[Floats, Floats]:
+def _about(origin: Floats, data: Numbers, multiply: Multiply) -> tuple[Floats, Floats]:
     """The mean less the origin, and the scatter about the origin."""
     sums, products, ones = np.zeros(len(origin)), None, np.ones(MOST_ROWS)
     # With fewer rows in a block, adding up its d × d products would cost more than making them.

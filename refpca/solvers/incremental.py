@@ -15,8 +15,8 @@ from refpca.core.inputs import Data, check_shape
 from refpca.core.reals import Reals
 from refpca.solvers import svd
 from refpca.solvers.choice import Choice, check_k
+from refpca.solvers.decomposition import Decomposition
 from refpca.solvers.moments import Moments, merged, moments_of
-from refpca.solvers.result import Decomposition
 from refpca.solvers.roots import root_of
 
 

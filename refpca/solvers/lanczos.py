@@ -1,4 +1,4 @@
-"""A few leading eigenpairs by ARPACK's Lanczos method, which can miss one of a tie unawares."""
+"""A few leading eigenpairs by ARPACK's Lanczos method, which can silently miss a tied value."""
 
 from collections.abc import Callable
 
@@ -7,7 +7,7 @@ import numpy as np
 from refpca.core.arrays import Floats
 
 _EPS = float(np.finfo(np.float64).eps)
-# No residual may be above this many times eps·λ₁, about what a dense eigensolver leaves.
+# The largest residual accepted, in units of eps·λ₁: about what a dense eigensolver leaves.
 _ROUNDINGS = 32
 # By then, a dense eigensolver would have been quicker.
 _MOST_RESTARTS = 40
@@ -17,7 +17,7 @@ def lanczos(
     times: Callable[[Floats], Floats],
     size: int,
     count: int,
-    rng: np.random.Generator,
+    rng: "np.random.Generator",  # quoted, or every start would import numpy.random
     *,
     tolerance: float = 0,
     restarts: int | None = None,
@@ -39,8 +39,10 @@ def lanczos(
 def checked_pairs(
     C: Floats, count: int, least_gap: Callable[[float], float]
 ) -> tuple[Floats, Floats] | None:
-    """The falling leading pairs of a dense semidefinite matrix, if they prove to be that, with
-    a gap of least_gap(λₖ/λ₁)·λ₁ below them."""
+    """The leading eigenpairs of a dense semidefinite matrix, largest first.
+
+    None unless a check shows that every other eigenvalue is least_gap(λₖ/λ₁)·λ₁ below them.
+    """
     found = lanczos(C.dot, len(C), count, np.random.default_rng(0), restarts=_MOST_RESTARTS)
     if found is None:
         return None

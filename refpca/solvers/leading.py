@@ -1,4 +1,4 @@
-"""The leading eigenpairs of C = ZᵀZ/divisor, as accurate as Z's SVD, or nothing if they are not."""
+"""The leading eigenpairs of C = ZᵀZ/divisor, as accurate as the SVD of Z would give them."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -14,11 +14,11 @@ from refpca.solvers.roots import MOST_SPREAD, root_of
 
 #: Gives Z, a block of rows at a time.
 Rows: TypeAlias = Callable[[], Iterable[Floats]]
-#: From values λ and residuals r in columns to each x with (λ − C)·x = r, outside the leading span.
+#: Solves (λ − C)·x = r outside the leading span, for values λ and residuals r in columns.
 Solve: TypeAlias = Callable[[Floats, Floats], Floats]
 
 _EPS = float(np.finfo(np.float64).eps)
-# C's rounding turns a vector by about eps·λ₁/gap, and Newton's step mends only a small turn.
+# C's rounding turns a vector by about eps·λ₁/gap, and Newton's step corrects only a small turn.
 _LEAST_GAP, _MOST_TURN = 2.0**-40, 2.0**-10
 # What SciPy's conjugate gradients leave of a residual by default, and when to give them up.
 _SOLVED, _MOST_ITERATIONS = 1e-5, 200
@@ -35,34 +35,41 @@ class Leading(NamedTuple):
 
 
 def leading(C: Floats, rows: Rows, divisor: int, k: Choice) -> Leading | None:
-    """At least the pairs that a count or a fraction asks for."""
-    d, total = len(C), float(C.trace())
-    if not total:
+    """At least the pairs that a count or a fraction asks for, or None where C cannot give them."""
+    if not C.trace():
         return None
-    count = int(k) if is_whole(k) else d  # type: ignore[arg-type]
-    is_few = d >= max(_LANCZOS_COLUMNS, _LANCZOS_COLUMNS_PER_PAIR * count)
-    if is_few and (pairs := checked_pairs(C, count, _least_gap)):
-        values, vectors = pairs
-        found = Leading(values, vectors, max(total - values.sum(), 0.0))
-        # No other value is above the last, so this is the least that their roots can add up to.
-        is_rest_resolved = _is_resolved(max(found.rest, found.rest**2 / values[-1]), values[0])
-        if is_rest_resolved and _is_resolved(values[-1], values[0]):
-            return found
-        solve = partial(_by_conjugate_gradients, C, vectors)
-        if values[-1] >= _SOLVED**2 * MOST_SPREAD * values[0] and (
-            mended := _mended(found, solve, rows, divisor, measure_rest=not is_rest_resolved)
-        ):
-            return mended
+    count = int(k) if is_whole(k) else len(C)  # type: ignore[arg-type]
+    if len(C) >= max(_LANCZOS_COLUMNS, _LANCZOS_COLUMNS_PER_PAIR * count):
+        return _by_lanczos(C, rows, divisor, count) or _by_eigh(C, rows, divisor, k)
+    return _by_eigh(C, rows, divisor, k)
 
+
+def _by_lanczos(C: Floats, rows: Rows, divisor: int, count: int) -> Leading | None:
+    if not (pairs := checked_pairs(C, count, _least_gap)):
+        return None
+    values, vectors = pairs
+    found = Leading(values, vectors, max(float(C.trace()) - values.sum(), 0.0))
+    # No other value is above the last, so (Σ√λ)² over the others is at least this.
+    is_rest_resolved = _is_resolved(max(found.rest, found.rest**2 / values[-1]), values[0])
+    if is_rest_resolved and _is_resolved(values[-1], values[0]):
+        return found
+    if values[-1] < _SOLVED**2 * MOST_SPREAD * values[0]:  # conjugate gradients' error would show
+        return None
+    solve = partial(_by_conjugate_gradients, C, vectors)
+    return _refined(found, solve, rows, divisor, measure_rest=not is_rest_resolved)
+
+
+def _by_eigh(C: Floats, rows: Rows, divisor: int, k: Choice) -> Leading | None:
     values, vectors = np.linalg.eigh(C)
     values, vectors = np.maximum(values[::-1], 0), vectors[:, ::-1]
-    if not is_whole(k):
-        count = count_for(k, values / total) + 1  # one to spare, since rounding may move the count
+    # A fraction gets one pair to spare, since rounding may move its count.
+    d, count = len(C), count_for(k, values / C.trace()) + (not is_whole(k))
     if count >= d:
         return None
     is_rest_resolved = _is_resolved(np.sqrt(values[count:]).sum() ** 2, values[0])
     if is_rest_resolved and _is_resolved(values[count - 1], values[0]):
         return Leading(values[:count], vectors[:, :count], float(values[count:].sum()))
+    # Refine up to the first wide gap at or after the count.
     shares = values / values[0]
     is_clear = -np.diff(shares) >= _least_gap(shares[:-1])
     if not (clear := np.flatnonzero(is_clear[count - 1 : d // 2])).size:
@@ -70,19 +77,20 @@ def leading(C: Floats, rows: Rows, divisor: int, k: Choice) -> Leading | None:
     m = count + int(clear[0])
     found = Leading(values[:m], vectors[:, :m], float(values[m:].sum()))
     solve = partial(_by_eigenvectors, values[m:], vectors[:, m:])
-    return _mended(found, solve, rows, divisor, measure_rest=not is_rest_resolved)
+    return _refined(found, solve, rows, divisor, measure_rest=not is_rest_resolved)
 
 
 def _is_resolved(value: float, largest: float) -> bool:
+    """Whether an error of eps × `largest` in this eigenvalue is no more than the SVD's."""
     return bool(value * MOST_SPREAD >= largest)
 
 
 def _least_gap(shares: Any) -> Any:
-    """As parts of λ₁: below a value, the gap at which C's rounding turns it by σ/σ₁ at most."""
+    """For each λ/λ₁, the gap/λ₁ at which C's rounding turns its vector by σ/σ₁ at most."""
     return _EPS / np.maximum(np.minimum(np.sqrt(shares), _EPS / _LEAST_GAP), _EPS)
 
 
-def _mended(
+def _refined(
     rough: Leading, solve: Solve, rows: Rows, divisor: int, *, measure_rest: bool
 ) -> Leading | None:
     """From C's eigenpairs and one pass over Z, whose products Z·V and Zᵀ(Z·V) square nothing.

@@ -16,7 +16,7 @@ from refpca.core.reals import TINY, Reals, point_and_remainder, too_small
 # Some BLAS add a column's squares one after another, so a QR's error grows with its rows and not
 # with their root. Runs of this many rows, or of this many for each column, keep it small.
 _QR_ROWS, _QR_ROWS_PER_COLUMN = 256, 16
-# From so many columns on, updating a factor repays the import of SciPy.
+# From this many columns on, updating a factor repays the import of SciPy.
 _UPDATED_COLUMNS, _UPDATE_BLOCK = 128, 16
 
 

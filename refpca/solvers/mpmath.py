@@ -21,8 +21,8 @@ from refpca.core.inputs import Data, data_matrix, is_whole
 from refpca.core.precise import kept_whole
 from refpca.core.reals import Reals, point_and_remainder
 from refpca.core.signs import with_sign_rule
+from refpca.solvers.decomposition import Decomposition
 from refpca.solvers.frame import Frame
-from refpca.solvers.result import Decomposition
 
 __all__ = ["PrecisePCA", "precise_pca"]
 

@@ -20,9 +20,9 @@ from refpca.core.containers import is_sparse
 from refpca.core.errors import InputError
 from refpca.core.inputs import data_matrix, is_whole
 from refpca.solvers.choice import Choice, check_k
+from refpca.solvers.decomposition import Decomposition
 from refpca.solvers.frame import Frame
 from refpca.solvers.moments import moments_of
-from refpca.solvers.result import Decomposition
 from refpca.solvers.sparse import Shifted, sparse_matrix, standardized_sparse
 from refpca.solvers.units import standardized
 
@@ -84,8 +84,8 @@ def _leading(
     # A sketch of full width spans every row after one step.
     for _ in range(1 if width == frame.most else 1 + int(sketch.power_steps)):
         # Orthonormal after each product, or rounding would erase the small components.
-        image = _orthonormal(centered @ basis)
-        basis = _orthonormal((image.T @ centered).T)
+        image = orthonormal(centered @ basis)
+        basis = orthonormal((image.T @ centered).T)
     return best_within(basis, centered, frame, total, count)
 
 
@@ -107,7 +107,7 @@ def best_within(
     return replace(found, spectrum=variances[:count], components=components[:count], rest=rest)
 
 
-def _orthonormal(columns: Floats) -> Floats:
+def orthonormal(columns: Floats) -> Floats:
     from scipy.linalg import qr  # slow to import, but quicker than numpy's on thin matrices
 
     basis: Floats = qr(columns, mode="economic", overwrite_a=True, check_finite=False)[0]

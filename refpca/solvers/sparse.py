@@ -7,6 +7,7 @@ A column with no zero is stored whole, so it is centered in place.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,13 +15,13 @@ import numpy as np
 from refpca.core.arrays import Floats, Numbers
 from refpca.core.entries import exact_column, fractions_of, not_finite
 from refpca.core.errors import InputError
-from refpca.core.inputs import check_form, check_scalable, check_shape
+from refpca.core.inputs import check_form, check_scalable, check_shape, is_finite
 from refpca.core.reals import Reals
 from refpca.solvers.frame import Frame
 from refpca.solvers.moments import exponents_of, two_sum
 from refpca.solvers.units import Columns
 
-#: So many entries are made dense at once.
+#: The most entries that are made dense at once.
 DENSE_ENTRIES = 2**22
 
 
@@ -32,24 +33,46 @@ class Shifted:
     shift: Floats
 
     def __matmul__(self, right: Floats) -> Floats:
-        product: Floats = self.stored @ right - self.shift @ right
+        product: Floats = self.stored @ right
+        product -= self.shift @ right
         return product
 
     def __rmatmul__(self, left: Floats) -> Floats:
-        product: Floats = (self.stored.T @ left.T).T - np.outer(left.sum(axis=1), self.shift)
+        product: Floats = (self._transposed @ left.T).T
+        product -= np.outer(left.sum(axis=1), self.shift)
         return product
+
+    def gram_times(self, vector: Floats) -> Floats:
+        """AᵀA × vector, or for a wide matrix the smaller AAᵀ × vector."""
+        if self.is_wide:
+            return self @ np.asarray((vector[None] @ self)[0])
+        return np.asarray(((self @ vector)[None] @ self)[0])
+
+    @property
+    def is_wide(self) -> bool:
+        return bool(self.stored.shape[0] < self.stored.shape[1])
+
+    @cached_property
+    def _transposed(self) -> Any:
+        return self.stored.T
 
     __array_ufunc__ = None  # so that numpy leaves `left @ self` to the method above
 
 
 def sparse_matrix(X: Any) -> Any:
-    """A finite float64 copy of X, by columns, with each entry stored once."""
+    """X in float64, as CSR or CSC, with each entry finite and stored once.
+
+    It may share its arrays with X, so they must not be changed.
+    """
     check_form(X)
-    matrix = X.tocsc(copy=True)
-    matrix.sum_duplicates()
+    matrix = X if X.format in ("csr", "csc") else X.tocsc()
+    if not matrix.has_canonical_format:
+        matrix = matrix.copy()
+        matrix.sum_duplicates()
 
     def place(entry: int) -> str:
-        return f"X[{matrix.indices[entry]}, {_columns(matrix)[entry]}]"
+        entries = matrix.tocoo()
+        return f"X[{entries.row[entry]}, {entries.col[entry]}]"
 
     stored = exact_column(matrix.data, place)
     if stored.dtype != np.float64:
@@ -60,10 +83,10 @@ def sparse_matrix(X: Any) -> Any:
             f"{place(entry)} is {stored[entry]!s}, which float64 would round; pass X.toarray(), "
             "which is centered first, or X.astype(float) to accept the rounding"
         )
-    for entry in np.flatnonzero(~np.isfinite(stored))[:1].tolist():
+    if not is_finite(stored):
+        entry = int(np.isfinite(stored).argmin())
         raise not_finite(place(entry), nan=np.isnan(stored[entry]))
-    matrix.data = stored
-    return matrix
+    return _with_values(matrix, stored)
 
 
 def dense_blocks(matrix: Any, fewest: int = 1) -> Iterator[Reals]:
@@ -73,18 +96,22 @@ def dense_blocks(matrix: Any, fewest: int = 1) -> Iterator[Reals]:
 
 
 def shifted(matrix: Any, mean: Floats, remainder: Floats, scale: Floats) -> Shifted:
-    """(X − mean − remainder) / scale, for a `sparse_matrix`, which it takes over."""
-    column = _columns(matrix)
-    in_place = np.where(np.diff(matrix.indptr) == matrix.shape[0], mean, 0.0)
-    matrix.data = (matrix.data - in_place[column]) / scale[column]
-    return Shifted(matrix, (mean - in_place + remainder) / scale)
+    """(X − mean − remainder) / scale, for a `sparse_matrix`."""
+    column, values = _columns(matrix), matrix.data
+    is_full = np.bincount(column, minlength=len(mean)) == matrix.shape[0]
+    in_place = np.where(is_full, mean, 0.0)
+    if in_place.any():
+        values = values - in_place[column]
+    if (scale != 1).any():
+        values = values / scale[column]
+    return Shifted(_with_values(matrix, values), (mean - in_place + remainder) / scale)
 
 
 def standardized_sparse(
     matrix: Any, *, ddof: int, center: bool, scale: bool
 ) -> tuple[Shifted, Frame, float]:
     """A `sparse_matrix` centered, scaled and brought near 1; its frame; its sum of squares."""
-    n, d = matrix.shape
+    (n, d), matrix = matrix.shape, matrix.tocsc()
     check_shape(n, d, ddof=ddof)
     column, zeros = _columns(matrix), n - np.diff(matrix.indptr)
     exponents = exponents_of(abs(matrix).max(axis=0).toarray().ravel())
@@ -107,10 +134,16 @@ def standardized_sparse(
 
     columns = Columns(n, exponents, *two_sum(origin, drift), squares)
     factors, frame = columns.framed(ddof=ddof, scale=scale)
-    matrix.data = values * factors[column]
-    return Shifted(matrix, drift * factors), frame, float(squares @ factors**2)
+    stored = _with_values(matrix, values * factors[column])
+    return Shifted(stored, drift * factors), frame, float(squares @ factors**2)
+
+
+def _with_values(matrix: Any, values: Floats) -> Any:
+    return type(matrix)((values, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
 def _columns(matrix: Any) -> Numbers:
     """The column of each stored entry."""
+    if matrix.format == "csr":
+        return np.asarray(matrix.indices)
     return np.repeat(np.arange(matrix.shape[1]), np.diff(matrix.indptr))

@@ -10,11 +10,11 @@ from refpca.core.errors import ConvergenceError, InputError
 from refpca.core.inputs import check_shape, data_matrix, is_whole
 from refpca.solvers import auto, incremental
 from refpca.solvers.choice import Choice, check_k
+from refpca.solvers.decomposition import Decomposition
 from refpca.solvers.frame import Frame
 from refpca.solvers.lanczos import lanczos
 from refpca.solvers.moments import merged
-from refpca.solvers.randomized import best_within, enough_for
-from refpca.solvers.result import Decomposition
+from refpca.solvers.randomized import best_within, enough_for, orthonormal
 from refpca.solvers.sparse import (
     DENSE_ENTRIES,
     Shifted,
@@ -23,15 +23,15 @@ from refpca.solvers.sparse import (
     standardized_sparse,
 )
 
-#: All the components, min(n, d) × d, may have so many.
+#: The most entries in all the components, min(n, d) × d.
 MOST_ENTRIES = 2 * 10**8
-# Of n·d·min(n, d): a dense PCA then takes a few milliseconds.
+# Up to this n·d·min(n, d), a dense PCA takes a few milliseconds.
 _LITTLE_WORK = 2**27
 # Lanczos' method needs this many dimensions for each pair to be of use.
 _ROOM = 4
 # The search for a missed value starts at this relative accuracy.
 _ROUGHLY = 1e-3
-# A value is a tie's, and was not missed, within this part of λ₁.
+# A value within this share of λ₁ of the last one kept is tied with it, and was not missed.
 _TIED = 2.0**-46
 
 
@@ -56,9 +56,7 @@ def solve(X: Any, k: Choice, *, ddof: int, center: bool, scale: bool) -> Decompo
 
     if n * d * min(n, d) <= _LITTLE_WORK or k is None or k == "elbow":
         return densely()
-    centered, frame, squares = standardized_sparse(
-        matrix.copy(), ddof=ddof, center=center, scale=scale
-    )
+    centered, frame, squares = standardized_sparse(matrix, ddof=ddof, center=center, scale=scale)
     total = squares / frame.divisor
 
     def leading(count: int) -> Decomposition:
@@ -76,18 +74,17 @@ def _leading_basis(centered: Shifted, frame: Frame, count: int) -> Floats:
     Lanczos' method sees one direction of a tie, and the others only through rounding. So it is
     run again from a new start, outside the span so far, until it finds nothing larger there.
     """
-    d, rng = len(frame.mean), np.random.default_rng(0)
-    values, basis, floor = np.empty(0), np.empty((d, 0)), 0.0
+    size, rng = frame.most, np.random.default_rng(0)
+    values, basis, floor = np.empty(0), np.empty((size, 0)), 0.0
 
     def outside(vector: Floats) -> Floats:
-        inside = vector - basis @ (vector @ basis)
-        image = (centered @ inside)[None] @ centered
+        image = centered.gram_times(vector - basis @ (vector @ basis))
         # The floor keeps ARPACK's relative test from chasing a value that is only rounding.
-        product: Floats = image[0] - basis @ (image[0] @ basis) + floor * vector
+        product: Floats = image - basis @ (image @ basis) + floor * vector
         return product
 
     def search(pairs: int, tolerance: float = 0) -> tuple[Floats, Floats]:
-        if not (found := lanczos(outside, d, pairs, rng, tolerance=tolerance)):
+        if not (found := lanczos(outside, size, pairs, rng, tolerance=tolerance)):
             raise ConvergenceError('Lanczos\' method did not converge; try solver="randomized"')
         return found[0] - floor, found[1]
 
@@ -101,4 +98,5 @@ def _leading_basis(centered: Shifted, frame: Frame, count: int) -> Floats:
         if value[0] <= least + floor:
             break
         values, basis = np.append(values, value), np.linalg.qr(np.hstack([basis, vector]))[0]
-    return np.asarray(np.linalg.qr(basis)[0])
+    # For wide data these are left singular vectors u, and the components lie along Xcᵀu.
+    return orthonormal((basis.T @ centered).T if centered.is_wide else basis)

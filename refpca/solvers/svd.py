@@ -8,8 +8,8 @@ as small as eps²·λ₁ still shows.
 import numpy as np
 
 from refpca.core.reals import Reals
+from refpca.solvers.decomposition import Decomposition
 from refpca.solvers.moments import Moments, moments_of
-from refpca.solvers.result import Decomposition
 from refpca.solvers.units import standardized
 
 

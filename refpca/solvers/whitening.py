@@ -5,8 +5,8 @@ from math import sqrt
 import numpy as np
 
 from refpca.core.arrays import Floats
+from refpca.solvers.decomposition import Decomposition
 from refpca.solvers.moments import most_rows_in_qr
-from refpca.solvers.result import Decomposition
 
 _EPS = float(np.finfo(np.float64).eps)
 

@@ -1,5 +1,7 @@
 """`auto` at the sizes that open each of its routes, against `svd` at the level `svd`."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 import scipy.sparse
@@ -86,6 +88,36 @@ def test_an_entry_that_is_not_finite_is_named_on_every_route(shape, bad):
             call(X)
 
 
+def test_an_entry_that_is_not_finite_is_named_in_a_feature_with_no_weight(monkeypatch):
+    def skipping_zeros(block, columns, out):  # as the reference BLAS once did
+        used = columns.any(axis=1)
+        out[:] = block[:, used] @ columns[used]
+
+    fitted = refpca.pca([[1, 5], [2, 5], [4, 5]], 1)
+    monkeypatch.setattr(np, "matmul", skipping_zeros)
+    with pytest.raises(refpca.InputError, match=r"X\[0, 1\] is NaN"):
+        fitted.transform([[1, np.nan]])
+
+
+@pytest.mark.parametrize("dtype", ["f4", "f2", "u1", "i4", "?", ">f8"])
+@pytest.mark.parametrize("shape", [(3000, 30), (30, 200)])
+def test_a_narrow_type_gives_the_bits_that_its_float64_copy_does(shape, dtype):
+    X = (np.random.default_rng(0).exponential(9, shape) // 0.7 * 0.7).astype(dtype)
+    for scale in (False, dtype != "?"):
+        ours, copy = (refpca.pca(each, 3, scale=scale) for each in (X, X.astype(float)))
+        assert np.array_equal(ours.components, copy.components)
+        assert np.array_equal(ours.transform(X), copy.transform(X.astype(float)))
+
+
+def test_a_narrow_type_is_not_copied_whole():
+    X = np.random.default_rng(0).integers(0, 256, (100_000, 20), np.uint8)
+    tracemalloc.start()
+    refpca.pca(X, 1).transform(X)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 2 * X.size
+
+
 @pytest.fixture
 def all_sparse_data_is_large(monkeypatch):
     monkeypatch.setattr(sparse_auto, "DENSE_ENTRIES", 100)
@@ -98,6 +130,8 @@ SPARSE = {
     "tall": COUNTS,
     "wide": COUNTS.T,
     "exact ties": scipy.sparse.kron(np.eye(6), COUNTS[:40, :15]),
+    "wide ties": scipy.sparse.kron(np.eye(6), COUNTS[:15, :40]),
+    "wide low rank": scipy.sparse.vstack([COUNTS[:3]] * 20),
     "one-hot": scipy.sparse.csr_array(np.tile(np.eye(60), (3, 1))),
     "low rank": scipy.sparse.hstack([COUNTS[:, :2]] * 30),
 }
@@ -113,6 +147,17 @@ def test_large_sparse_data_is_as_accurate_as_dense(name, k):
         fitted.noise_variance_ = refpca.PCA(k).fit(SPARSE[name].toarray()).noise_variance_
     assert worst_ratio(fitted, SPARSE[name].toarray()) < 2
     assert (fitted.residual_ is None) == (k in (50, None)) or k == 0.3
+
+
+@pytest.mark.usefixtures("all_sparse_data_is_large")
+@pytest.mark.parametrize("form", ["csr", "csc", "coo"])
+def test_sparse_data_far_from_zero_is_centered_and_left_unchanged(form):
+    dense = np.c_[COUNTS.toarray(), 1e12 + np.arange(300) % 7]
+    X = scipy.sparse.csr_array(dense).asformat(form)
+    for scale in (False, True):
+        fitted = refpca.pca(X, 2, scale=scale)
+        np.testing.assert_allclose(fitted.transform(X), fitted.transform(dense), atol=1e-13)
+    assert np.array_equal(X.toarray(), dense)
 
 
 def test_small_sparse_data_gives_what_its_dense_form_does():
