@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from refpca.core.arrays import Floats, Numbers
+from refpca.core.entries import Long
 from refpca.core.errors import InputError
 from refpca.core.reals import TINY, Reals
 from refpca.tables import kinds
@@ -15,12 +16,12 @@ from refpca.tables.footer import SUMMARY
 from refpca.tables.layout import Layout
 from refpca.tables.marks import Column, Parsed, bare_numbers, parse
 from refpca.tables.selection import NOT_CHOSEN, Selection
-from refpca.tables.table import Aside, Choices, Table, counted, listed, quoted
+from refpca.tables.table import Aside, Choices, Table, counted, dialect, listed, quoted
 from refpca.tables.texts import Cells
 from refpca.tables.typed import SHORT, as_typed
 
 _MOST_LABELS = 20
-# So many times its range away from zero, a column loses a byte of its digits to rounding.
+# A column this many times its range away from zero loses 8 bits of its spread to rounding.
 _FAR = 256
 
 
@@ -37,9 +38,8 @@ def table_from(layout: Layout, choices: Choices, *, exact: bool) -> Table:
     # Rows are dropped only after every cell is read, so that a slip in one of them is still named.
     present = {j: ~layout.columns[j].among(MISSING) for j in used if quick[j] is None}
     columns = [_column(layout, j, present.get(j), quick[j]) for j in used]
-    parsed = parse(columns, choices.decimal)
+    parsed, marks = parse(columns, choices.decimal)
     complete = _complete_rows(layout, present, drop=choices.drop_incomplete)
-    keep = complete.tolist()
     picks = [complete[present[j]] if j in present else complete for j in used]
 
     asides = {
@@ -48,16 +48,9 @@ def table_from(layout: Layout, choices: Choices, *, exact: bool) -> Table:
         else Aside(names[j], reason, list(layout.columns[j].where(complete)))
         for j, reason in reasons.items()
     }
-    lines = list(compress(layout.lines, keep))
-    values = np.empty((len(lines), len(used)), order="F")
-    typed, long = {}, {}
-    for j, (column, each, pick) in enumerate(zip(columns, parsed, picks, strict=True)):
-        values[:, j] = each.values if pick.all() else each.values[pick]
-        is_blurred = _is_blurred(values[:, j], each.texts)
-        if is_blurred or (exact and lines):
-            typed[j] = as_typed(column, each, pick)
-        if is_blurred:
-            long[j] = typed[j]
+    lines = list(compress(layout.lines, complete.tolist()))
+    values, typed, long = _numbers(columns, parsed, picks, exact=exact)
+    separator, mark = dialect(grid.separator, marks)
     return Table(
         source=grid.source,
         features=tuple(names[j] for j in used),
@@ -77,7 +70,25 @@ def table_from(layout: Layout, choices: Choices, *, exact: bool) -> Table:
             *(() if selection.chosen else _doubts(columns, parsed, selection)),
             *_subtotals(layout, list(asides.values()), lines),
         ),
+        separator=separator,
+        mark=mark,
     )
+
+
+def _numbers(
+    columns: Sequence[Column], parsed: Sequence[Parsed], picks: Sequence[Numbers], *, exact: bool
+) -> tuple[Floats, dict[int, Long], dict[int, Long]]:
+    """The picked rows in float64, the columns kept as typed, and those that float64 would blur."""
+    values = np.empty((picks[0].sum(), len(columns)), order="F")
+    typed, long = {}, {}
+    for j, (column, each, pick) in enumerate(zip(columns, parsed, picks, strict=True)):
+        values[:, j] = each.values if pick.all() else each.values[pick]
+        is_blurred = _is_blurred(values[:, j], each.texts)
+        if is_blurred or (exact and len(values)):
+            typed[j] = as_typed(column, each, pick)
+        if is_blurred:
+            long[j] = typed[j]
+    return values, typed, long
 
 
 def _reasons(layout: Layout, selection: Selection, quick: list[Parsed | None]) -> dict[int, str]:
@@ -133,6 +144,7 @@ def _is_blurred(values: Floats, texts: Cells) -> bool:
 
 
 def _are_whole(values: Floats) -> bool:
+    # The first value settles most columns.
     return all((np.rint(part) == part).all() for part in (values[:1], values))
 
 

@@ -9,6 +9,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from refpca.core.errors import InputError
 from refpca.tables.cells import is_number
 from refpca.tables.table import Grid
@@ -16,10 +18,11 @@ from refpca.tables.texts import Rows
 
 MAX_BYTES = 256 * 2**20
 MAX_CELLS = 25_000_000
-_SAMPLE_LINES, _SAMPLE_CELLS = 300, 40
-# From so many characters and lines on, Arrow repays its import and its calls for each column.
+# The separator is chosen from a sample of lines, which has fewer if they are long.
+_SAMPLE_LINES, _FEWEST_LINES, _SAMPLE_CHARACTERS, _SAMPLE_CELLS = 300, 20, 2**20, 40
+# From this many characters and lines on, Arrow repays its import and its calls for each column.
 _LONG_TEXT, _LONG_LINES = 2**20, 300
-# Titles and notes are looked for in so many characters at each end of a long file.
+# Titles and notes are looked for in this many characters at each end of a long file.
 _END = 2**15
 _NAMED = {"tab": "\t", "\\t": "\t", "space": " "}
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
@@ -54,7 +57,7 @@ def read_delimited(path: Path, encoding: str | None, separator: str | None) -> G
 
 def _split(grid: Grid, text: str) -> tuple[list[int], list[list[str]]]:
     """The rows that are not blank, and the line on which each starts."""
-    # Not strict, a stray quotation mark would swallow the rows up to the next one.
+    # Without `strict`, a stray quotation mark would swallow the rows up to the next one.
     reader = _reader((line[0] for line in _LINE.finditer(text)), str(grid.separator), strict=True)
     lines, rows, line, count = [], [], 1, 0
     try:
@@ -83,7 +86,7 @@ def _long_grid(grid: Grid, text: str) -> Grid | None:
         return None
     if not head:
         return None
-    from refpca.tables.long_text import joined_rows, middle_columns
+    from refpca.tables.long_text import filled_rows, joined_rows, middle_columns
 
     middle = middle_columns(text, range(start, stop), str(grid.separator), len(head[-1]))
     if middle is None:
@@ -91,9 +94,11 @@ def _long_grid(grid: Grid, text: str) -> Grid | None:
     rows, first = joined_rows(head, middle, tail), text.count("\n", 0, start) + 1
     if rows.widths().sum() > MAX_CELLS:
         raise _too_many_cells(grid.source)
-    after = first + len(middle[0])
-    lines = [*above, *range(first, after), *(after - 1 + line for line in below)]
-    return replace(grid, lines=lines, rows=rows)
+    filled = filled_rows(middle)
+    inside, after = (first + np.flatnonzero(filled)).tolist(), first + len(filled)
+    lines = [*above, *inside, *(after - 1 + line for line in below)]
+    kept = np.r_[np.ones(len(head), bool), filled, np.ones(len(tail), bool)]
+    return replace(grid, lines=lines, rows=rows.where(kept))
 
 
 def _too_many_cells(path: object) -> InputError:
@@ -101,8 +106,9 @@ def _too_many_cells(path: object) -> InputError:
 
 
 def _decoded(path: Path, encoding: str | None) -> str:
+    too_large = InputError(f"{path} is larger than {MAX_BYTES >> 20} MB; {_TOO_LARGE}")
     if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"{path} is larger than {MAX_BYTES >> 20} MB; {_TOO_LARGE}")
+        raise too_large
     problem = (
         f"{path} is not {encoding or 'UTF-8'} text; name its encoding, as in --encoding cp1252 "
         "or --encoding utf-16"
@@ -117,7 +123,7 @@ def _decoded(path: Path, encoding: str | None) -> str:
     if "\0" in text:
         raise InputError(problem)
     if len(text) > MAX_BYTES:  # a pipe has no size to ask for
-        raise InputError(f"{path} is larger than {MAX_BYTES >> 20} MB; {_TOO_LARGE}")
+        raise too_large
     return text.removeprefix("\ufeff").removesuffix("\x1a")
 
 
@@ -131,6 +137,7 @@ def _separator_of(text: str) -> str:
     """The separator that leaves the most digits standing in cells that are numbers."""
     with_digits = (line[0] for line in re.finditer(r"(?m)^[^\d\n]*\d.*", text))
     sample = [line[: csv.field_size_limit()] for line in islice(with_digits, _SAMPLE_LINES)]
+    del sample[_FEWEST_LINES + _SAMPLE_CHARACTERS // max(map(len, sample), default=1) :]
     splits = {each: [next(_reader([line], each)) for line in sample] for each in "\t;|, "}
     scores = {each: _digits_in_numbers(rows) for each, rows in splits.items()}
     best = max("\t;|,", key=scores.__getitem__)

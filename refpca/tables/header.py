@@ -38,7 +38,8 @@ class _Rows:
     numeric: Sequence[int]
 
     def cells(self, i: int) -> list[str]:
-        return [self.grid.rows[i][j] for j in self.numeric if j < len(self.grid.rows[i])]
+        row = self.grid.rows[i]
+        return [row[j] for j in self.numeric if j < len(row)]
 
     def numbers(self, i: int) -> int:
         return 0 if is_comment(self.grid.rows[i]) else sum(map(is_number, self.cells(i)))
@@ -47,7 +48,8 @@ class _Rows:
         return not self.numbers(i) and any(map(is_word, self.cells(i)))
 
     def fits(self, i: int) -> bool:
-        return len(self.grid.rows[i]) >= self.width and not any(self.grid.rows[i][self.width :])
+        row = self.grid.rows[i]
+        return len(row) >= self.width and not any(row[self.width :])
 
     def touches_next(self, i: int) -> bool:
         return self.grid.lines[i] + 1 == self.grid.lines[i + 1]

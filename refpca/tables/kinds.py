@@ -13,9 +13,9 @@ TEXT, EMPTY = "text", "empty"
 # With more numbers than one in this many, the words are likelier to be slips than labels.
 _WORDS_PER_STRAY_NUMBER = 5
 _MOST_CLASSES = 10
-# So many numbers from all over a column settle that it holds numbers.
+# If this many cells from all over a column are numbers, it counts as a column of numbers.
 _SAMPLE = 1000
-# So many from its top rule out most suspicions.
+# The first few cells rule out most doubts, which spares a pass over the rest.
 _FIRST = 16
 _DATE = re.compile(r"\d{1,4}([-/.])\w{1,3}\1\d{1,4}\b|\d{4}-\d\d$|\d\d?:\d\d|\d\d? \w{3,9} \d{4}")
 _COMPACT_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from refpca.core.arrays import Numbers
 from refpca.tables.packed import PackedCells, PackedRows, strings
 from refpca.tables.texts import Rows
 
@@ -19,7 +20,7 @@ _SPACES = "".join(filter(str.isspace, map(chr, range(0x3001))))
 
 
 def middle_columns(text: str, span: range, separator: str, width: int) -> list[Any] | None:
-    """The stripped columns of whole lines, or None unless each is a row of `width` cells."""
+    """The stripped columns of whole lines, or None unless each has `width` cells or is empty."""
     if not separator.isascii():
         return None
     chunks: list[list[Any]] = [[] for _ in range(width)]
@@ -29,6 +30,16 @@ def middle_columns(text: str, span: range, separator: str, width: int) -> list[A
         for found, column in zip(chunks, columns, strict=True):
             found += column.chunks
     return [pa.chunked_array(found) for found in chunks]
+
+
+def filled_rows(columns: list[Any]) -> Numbers:
+    """True for each row that has a cell which is not empty."""
+    filled = np.zeros(len(columns[0]), dtype=bool)
+    for column in columns:
+        filled |= PackedCells(column).lengths() > 0
+        if filled.all():
+            break
+    return filled
 
 
 def joined_rows(head: list[list[str]], middle: list[Any], tail: list[list[str]]) -> Rows:
@@ -79,11 +90,7 @@ def _cut(block: str, separator: str, width: int) -> list[Any] | None:
         return None
     if has_spaces or '"' in block:
         columns = [pc.utf8_trim(column, _SPACES) for column in columns]
-    blank = np.ones(len(columns[0]), dtype=bool)
-    for column in columns:
-        if not (blank := blank & (PackedCells(column).lengths() == 0)).any():
-            return list(columns)
-    return None
+    return list(columns)
 
 
 def _is_well_quoted(block: str, separator: str) -> bool:

@@ -13,7 +13,7 @@ from refpca.tables.texts import Cells
 
 _BARE = b"0123456789eE+-"
 # Cells that cannot show which mark is the decimal one.
-_UNTELLING = "[^.,]*|-?[1-9][0-9]{0,2}[.,][0-9]{3}"
+_NO_CLEAR_MARK = "[^.,]*|-?[1-9][0-9]{0,2}[.,][0-9]{3}"
 _WORD_FOR = {".": "point", ",": "comma"}
 _OTHER = {".": ",", ",": "."}
 
@@ -52,14 +52,17 @@ class Column:
         return self.grid.error(self.lines[i], f"{quoted(self.cells[i])} {problem}", self.name)
 
 
-def parse(columns: Sequence[Column], decimal: str | None) -> list[Parsed]:
-    """A cell such as 1,234 is settled by `decimal`, by its own column, or by all the others."""
-    shown = [None if decimal else _mark_shown(column) for column in columns]
+def parse(columns: Sequence[Column], decimal: str | None) -> tuple[list[Parsed], set[str]]:
+    """Each column's numbers, and the decimal marks that are known to be in use.
+
+    A cell such as 1,234 is settled by `decimal`, by its own column, or by all the others.
+    """
+    shown = [decimal or _mark_shown(column) for column in columns]
     in_file = set(filter(None, shown))
     usual = next(iter(in_file)) if len(in_file) == 1 else None
     parsed = []
     for column, own in zip(columns, shown, strict=True):
-        mark = decimal or own or usual or _mark_by_default(column, commas_elsewhere="," in in_file)
+        mark = own or usual or _mark_by_default(column, commas_elsewhere="," in in_file)
         quick = column.quick
         if quick and (quick.mark == mark or quick.mark.encode() not in column.cells.joined()):
             parsed.append(quick)
@@ -67,7 +70,7 @@ def parse(columns: Sequence[Column], decimal: str | None) -> list[Parsed]:
             parsed.append(_cell_by_cell(column, mark, told=bool(decimal)))
         if not np.isfinite(parsed[-1].values).all():
             raise column.error(int(np.isinf(parsed[-1].values).argmax()), "is too large")
-    return parsed
+    return parsed, in_file
 
 
 def _mark_shown(column: Column) -> str | None:
@@ -75,7 +78,7 @@ def _mark_shown(column: Column) -> str | None:
         return None
     if all(isinstance(cell, Stored) for cell in column.cells):
         return None
-    marked = map(number_in, column.cells.unlike(_UNTELLING))
+    marked = map(number_in, column.cells.unlike(_NO_CLEAR_MARK))
     return next((number.mark for number in marked if number and number.mark), None)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from refpca.core.arrays import Numbers
 from refpca.core.errors import InputError
 from refpca.tables.selection import Selection, unnamed
-from refpca.tables.table import Aside, Choices, Table
+from refpca.tables.table import Aside, Choices, Table, dialect
 
 _BLOCK_CELLS = 2**20
 _LARGEST_COPY_IN_MEMORY = 2**28
@@ -47,6 +47,7 @@ def read_npy(path: Path, choices: Choices) -> Table:
     if selection.label is not None:
         cells = [str(value).removesuffix(".0") for value in matrix[kept, selection.label]]
         label = Aside(names[selection.label], "the label", cells)
+    separator, mark = dialect(None, choices.decimal or ".")
     return Table(
         source=str(path),
         features=tuple(names[j] for j in used),
@@ -62,6 +63,8 @@ def read_npy(path: Path, choices: Choices) -> Table:
             if reason
         ),
         dropped=[i + 1 for i in dropped],
+        separator=separator,
+        mark=mark,
     )
 
 

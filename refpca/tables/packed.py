@@ -27,7 +27,7 @@ def strings(texts: Sequence[str]) -> Any:
 
 
 def numbers_of(array: Any, dtype: Any, per_entry: int = 1) -> Numbers:
-    """The words of a chunked array with no nulls."""
+    """The data of a chunked array with no nulls, as `per_entry` numbers for each entry."""
     parts = [
         np.frombuffer(part.buffers()[1], dtype)[part.offset * per_entry :][: len(part) * per_entry]
         for part in array.chunks
@@ -46,7 +46,7 @@ def _mask(keep: Numbers) -> Any:
 
 
 def _runs(count: int) -> Iterator[slice]:
-    """Short at first, since most searches end early."""
+    """Slices that cover `count` rows. They are short at first, since most searches end early."""
     start, step = 0, 16
     while start < count:
         yield slice(start, start + step)

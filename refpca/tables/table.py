@@ -1,6 +1,6 @@
-"""What a reader is asked for, and what it gives."""
+"""The readers' options, the rows that they find, and the table that they return."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from refpca.core.arrays import Numbers
@@ -58,6 +58,8 @@ class Table:
         skipped: The lines around the table that are neither data nor header, with the reason.
         notes: How marks in the numbers were read.
         warnings: What was used, and perhaps should not have been.
+        separator, mark: The separator and the decimal mark for CSV files that the spreadsheet
+            which saved this one would read rightly.
     """
 
     source: str
@@ -73,6 +75,8 @@ class Table:
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     long: Mapping[int, Long] = field(default_factory=dict)
+    separator: str = ","
+    mark: str = "."
 
     @property
     def numbers(self) -> Numbers | Reals:
@@ -119,6 +123,16 @@ class Grid:
     def error(self, line: int, problem: str, column: str | None = None) -> InputError:
         place = f"{self.source}, {self.row_word} {line}" + (f", {column}" if column else "")
         return InputError(f"{place}: {problem}")
+
+
+def dialect(separator: str | None, marks: Collection[str]) -> tuple[str, str]:
+    """A `Table`'s separator and mark, from a file's separator and the decimal marks it uses.
+
+    Spreadsheets use semicolons where the decimal mark is a comma, and in Switzerland with points.
+    """
+    if set(marks) == {","} or (separator == ";" and set(marks) != {"."}):
+        return ";", ","
+    return ";" if separator == ";" else ",", "."
 
 
 def counted(count: int, noun: str) -> str:

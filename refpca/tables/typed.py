@@ -12,23 +12,23 @@ from refpca.tables.marks import Column, Parsed
 from refpca.tables.texts import Cells
 
 MAX_DECIMAL_PLACES = 1000
-#: No two numbers of so many digits have the same float, above `TINY`.
+#: Above `TINY`, no two decimals of up to this many digits round to the same float.
 SHORT = 15
 # float64 holds the powers of ten up to this.
 _EXACT_PLACES = 22
-# A decimal of 128 bits holds one more.
+# Arrow's decimal128 holds 38 digits, and one is kept spare.
 _LONG = 37
 _FIRST_CELLS = 64
 
 
 def as_typed(column: Column, parsed: Parsed, keep: Numbers) -> Long:
-    """The rows to `keep`, of a column with one or more."""
+    """The exact values of the rows to `keep`. The column must not be empty."""
     texts, values = parsed.texts, parsed.values
     lengths, sizes = texts.lengths(), np.abs(values)
     # A float of zero may stand for 1e-400.
     zeros = texts.where(sizes < TINY).distinct()
     if all(_is_plain_zero(text) for text in zeros):
-        if lengths.max() <= SHORT and (wholes := _named_by_floats(values)):
+        if lengths.max() <= SHORT and (wholes := _from_floats(values)):
             return wholes[keep]
         if (nonzero := sizes > 0).any() and lengths.max() <= _LONG:
             # A cell has no more digits than characters, and its float shows where they start.
@@ -44,8 +44,8 @@ def _is_plain_zero(text: str) -> bool:
     return len(text) <= _LONG and not text.lower().strip("+-0.e")
 
 
-def _named_by_floats(values: Floats) -> Wholes | None:
-    """For short cells: a short decimal that has a cell's float is that cell."""
+def _from_floats(values: Floats) -> Wholes | None:
+    """For `SHORT` cells, each of which is the only short decimal that rounds to its float."""
     for places in range(_EXACT_PLACES + 1):
         unit = float(10**places)
         if np.abs(values[:_FIRST_CELLS]).max() * unit >= 10**SHORT:

@@ -92,6 +92,16 @@ def test_cells_are_taken_exactly_as_typed_and_rounded_to_the_nearest(tmp_path, s
     assert table.values.tolist() == [list(map(float, row)) for row in cells]
 
 
+@pytest.mark.usefixtures("every_file_is_long")
+def test_blank_lines_do_not_send_a_long_file_to_the_slow_reader(tmp_path):
+    lines = [{20: "", 21: ",", 30: ""}.get(i, f"{i},7") for i in range(1, 50)]
+    (tmp_path / "t.csv").write_text("\n".join(lines))
+    grid = delimited.read_delimited(tmp_path / "t.csv", None, None)
+    assert isinstance(grid.rows, PackedRows)
+    assert [int(row[0]) for row in grid.rows] == grid.lines
+    assert set(range(1, 50)) - set(grid.lines) == {20, 21, 30}
+
+
 @pytest.mark.slow
 def test_reading_a_long_file_does_not_import_pandas(tmp_path):
     r = Random(0)
