@@ -10,7 +10,7 @@ from refpca.core.arrays import Floats, Numbers
 from refpca.spec.laws.tolerance import RESOLUTION, THRESHOLD, Level
 from refpca.tables.table import listed
 
-# At this ratio of standard deviations, the smaller column has 1% of the larger one's say.
+# At this ratio of standard deviations, the smaller column has 1% of the larger one's variance.
 SCALES_DIFFER = 10
 # At this relative gap, a change in the data's fourth digit can turn two components into each other.
 NEARLY_TIED = 1e-3
@@ -77,12 +77,9 @@ def about_ties(
     # A lone direction with no variance is still determined: it is the one that is left.
     arbitrary = d - rank > 1
     if rank < k and (arbitrary or not proved):
-        said.append(
-            f"There is no variance{'' if proved else ' that stands clear of rounding'} in "
-            f"{_span(rank, k - 1)}."
-            + " Directions with none are tied, and so arbitrary."
-            * arbitrary
-        )
+        caveat = "" if proved else " that stands clear of rounding"
+        ties = " Directions with none are tied, and so arbitrary." if arbitrary else ""
+        said.append(f"There is no variance{caveat} in {_span(rank, k - 1)}.{ties}")
     return said
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from refpca.analysis.compare import Accuracy
+from refpca.analysis.figures import written_rows
 from refpca.analysis.solution import Solution
 
 FORMAT = 1
@@ -19,6 +20,7 @@ def to_json(solution: Solution, accuracies: Sequence[Accuracy]) -> str:
         "solver": solution.solver,
         "standardized": solution.standardized,
         **vars(solution.figures),
+        "components": [row.split(",") for row in written_rows(solution.figures.components)],
     }
     if solution.residual is not None:
         document["residual"] = repr(solution.residual)

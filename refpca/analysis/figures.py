@@ -1,6 +1,6 @@
 """A PCA's numbers as decimal strings, and for a certified one, radii that hold for the strings."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, Context, Decimal
 from fractions import Fraction
@@ -8,7 +8,9 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pydantic_core
 
+from refpca.core.arrays import Numbers
 from refpca.solvers.result import PCAResult
 
 if TYPE_CHECKING:
@@ -17,7 +19,11 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Figures:
-    """The fields are `PCAResult`'s, and their names are keys of the JSON."""
+    """The fields are `PCAResult`'s, and their names are keys of the JSON.
+
+    `components` (k, d) holds strings only if they are proved. Floats are left for `written_rows`,
+    since a wide table has millions and most runs print few.
+    """
 
     mean: list[str]
     scale: list[str]
@@ -25,7 +31,7 @@ class Figures:
     ratios: list[str]
     cumulative_ratios: list[str]
     singular_values: list[str]
-    components: list[list[str]]
+    components: Numbers
 
 
 @dataclass(frozen=True)
@@ -44,11 +50,17 @@ class Radii:
 def float_figures(found: PCAResult) -> Figures:
     cumulative = np.minimum(np.cumsum(found.ratios), 1)
     vectors = (found.mean, found.scale, found.variances, found.ratios, cumulative)
-    mean, scale, variances, ratios, sums, singular, *components = (
-        list(map(repr, vector.tolist()))
-        for vector in (*vectors, found.singular_values, *found.components)
+    mean, scale, variances, ratios, sums, singular = (
+        list(map(repr, vector.tolist())) for vector in (*vectors, found.singular_values)
     )
-    return Figures(mean, scale, variances, ratios, sums, singular, components)
+    return Figures(mean, scale, variances, ratios, sums, singular, found.components)
+
+
+def written_rows(numbers: Numbers, separator: str = ",", mark: str = ".") -> list[str]:
+    """Each row of floats or decimal strings as one text, with this separator and decimal mark."""
+    # The shortest decimals that read back as these floats, ten times as fast as `repr`.
+    text = pydantic_core.to_json(numbers.tolist()).decode().replace('"', "")
+    return text[2:-2].replace(",", separator).replace(".", mark).split(f"]{separator}[")
 
 
 def proved_figures(proved: "Certificate", k: int, digits: int) -> tuple[Figures, Radii]:
@@ -68,23 +80,30 @@ def proved_figures(proved: "Certificate", k: int, digits: int) -> tuple[Figures,
         strict=True,
     )
     # An angle bounds every entry alike, so these get decimal places, not significant digits.
-    places, whole = 10**digits, Context(prec=digits + 1)
-    components = [
-        [f"{whole.scaleb(round(entry * places), -digits):f}" for entry in fractions(row)]
-        for row in proved.components[:k]
-    ]
-    rounding_and_length = Fraction(1, 2 * places) + Fraction(1, 10**proved.digits)
+    components = [_in_places(row, digits) for row in proved.components[:k]]
+    rounding_and_length = Fraction(1, 2 * 10**digits) + Fraction(1, 10**proved.digits)
     angles = [_above(angle + rounding_and_length) for angle in fractions(proved.angles[:k])]
-    figures: Any = (*texts, components)
+    figures: Any = (*texts, np.array(components, dtype=object))
     bounds: Any = (*radii, angles)
     return Figures(*figures), Radii(*bounds)
 
 
 def fractions(numbers: Iterable[Any]) -> list[Fraction]:
     """mpmath numbers, exactly."""
-    from mpmath.libmp import to_rational
+    return [Fraction(*ratio) for ratio in _ratios(numbers)]
 
-    return [Fraction(*map(int, to_rational(number._mpf_))) for number in numbers]
+
+def _ratios(numbers: Iterable[Any]) -> Iterator[tuple[int, ...]]:
+    from mpmath.libmp import to_rational  # slow to import
+
+    return (tuple(map(int, to_rational(number._mpf_))) for number in numbers)
+
+
+def _in_places(numbers: Iterable[Any], places: int) -> list[str]:
+    """mpmath numbers of magnitude 1 at most, rounded to this many decimal places."""
+    unit, context = 10**places, Context(prec=places + 1)
+    nearest = ((2 * top * unit + bottom) // (2 * bottom) for top, bottom in _ratios(numbers))
+    return [f"{context.scaleb(whole, -places):f}" for whole in nearest]
 
 
 def _printed(

@@ -12,7 +12,7 @@ from refpca.tables.table import counted
 MOST_POINTS = 2000
 # Okabe and Ito's colours, which stay apart in colour blindness. Shapes tell the rest apart.
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#b8ac12")
-_SHAPES = (("o", "●"), ("^", "▲"), ("s", "■"))
+_SHAPES = (("circle", "●"), ("triangle", "▲"), ("square", "■"))
 _GREY = "#8a93a3"
 MOST_GROUPS = len(_COLOURS) * len(_SHAPES)
 
@@ -25,7 +25,7 @@ class Group:
     size: int
     members: Numbers
     colour: str
-    marker: str = "o"
+    shape: str = "circle"
     symbol: str = "●"
 
 

@@ -13,8 +13,6 @@ from refpca.analysis.solution import MOST_IN_SCREE, Solution
 from refpca.analysis.summary import listings, method
 from refpca.reports.pages import template
 
-_HALF, _WHOLE, _SQUARE = (4.2, 2.9), (8.6, 5.0), (7.2, 6.2)
-
 
 def to_html(solution: Solution, accuracies: Sequence[Accuracy]) -> str:
     # A page gets passed on, and need not say where its owner keeps files.
@@ -22,7 +20,6 @@ def to_html(solution: Solution, accuracies: Sequence[Accuracy]) -> str:
     rows = rows_drawn(len(table.values))
     places = [table.lines[i] for i in rows]
     points = np.column_stack([solution.scores(rows)[:, :2], places])[:, :2]
-    groups = groups_of(table, rows)
     return template(__package__, "solution.html").render(
         table=table,
         method=method(solution),
@@ -30,13 +27,12 @@ def to_html(solution: Solution, accuracies: Sequence[Accuracy]) -> str:
         listings=listings(solution, accuracies),
         kept=len(solution.components),
         retained=float(solution.ratios[: len(solution.components)].sum()),
-        groups=groups if table.label else [],
+        groups=groups_of(table, rows),
         in_scree=min(MOST_IN_SCREE, len(solution.ratios)),
         found=min(table.values.shape),
         drawn=len(rows),
-        arrows=min(plots.MOST_ARROWS, len(table.features)),
-        scree=plots.svg(_HALF, plots.scree, solution),
-        cumulative=plots.svg(_HALF, plots.cumulative, solution),
-        scores=plots.svg(_WHOLE, plots.scores, solution, points, groups),
-        biplot=plots.svg(_SQUARE, plots.biplot, solution, points, groups),
+        scree=plots.scree(solution),
+        cumulative=plots.cumulative(solution),
+        scores=plots.scores(solution, points),
+        biplot=plots.biplot(solution, points),
     )

@@ -15,8 +15,13 @@ from refpca.tables import Table
 
 @dataclass(frozen=True, eq=False)
 class Spread:
-    """Of n rows, each (d,): the mean less the table's first row, the length of each centered
-    column, and whether it varies."""
+    """A summary of n rows.
+
+    Attributes:
+        mean: (d,), the mean less the table's first row.
+        length: (d,), the Euclidean length of each centered column.
+        varying: (d,), true for each column that is not constant.
+    """
 
     n: int
     mean: Floats

@@ -55,12 +55,10 @@ def _loadings(solution: Solution) -> Listing:
     features, (k, d) = solution.table.features, solution.components.shape
     names = solution.names[:MOST_LOADED_COMPONENTS]
     shown = sorted(heaviest(solution, len(names), MOST_FEATURES))
-    components = solution.figures.components[: len(names)]
-    rows = [
-        (features[j], *_short(solution, [each[j] for each in components], ".6f")) for j in shown
-    ]
+    loadings = solution.figures.components[: len(names)]
+    rows = [(features[j], *_short(solution, loadings[:, j].tolist(), ".6f")) for j in shown]
     notes = [f"These are the first {len(names)} of {k:,} components; {_REST}."] * (len(names) < k)
-    notes += [f"These are the {len(rows)} weightiest of {d:,} features; {_REST}."] * (len(rows) < d)
+    notes += [f"These {len(rows)} of {d:,} features vary most in them; {_REST}."] * (len(rows) < d)
     return Listing("Loadings (each component is a unit vector)", names, rows, notes)
 
 
@@ -87,6 +85,7 @@ def _comparison(names: Sequence[str], accuracies: Sequence[Accuracy]) -> list[Li
 
 
 def _short(solution: Solution, texts: Sequence[str], form: str) -> Sequence[str]:
+    """Proved digits are shown in full, and floats in this format, with no sign on a zero."""
     if solution.proved:
         return texts
     shown = (format(float(text), form).removesuffix(".") for text in texts)

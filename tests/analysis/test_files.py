@@ -58,18 +58,17 @@ def test_names_and_labels_stay_text_everywhere(solve, tmp_path):
     printed = solve("\n".join([",".join([*names, "kind"]), *rows]), "--out", tmp_path)
     assert "\x1b" not in printed.out + printed.err
     page = Page(tmp_path / "index.html")
-    assert page.tags.count("svg") == 4
+    assert page.tags.count("figure") == 4
     assert not {"script", "img", "link"} & set(page.tags)
     assert all(link.startswith("#") for link in page.links)
-    for name in (*names[:3], "身長\\x1b[2J"):  # in the biplot, and in the table of loadings
-        assert page.texts.count(name) == 2
+    for name in (*names[:3], "身長\\x1b[2J"):  # in the biplot, in its key, and in the loadings
+        assert page.texts.count(name) == 3
     for name in files.NAMES[:4]:
         text = (tmp_path / name).read_text(encoding="utf-8-sig")
         cells = [cell for row in csv.reader(text.splitlines()) for cell in row]
         assert not [cell for cell in cells if re.match(r"[=@]|'-?\d", cell)]
 
 
-@pytest.mark.slow
 def test_a_page_has_one_component_and_more_rows_and_labels_than_it_can_draw(solve, tmp_path):
     n = groups.MOST_POINTS + 100
     X = np.column_stack([np.random.default_rng(0).normal(size=(n, 2)), np.arange(n) % 30])
@@ -78,6 +77,56 @@ def test_a_page_has_one_component_and_more_rows_and_labels_than_it_can_draw(solv
     assert "9 other labels" in page.texts
     assert any("2,000 drawn at random from 2,100" in text for text in page.texts)
     assert 2 * groups.MOST_POINTS <= page.tags.count("use") < 2 * n
+
+
+@pytest.mark.parametrize(
+    ("cells", "between", "options", "separator", "mark"),
+    [
+        (["1,5", "2,25", "4"], ";", [], ";", ","),
+        (["1,5", "2,25", "4"], ";", ["--digits", 20], ";", ","),
+        (["1,5", "2,25", "4"], "\t", [], ";", ","),
+        (['"1,5"', '"2,25"', "4"], ",", [], ";", ","),
+        (["1", "2", "4"], ";", [], ";", ","),
+        (["1", "2", "4"], ",", ["--decimal", ","], ";", ","),
+        (["1.5", "2.25", "4"], ";", [], ";", "."),
+        (["1.5", "2.25", "4"], "\t", [], ",", "."),
+        (['"1,500.5"', "2.25", "4"], ",", [], ",", "."),
+    ],
+)
+def test_the_files_open_in_the_spreadsheet_that_saved_the_input(
+    solved, tmp_path, cells, between, options, separator, mark
+):
+    labels = ["St. Gallen; Ost", "a, b", "two\nlines"]
+    rows = zip([f'"{x}"' for x in ["town", *labels]], ['"a;1.5"', *cells], "b719", strict=True)
+    found = solved("\n".join(map(between.join, rows)), "--out", tmp_path, *options)
+    scores, components, rebuilt, variances = (
+        pd.read_csv(tmp_path / name, sep=separator, decimal=mark) for name in files.NAMES[:4]
+    )
+    assert list(scores.town) == list(rebuilt.town) == labels
+    np.testing.assert_allclose(rebuilt.b, [7, 1, 9])
+    np.testing.assert_allclose(components[["a;1.5", "b"]], np.array(found["components"], float))
+    for column in (variances.variance, scores[["PC1", "PC2"]].var()):
+        np.testing.assert_allclose(column, np.array(found["variances"], float))
+
+
+def test_each_sample_is_drawn_where_the_ticks_say(solve, tmp_path):
+    solve("x,y\n4,0\n-4,0\n0,2\n0,-2\n0,0\n", "--out", tmp_path)
+    page = (tmp_path / "index.html").read_text(encoding="utf-8")
+    for figure in page.split("<figure>")[3:]:
+        ticks = r'<text x="([\d.]+)%" y="([\d.]+)%" {}[^>]*>(-?\d)<'
+        x = {label: place for place, _, label in re.findall(ticks.format("dy"), figure)}
+        y = {label: place for _, place, label in re.findall(ticks.format("dx"), figure)}
+        expected = [(x[a], y[b]) for a, b in map(str.split, ("4 0", "-4 0", "0 2", "0 -2", "0 0"))]
+        assert re.findall(r'"#circle" x="([\d.]+)%" y="([\d.]+)%"', figure) == expected
+        assert float(y["2"]) < 50 < float(x["4"])
+
+
+@pytest.mark.parametrize("column", ["5 5 5", "0 1e-320 0", "-8e307 0 8e307"])
+def test_data_with_no_spread_or_an_extreme_one_is_drawn_inside_the_plots(solve, tmp_path, column):
+    solve("\n".join(["x", *column.split()]), "--digits", 3, "--out", tmp_path)
+    places = re.findall(r'="([^"]*)%"', (tmp_path / "index.html").read_text(encoding="utf-8"))
+    assert len(places) > 40
+    assert all(0 <= float(place) <= 100 for place in places)
 
 
 @pytest.mark.parametrize("name", ["scores.csv", "index.html"])
