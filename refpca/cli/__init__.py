@@ -41,7 +41,7 @@ def _options(
 
 
 def main() -> None:
-    # Ours are tiny matrices, and starting BLAS's threads would take longer than using them saves.
+    # The test cases are tiny, and starting BLAS's threads would take longer than using them saves.
     if sys.argv[1:2] != ["solve"]:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # The imports make many objects that last, and each collection would visit them all.
@@ -55,12 +55,9 @@ def main() -> None:
     except (InputError, OSError) as error:
         from refpca.reports.text import printable
 
-        named = isinstance(error, OSError) and error.filename
-        message = (
-            f"{error.filename}: {error.strerror}"
-            if named and isinstance(error, OSError)
-            else str(error)
-        )
+        message = str(error)
+        if isinstance(error, OSError) and error.filename:
+            message = f"{error.filename}: {error.strerror}"
         print(f"refpca: {printable(message)}", file=sys.stderr)
         sys.exit(2)
     finally:

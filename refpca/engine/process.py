@@ -17,7 +17,8 @@ from refpca.engine.scratch import ScratchFull, check_scratch, new_scratch
 from refpca.engine.spawn import spawn
 from refpca.worker import wire
 
-#: The kinds of crash that are no exception: too slow, gone, and not called for want of time.
+#: The kinds of crash other than exceptions: a call took too long, the process ended, or the call
+#: was not made because the subject had used up its time.
 TIME_LIMIT, LOST, GAVE_UP = "TimeLimit", "ProcessLost", "NotRun"
 _READ_BYTES = 2**16
 _LOOK_EVERY = 0.1
@@ -34,8 +35,8 @@ def check_time_limit(seconds: float) -> None:
 
 
 class Interrupted(Exception):
-    """The machine, and perhaps not the subject, kept an answer from coming. No verdict may rest on
-    that. The message is a clause."""
+    """No answer came, and the machine may be at fault, so no verdict may rest on it. The message
+    is a clause, to put in a sentence."""
 
 
 class Process:
@@ -121,7 +122,7 @@ class Process:
             crash = Crash(LOST, "its process wrote too much to disk")
         except OSError:
             self.close()
-            if self._killed:  # it was gone before we killed it, and it can send no signal itself
+            if self._killed:  # it hung up before our SIGKILL, and it cannot signal itself
                 raise Interrupted("the system ended its process, as when memory runs out") from None
             crash = Crash(LOST, "its process ended without an answer")
         self.close()

@@ -64,11 +64,11 @@ class Reply:
     input_changed: bool = False
     calls: frozenset[str] = frozenset()
     text: str = ""
-    #: JSON, for the one who asked to check.
+    #: JSON that the decoder has not checked.
     document: str = ""
     #: The call went on after the watching of its calls had stopped.
     calls_cut_short: bool = False
-    #: The errors of lines that only show something, and were let fail.
+    #: The errors of lines that only plot or print, which do not stop a call.
     skipped: tuple[Crash, ...] = ()
 
 
@@ -93,7 +93,7 @@ def decode(payload: bytes) -> Reply:
 
 
 def answering(reply: Reply, expressions: Sequence[str], *, look_inside: bool) -> Reply | None:
-    """None unless it accounts for every expression, or a subject could skip a case unnoticed."""
+    """The reply, or None if it lacks an expression. Otherwise a subject could skip a case."""
     if reply.crash:
         return reply
     if len(reply.values) != len(expressions):
@@ -126,7 +126,7 @@ class _Decoder:
             bool(header.get("changed")),
             frozenset(_text(call) for call in header.get("calls", ())),
             _text(header.get("text", "")),
-            _a(str, header.get("document", "")),
+            _checked(str, header.get("document", "")),
             bool(header.get("calls_cut_short")),
             tuple(filter(None, map(self._crash, header.get("skipped", ())))),
         )
@@ -135,13 +135,13 @@ class _Decoder:
         if crash is None:
             return None
         placed = crash["code"] is not None
-        # A class can be given any text as its name. Only a word can be told from the message.
+        # A class's name can be any text, but "Kind: message" must be easy to split.
         kind = _text(crash["kind"])
         return Crash(
             kind if re.fullmatch(r"\w+", kind) else "Exception",
             _text(crash["message"]),
             _text(crash["code"]) if placed else None,
-            _a(int, crash["line"]) if placed else None,
+            _checked(int, crash["line"]) if placed else None,
             self._arrays(crash.get("variables", ())),
             bool(crash.get("deliberate")),
             bool(crash.get("slip")),
@@ -153,10 +153,10 @@ class _Decoder:
         return {_text(path): self._array(array) for path, array in found}
 
     def _array(self, array: Any) -> Numbers:
-        shape = [_a(int, size) for size in array["shape"]]
+        shape = [_checked(int, size) for size in array["shape"]]
         if len(shape) > _MAX_DIMENSIONS or min(shape, default=0) < 0:
             raise Garbled
-        dtype, offset = wire.DTYPES[array["kind"]], _a(int, array["offset"])
+        dtype, offset = wire.DTYPES[array["kind"]], _checked(int, array["offset"])
         # Arrays that overlap could multiply a reply's size, and so could a sum over an empty axis.
         self.used += prod(shape) * dtype.itemsize
         if self.used > len(self.numbers) or prod(filter(None, shape)) > MAX_ENTRIES:
@@ -164,7 +164,7 @@ class _Decoder:
         return np.frombuffer(self.numbers, dtype, prod(shape), offset).reshape(shape)
 
 
-def _a(kind: type[_T], value: object) -> _T:
+def _checked(kind: type[_T], value: object) -> _T:
     if not isinstance(value, kind):
         raise Garbled
     return value
@@ -172,4 +172,4 @@ def _a(kind: type[_T], value: object) -> _T:
 
 def _text(value: object) -> str:
     # JSON can carry half a surrogate pair, which no file or terminal can.
-    return _a(str, value)[:_MAX_TEXT].encode(errors="replace").decode()
+    return _checked(str, value)[:_MAX_TEXT].encode(errors="replace").decode()

@@ -11,7 +11,7 @@ from ctypes import wintypes
 
 assert sys.platform == "win32"
 
-# In a virtual environment python.exe only starts the real interpreter. So that one says who it is.
+# In a virtual environment python.exe only starts the real interpreter, which prints its own pid.
 _MARK = "refpca-pid"
 _GREETING = f"""
 import os

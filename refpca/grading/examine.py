@@ -73,7 +73,7 @@ def examine(subject: Subject, reading: Reading, rules: Rules) -> Examination:
     # Watching a long iteration to its end is slow, so a few cases get that, a wide one among them.
     watched = [ordinary[0], *(c for c in ordinary if c.name in ("wide-1", "many-rows")), *fitting]
     outcomes = list(run_cases(subject, reading, [*ordinary, *fitting], rules, watched))
-    # A chain's steps have had their own turn.
+    # A chain needs no further cases, since each of its steps has had them.
     for later in () if reading.chain else (cases.further, cases.hard):
         # Advice on hard cases is no use to someone who is wrong on easier ones.
         if any(outcome.failures for outcome in outcomes):
@@ -181,7 +181,7 @@ def _judged(reading: Reading, plan: _Plan, reply: Reply, rules: Rules) -> Outcom
         level = ADVICE if lenient and not counts else rules.level
         checks = own_checks(reading, answer, truth, level)
         failing = {check.law for check in checks if check.status == "fail"}
-        # A NaN, or outputs that pile up from one fit to the next, mislead nobody.
+        # A NaN on an unusual case is plain to see, and so is a wrong shape after a second fit.
         counts &= not (FURTHER in case.tags and "finite" in failing)
         counts &= not (reading.spot_check and failing & {"finite", "shapes"})
         checks = checks if counts else as_advice(checks)

@@ -1,4 +1,4 @@
-"""A result as a student of Octave or R reads it: with no Python in it."""
+"""Grade a submission in another language, and put its result in that language's terms."""
 
 import re
 from collections.abc import Callable

@@ -32,7 +32,8 @@ class Sketched(Statement):
 
     @cached_property
     def text(self) -> str:
-        """Its source with the comments above it, and then its sketch, for what looks for Python."""
+        """Its source with the comments above it, and then its sketch. The reader searches this
+        for words and for Python."""
         lines, start = self.cell.text.split("\n"), self.node.lineno - 1
         while start and lines[start - 1].lstrip().startswith(("#", self.comment)):
             start -= 1
@@ -85,8 +86,8 @@ class ForeignProgram(Program):
             self.statements.insert(0, self._loading())
 
     def libraries(self, names: Iterable[str]) -> set[str]:
-        """With pandas if data frames may be passed, so that loading it is not the work's cost."""
-        frames = {"pandas" for each in self.definitions if "pd" in each.facts.uses}
+        """The interpreter. pandas is named only where the data is likely to be a data frame."""
+        frames = {"pandas" for each in self.definitions if "'DataFrame'" in each.text}
         return frames | {need for need, name in NEEDED_AS.items() if name == self.language.name}
 
     @property
@@ -122,7 +123,8 @@ class ForeignProgram(Program):
         return [Sketched(node, cell, index, code, self.language.comment) for node, code in ordered]
 
     def _loading(self) -> Statement:
-        """A star import, since every call needs those, and they are not timed."""
+        """The statement that loads the files into the interpreter. It is sketched as a star
+        import, because the reader runs those before every call, and does not time them."""
         files = [(cell.file, found) for cell, found in zip(self.cells, self._outlines, strict=True)]
         loaded = (
             self.language.name,

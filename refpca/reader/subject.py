@@ -26,6 +26,7 @@ class ProgramSubject(Subject):
         self.program, self._start = program, start
         self._names: set[str] = set()
         self._loaded: list[Statement] | None = None
+        self._has_pandas = False
 
     @property
     def given_up(self) -> str | None:
@@ -61,8 +62,13 @@ class ProgramSubject(Subject):
     def _load(self, call: Call, names: set[str]) -> Crash | None:
         """What earlier calls needed stays loaded."""
         wanted = self._names | (call.script.needs if call.script else names & self.program.defined)
+        needs_pandas = call.form == "frame"
+        if needs_pandas and not self._has_pandas:
+            self.close()  # a new process with pandas preloaded is quicker than importing it here
         if not self._running:
-            self._process, self._loaded = self._start(self.program.libraries(wanted)), None
+            libraries = self.program.libraries(wanted) | ({"pandas"} if needs_pandas else set())
+            self._process, self._loaded = self._start(libraries), None
+            self._has_pandas = any(name.partition(".")[0] == "pandas" for name in libraries)
         if self._loaded is not None and wanted == self._names:
             return None
         needed = self.program.needed_for(wanted)

@@ -18,11 +18,12 @@ _MOST_SKIPPED = 4
 
 
 class Modules:
-    """Its files, with stand-ins for the keyboard and, unless it `plots`, the screen."""
+    """A submission's files as modules. `input` and `print` are replaced, and so are the plotting
+    packages unless `plots`."""
 
     def __init__(self, names: Sequence[str], *, python2: bool, plots: bool = False) -> None:
         self._plots = plots
-        #: The errors of lines that only show something, and were let fail.
+        #: The errors of lines that only plot or print, which do not stop a call.
         self.skipped: list[dict[str, Any]] = []
         #: What `input()` answers: the one thing that a PCA asks for is k.
         self.typed = "2"
@@ -62,7 +63,7 @@ class Modules:
 
     def _skip(self) -> None:
         error = sys.exc_info()[1]
-        # What only such lines need is never loaded, so a missing name says nothing.
+        # Names that only plots and prints use are never loaded, so a NameError is expected.
         if error and not isinstance(error, NameError) and len(self.skipped) < _MOST_SKIPPED:
             self.skipped.append(describe(error))
 

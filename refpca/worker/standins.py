@@ -1,4 +1,4 @@
-"""Stand-ins for the screen: plotting packages and progress bars that accept anything."""
+"""Stand-ins for plotting packages and progress bars that accept anything."""
 
 import dis
 import sys

@@ -1,6 +1,6 @@
 """The system calls that a subject may make. Any other fails with "Operation not permitted".
 
-What is missing is the point: no new process, no socket, no signal, no ptrace, no chmod.
+So there is no new process, no socket, no signal, no ptrace, no chmod.
 """
 
 import errno

@@ -6,6 +6,7 @@ import os
 import shutil
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ def leaving_files_alone(folder: str) -> Callable[[], None]:
     root, made = Path(folder).resolve(), list[Path]()
     os.chdir(root)
 
-    def is_theirs(name: Any) -> bool:
+    def existed(name: Any) -> bool:
         """Whether it was there before. If it is new, it is noted."""
         if not isinstance(name, (str, bytes, os.PathLike)):
             return False
@@ -32,13 +33,13 @@ def leaving_files_alone(folder: str) -> Callable[[], None]:
         writes = event == "open" and arguments[2] & _WRITING
         changes = event in ("os.remove", "os.rename", "os.rmdir", "os.truncate", "shutil.rmtree")
         for name in arguments[: 1 + (event == "os.rename")] if writes or changes else ():
-            if is_theirs(name):
+            if existed(name):
                 raise PermissionError(f"refpca does not let the solution change {name}")
         if event == "os.mkdir":
-            is_theirs(arguments[0])
+            existed(arguments[0])
 
     def opening(file: Any, mode: str = "r", *arguments: Any, **options: Any) -> Any:
-        discarded = set(mode) & set("wa") and is_theirs(file)
+        discarded = set(mode) & set("wa") and existed(file)
         return real_open(os.devnull if discarded else file, mode, *arguments, **options)
 
     def tidy() -> None:
@@ -46,7 +47,8 @@ def leaving_files_alone(folder: str) -> Callable[[], None]:
             if path.is_dir():
                 shutil.rmtree(path, ignore_errors=True)
             else:
-                path.unlink(missing_ok=True)
+                with suppress(OSError):  # Windows keeps a file that is still open
+                    path.unlink()
 
     real_open = builtins.open
     vars(builtins)["open"] = vars(io)["open"] = opening

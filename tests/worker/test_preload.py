@@ -32,3 +32,22 @@ def test_what_one_submission_imported_is_ready_for_the_next():
             for source in (second, first, second)
         ]
     assert [result.verdict == "correct" for result in results] == [False, True, True]
+
+
+@pytest.mark.parametrize(
+    ("before", "library"),
+    [
+        ("X = X.to_numpy()", "pandas"),
+        ("from scipy import special; special.erf(0)", "scipy.special"),
+    ],
+)
+def test_a_library_that_no_top_level_import_names_is_preloaded_too(launcher, before, library):
+    asked = []
+
+    def start(libraries):
+        asked.append(libraries)
+        return launcher.start(libraries)
+
+    source = pca_with(top="import numpy as np", before=before)
+    assert judge("w", {"w.py": source.encode()}, Rules(), start).verdict == "correct"
+    assert library in asked[-1]

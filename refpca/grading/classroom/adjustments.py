@@ -31,7 +31,7 @@ class Adjustments:
         # Moodle's downloads have real names already, or hide them on purpose.
         if len(rows) == 1 and not (result.student and result.student.platform == "moodle"):
             result = replace(result, name=rows[0].name or None)
-        # One member's extension is their group's.
+        # A group is late only if all its members are, since one may have an extension.
         is_late = bool(rows) and all(row.late for row in rows)
         if result.student:
             is_late |= result.student.late

@@ -80,7 +80,7 @@ def members_of(path: Path) -> list[Member]:
 
 
 def zip_members(source: Path | bytes, name: str) -> list[Member]:
-    # zipfile lists every entry, litter too, before any can be counted.
+    # zipfile builds its whole list of entries at once, so count them first.
     if isinstance(source, bytes) and source.count(_ENTRY_MARK) > MAX_FILES:
         raise InputError(f"{name} holds more than {MAX_FILES:,} files")
     try:
@@ -104,7 +104,7 @@ def _entries(archive: zipfile.ZipFile, origin: str) -> Iterator[Member]:
             if parts:
                 yield Member(
                     parts,
-                    # Any amount of deflate can unpack to nothing, so reading costs the larger size.
+                    # A large entry can unpack to nothing, so the larger size is what is limited.
                     max(info.file_size, info.compress_size),
                     None if info.filename.endswith(("/", "\\")) else partial(_unzip, archive, info),
                     "/".join((origin, *parts)),

@@ -1,4 +1,4 @@
-"""Grade one submission after another, so that nothing in one can cost the next its result."""
+"""Grade one submission. An error in refpca gives it `review`, and the next is still graded."""
 
 import pickle
 from collections.abc import Mapping

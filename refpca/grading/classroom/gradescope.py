@@ -1,4 +1,4 @@
-"""Build a Gradescope autograder, and be it."""
+"""Build a Gradescope autograder. On Gradescope, `main` grades the one submission."""
 
 import io
 import json
@@ -29,6 +29,7 @@ from refpca.languages.known import LANGUAGES
 
 # Gradescope's smallest machine has 768 MB, for the grader and the submission together.
 _MOST_MEMORY_MB = 384
+_SCRIPTS = ("setup.sh", "run_autograder")
 
 
 def build(assignment: Path, out: Path, *, force: bool = False) -> Rules:
@@ -56,10 +57,7 @@ def build(assignment: Path, out: Path, *, force: bool = False) -> Rules:
         **{f"assignment/{path}": (assignment.parent / path).read_bytes() for path in data},
         **{f"solution/{name}": content for name, content in (solution or {}).items()},
         "requirements.txt": "".join(f"{line}\n" for line in needs).encode(),
-        **{
-            name: (Path(__file__).with_name("templates") / name).read_bytes()
-            for name in ("setup.sh", "run_autograder")
-        },
+        **{name: (Path(__file__).with_name("templates") / name).read_bytes() for name in _SCRIPTS},
         **{
             f"refpca/{path.relative_to(PACKAGE).as_posix()}": path.read_bytes()
             for path in sorted(PACKAGE.rglob("*"))
@@ -71,9 +69,7 @@ def build(assignment: Path, out: Path, *, force: bool = False) -> Rules:
         for name, content in files.items():
             entry = zipfile.ZipInfo(name)
             entry.create_system = 3  # Unix, even on Windows, or unzip would ignore the mode
-            entry.external_attr = (
-                0o100755 if name in ("setup.sh", "run_autograder") else 0o100644
-            ) << 16
+            entry.external_attr = (0o100755 if name in _SCRIPTS else 0o100644) << 16
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
     outputs.write({out.name: zipped.getvalue()})
     return rules
@@ -123,20 +119,15 @@ def results_json(result: Result, rules: Rules) -> dict[str, Any]:
 
 def main(root: Path) -> None:
     with closing(Launcher()) as launcher:
-        rules = rules_from(root / "source/assignment/assignment.toml")
-        if (
-            "memory_mb"
-            not in read_assignment(
-                root / "source/assignment/assignment.toml"
-            ).limits.model_fields_set
-        ):
+        assignment = root / "source/assignment/assignment.toml"
+        rules = rules_from(assignment)
+        if "memory_mb" not in read_assignment(assignment).limits.model_fields_set:
             rules = replace(rules, memory_mb=_MOST_MEMORY_MB)
         if rules.course and (solution := root / "source/solution").is_dir():
             rules = replace(rules, course=replace(rules.course, solution=code_files(solution)))
         try:
-            (result,) = grade_all(
-                submissions_in([root / "submission"], single=True), rules, launcher
-            ).results
+            submissions = submissions_in([root / "submission"], single=True)
+            (result,) = grade_all(submissions, rules, launcher).results
         except InputError as error:
             result = Result.unchecked("submission", Doubt(str(error)), rules.points)
         print(launcher.isolation.warning or "Isolation is complete.")

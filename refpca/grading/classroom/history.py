@@ -48,7 +48,7 @@ class History:
         last, work = self._last, self._run.work
         for source, override in overrides.items():
             was, digest = last.overrides.get(source, (None, ""))
-            # A new row was written with the last run's page in view.
+            # A new row is about the work that the instructor saw in the last run.
             digest = digest if was == override else last.work.get(source) or work[source]
             self._run.overrides[source] = override, digest
         return [s for s, (_, digest) in self._run.overrides.items() if digest != work[s]]
@@ -71,7 +71,7 @@ def _last_run(folder: Path) -> _Run:
 
 
 def _require_same_class(folder: Path, earlier: list[str], now: list[str]) -> list[str]:
-    """A few may have left or joined. Returns those who left."""
+    """Refuse to overwrite another class's grades. Returns the students who have left."""
     before, after = set(map(_student, earlier)), set(map(_student, now))
     gone = [source for source in earlier if _student(source) not in after]
     if 2 * len(gone) > len(earlier) or (2 * len(gone) == len(earlier) > 0 and after - before):

@@ -77,7 +77,7 @@ def _holds(
 
 
 def _is_work(name: str) -> bool:
-    """pca.py and hw3_final.ipynb are. ann_pca.py, 7.py and hw3_20231234.py are someone's."""
+    """Whether it names work, like hw3_final.ipynb, and not a student, like ann_pca.py or 7.py."""
     spoken = re.findall(r"[^\W\d_]+|\d{3,}", words(without_suffix(name)))
     return bool(spoken) and all(map(_WORK_WORDS.fullmatch, spoken))
 

@@ -80,8 +80,8 @@ def _blackboard(names: Collection[str]) -> dict[str, Label]:
 
 
 def _canvas(names: Collection[str]) -> dict[str, Label]:
-    """One name like hw_1_2_final.py is chance. Canvas names nearly every file so, and never gives
-    one id to two people."""
+    """A name like hw_1_2_final.py can match by chance. So it is a Canvas download only if most
+    names match, and an id that goes with two people's names is not taken as one."""
     choices = {name: found for name in names if (found := list(_canvas_labels(name)))}
     certain = [each[0].upload for each in choices.values() if len(each) == 1 and each[0].upload]
     usual_upload = median_low(certain) if certain else None

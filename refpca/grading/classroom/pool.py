@@ -5,7 +5,10 @@ import pickle
 import tempfile
 import time
 from collections.abc import Iterator
+from functools import partial
+from itertools import islice
 from multiprocessing.connection import Connection, wait
+from pathlib import Path
 
 from refpca.engine.report import to_json
 from refpca.engine.spawn import spawn
@@ -14,27 +17,41 @@ from refpca.grading.rules import Rules
 
 # Well above a submission's own limits together, even with only a part of a core.
 _STALL_LIMITS, _STALL_SECONDS = 60, 300
+_STALLED = "refpca stopped or stalled while reading it."
 
 
-class _Member:
-    def __init__(self, rules: Rules, isolate: bool, scratch: str) -> None:
-        environment = {**os.environ, "TMPDIR": scratch}
+class _PoolProcess:
+    """It grades one job at a time, and `busy_with` is that job's key and the job."""
+
+    def __init__(self, rules: Rules, scratch: str, *, isolate: bool) -> None:
         self._child, end = spawn(
-            "refpca.grading.classroom.pool_process", environment, arguments=["isolate"] * isolate
+            "refpca.grading.classroom.pool_process",
+            {**os.environ, "TMPDIR": scratch},
+            arguments=["isolate"] if isolate else [],
         )
         self.connection = Connection(end.detach())
         self._unsent: Rules | None = rules
-        self.key, self.deadline = 0, 0.0
-        self.job: Job | None = None
+        self._seconds = _STALL_SECONDS + _STALL_LIMITS * rules.seconds
+        self.busy_with: tuple[int, Job] | None = None
+        self.deadline = 0.0
 
-    def give(self, key: int, job: Job, seconds: float) -> None:
-        self.key, self.job, self.deadline = key, job, time.monotonic() + seconds
+    def give(self, keyed_job: tuple[int, Job] | None) -> None:
+        self.busy_with, self.deadline = keyed_job, time.monotonic() + self._seconds
+        if keyed_job is None:
+            return
         try:
-            for message in filter(None, (self._unsent, job)):
+            for message in filter(None, (self._unsent, keyed_job[1])):
                 self.connection.send_bytes(pickle.dumps(message))
         except OSError:
             self.deadline = 0.0
         self._unsent = None
+
+    def result(self) -> str | None:
+        """As JSON, or None if it has died or stalled."""
+        try:
+            return self.connection.recv_bytes().decode() if self.connection.poll() else None
+        except (EOFError, OSError):
+            return None
 
     def stop(self) -> None:
         self.connection.close()
@@ -46,43 +63,29 @@ def grade_in_pool(
     jobs: Iterator[tuple[int, Job]], rules: Rules, size: int, *, isolate: bool
 ) -> Iterator[tuple[int, str]]:
     """Each job's key and its result as JSON, as they finish."""
-    seconds = _STALL_SECONDS + _STALL_LIMITS * rules.seconds
-    members: list[_Member] = []
+    pool: list[_PoolProcess] = []
     with tempfile.TemporaryDirectory(prefix="refpca-", ignore_cleanup_errors=True) as scratch:
-        os.chmod(scratch, 0o711)  # noqa: PTH101 (a subject may run as another user)
-
-        def feed(member: _Member) -> None:
-            member.job = None
-            for key, job in jobs:
-                member.give(key, job, seconds)
-                break
-
+        Path(scratch).chmod(0o711)  # a subject may run as another user
+        new_process = partial(_PoolProcess, rules, scratch, isolate=isolate)
         try:
-            first = [pair for _, pair in zip(range(size), jobs, strict=False)]
-            members += [_Member(rules, isolate, scratch) for _ in first]
-            for member, pair in zip(members, first, strict=True):
-                member.give(*pair, seconds)
-            while busy := [member for member in members if member.job]:
-                ready = wait([member.connection for member in busy], timeout=1)
-                for member in busy:
-                    if member.connection in ready or time.monotonic() > member.deadline:
-                        key, job, text = member.key, member.job, _receive(member)
-                        if text is None and job:
-                            member.stop()
-                            members.remove(member)
-                            members.append(member := _Member(rules, isolate, scratch))
-                            text = to_json(
-                                job.for_review("refpca stopped or stalled while reading it.", rules)
-                            )
-                        feed(member)
-                        yield key, str(text)
+            # All are started before any is sent its job, since sending may wait for the start.
+            first_jobs = list(islice(jobs, size))
+            pool.extend(new_process() for _ in first_jobs)
+            for process, keyed_job in zip(pool, first_jobs, strict=True):
+                process.give(keyed_job)
+            while busy := [process.connection for process in pool if process.busy_with]:
+                ready = wait(busy, timeout=1)
+                for place, process in enumerate(pool):
+                    is_due = process.connection in ready or time.monotonic() > process.deadline
+                    if not (process.busy_with and is_due):
+                        continue
+                    (key, job), text = process.busy_with, process.result()
+                    if text is None:
+                        process.stop()
+                        pool[place] = new_process()
+                        text = to_json(job.for_review(_STALLED, rules))
+                    pool[place].give(next(jobs, None))
+                    yield key, text
         finally:
-            for member in members:
-                member.stop()
-
-
-def _receive(member: _Member) -> str | None:
-    try:
-        return member.connection.recv_bytes().decode() if member.connection.poll() else None
-    except (EOFError, OSError):
-        return None
+            for process in pool:
+                process.stop()

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Graded:
-    """A class's `results` lack their checks, which only the report's JSON keeps."""
+    """To save memory, a class's `results` have no checks. The report has them."""
 
     report: Report
     results: list[Result]

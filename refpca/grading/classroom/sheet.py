@@ -65,7 +65,7 @@ def read_sheet(path: Path) -> Sheet:
         raise InputError(f"{path} is not UTF-8 text; save it again as CSV in UTF-8") from None
     text = whole.removeprefix(EXCEL_MARK)
     delimiter = max(",;\t", key=text.lstrip().partition("\n")[0].count)
-    # Not strict, a stray quotation mark would swallow the rows up to the next one.
+    # Without `strict`, a stray quotation mark would swallow the rows up to the next one.
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
     try:
         return Sheet(path, list(reader), delimiter, EXCEL_MARK if text != whole else "")

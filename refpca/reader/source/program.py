@@ -15,7 +15,7 @@ from itertools import groupby
 
 from refpca.engine.records import Place
 from refpca.reader.source.cells import Cell, cells_of, place_in
-from refpca.reader.source.facts import Facts, Function, facts_of
+from refpca.reader.source.facts import Facts, Function, facts_of, walk
 from refpca.reader.source.older import allow_older_numpy
 from refpca.reader.source.parse import parse
 from refpca.reader.source.quiet import quieted
@@ -137,8 +137,13 @@ class Program:
 
     def libraries(self, names: Iterable[str]) -> set[str]:
         """The dotted names that are imported for these names' sake."""
-        imports = [statement for statement in self.needed_for(names) if statement.is_import]
-        return {self.origin_of(name) for statement in imports for name in statement.facts.binds}
+        needed = self.needed_for(names)
+        found = {self.origin_of(name) for s in needed if s.is_import for name in s.facts.binds}
+        for node in (node for s in needed if s.is_definition for node in walk(s.node)):
+            if isinstance(node, (ast.Import, ast.ImportFrom)):
+                package = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+                found |= {package + alias.name for alias in node.names}
+        return found
 
     def binders_of(self, name: str) -> list[Statement]:
         return self._binders.get(name, [])

@@ -19,7 +19,7 @@ class Functions:
         self._language, self._texts = language, texts
         self._channel = channel_to(language)
         self._channel.ask("load", setup, tuple(texts))
-        #: For each function, whether it takes its vectors the other way round than was expected.
+        #: For each function, whether it takes a column where a row was expected, or the reverse.
         self._turned: dict[tuple[int, str], bool] = {}
 
     def call(
@@ -62,7 +62,7 @@ class Functions:
         return reply
 
     def _raise(self, reply: Mapping[str, Any], passed: Mapping[str, Any]) -> NoReturn:
-        """From code that is compiled as that line of the submission, for the traceback's sake."""
+        """Raise the reply's error, with the submission's file and line in its traceback."""
         cell, line = int(reply["cell"].item()), int(reply["line"].item())
         file = self._texts[cell] if line > 0 and 0 <= cell < len(self._texts) else ""
         text = "".join(file.split("\n")[line - 1 : line])
@@ -91,7 +91,7 @@ def _is_real(value: Any) -> bool:
 
 
 def _passed(arguments: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict[str, Any]:
-    """A default is not passed after a gap, which Octave would have to fill."""
+    """Without a default that follows an omitted argument, for which Octave would get `[]`."""
     passed: dict[str, Any] = {}
     for place, (key, value) in enumerate(arguments.items()):
         is_default = np.isscalar(value) and value == defaults.get(key)

@@ -67,7 +67,7 @@ def first_line(message: str) -> str:
 
 
 def syntax_error(detail: str) -> BaseException:
-    """As in Python, where a function that cannot be parsed is never defined."""
+    """A NameError, as in Python, where a function that cannot be parsed is never defined."""
     return NameError(f"syntax error: {detail}".removesuffix(": syntax error"))
 
 

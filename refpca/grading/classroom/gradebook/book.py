@@ -72,7 +72,7 @@ class Gradebook:
     def rows_of(self, works: Sequence[Work]) -> list[list[Row]]:
         """For each, its student's row or its group's rows. A row that two claim goes to neither."""
         own = [w.student for w in works if w.student and w.student.platform == self.platform]
-        # A group's number is no participant's, though it may equal one.
+        # In group work a folder's number is the group's id, which may equal a participant's.
         by_group = self.by_group or any(_group_key(each.name) in self._by_group for each in own)
         found = [self._candidates(work, by_group=by_group) for work in works]
         claims = Counter(row.index for rows in found for row in rows)
