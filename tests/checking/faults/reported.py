@@ -120,3 +120,108 @@ class Hail2008(Plain):
     def _finish(self, X):
         found = self.components_[self.explained_variance_ > 1e-18 * self._variances[0]]
         self.components_ = np.array([found[i] for i in range(len(self.components_))])
+
+
+class OpenAnn153(Plain):
+    """OpenANN/OpenANN#153: the ratios are sorted, and the components stay in the solver's order."""
+
+    def _finish(self, X):
+        self.explained_variance_ratio_ = self.explained_variance_ / (self._variances.sum() or 1)
+        del self.explained_variance_
+        vectors = np.linalg.eig(np.atleast_2d(np.cov(X.T)))[1].real
+        self.components_ = vectors.T[: len(self.components_)]
+
+
+def irlba_13(x, n=3):
+    """bwlewis/irlba#13: in `d * u`, R recycles the singular values down the columns of u."""
+    x = np.asarray_chkfinite(x, dtype=float)
+    center = x.mean(axis=0)
+    u, d, vt = np.linalg.svd(x - center, full_matrices=False)
+    u, d = u[:, :n], d[:n]
+    scores = np.resize(d, u.size).reshape(u.shape, order="F") * u
+    return {"sdev": d / np.sqrt(len(x) - 1), "rotation": vt[:n].T, "center": center, "x": scores}
+
+
+class DeepTools1431(Plain):
+    """deeptools/deepTools#1431: with its option `transpose`, a product's shapes do not match."""
+
+    def __init__(self, n_components=None, transpose=False):
+        self.n_components, self.transpose = n_components, transpose
+
+    def _finish(self, X):
+        if self.transpose:
+            self.projected = X.T @ self.components_.T
+
+
+class ScikitLearn16730(Plain):
+    """scikit-learn#16730: with n_components="mle", it keeps one component fewer than the rank."""
+
+    def fit(self, X):
+        if self.n_components != "mle":
+            return super().fit(X)
+        rank = np.linalg.matrix_rank(X - np.mean(X, axis=0))
+        vars(self).update(vars(Plain(rank - 1).fit(X)), n_components="mle")
+        return self
+
+
+class FromScratch4(Plain):
+    """AssemblyAI-Community/Machine-Learning-From-Scratch#4: eig's two results are swapped."""
+
+    def fit(self, X):
+        self.mean = np.mean(X, axis=0)
+        vectors, values = np.linalg.eig(np.cov((X - self.mean).T))
+        self.components = vectors.T[np.argsort(values)[::-1]][: self.n_components]
+        return self
+
+    def transform(self, X):
+        return (X - self.mean) @ self.components.T
+
+
+class Shogun1871(Plain):
+    """shogun-toolbox/shogun#1871: the scores overwrite a part of the data, which keeps its size."""
+
+    def transform(self, X):
+        result, scores = np.array(X, dtype=float), super().transform(X)
+        result.flat[: scores.size] = scores.ravel()
+        return result
+
+
+class Cuml488(Plain):
+    """NVIDIA/cuml#488: only fit_transform applies the sign rule, so `fit` gives other components."""
+
+    def fit_transform(self, X):
+        scores = self.fit(X).transform(X)
+        signs = np.where(scores.max(axis=0) + scores.min(axis=0) < 0, -1, 1)
+        self.components_ = self.components_ * signs[:, None]
+        return scores * signs
+
+
+class Dislib298(Plain):
+    """bsc-wdc/dislib#298: with k below d, the scores keep the data's shape, with empty blocks."""
+
+    def transform(self, X):
+        scores = super().transform(X)
+        return np.pad(scores, [(0, 0), (0, np.shape(X)[1] - scores.shape[1])])
+
+
+class Factoextra273(Plain):
+    """kassambara/factoextra#273: the samples' contributions do not add up to 100%."""
+
+    def _finish(self, X):
+        variances = np.maximum(self.explained_variance_, 1e-300)
+        self.contrib = 100 * self.transform(X) ** 2 / len(X) / variances
+
+
+class ScikitLearn13032(Plain):
+    """scikit-learn#13032: with k at the rank, the score is a huge number that rounding decides."""
+
+    def score(self, X):
+        V, w, d = self.components_, self.explained_variance_, len(self.mean_)
+        noise = self._variances[len(V) :].mean() if len(V) < len(self._variances) else 0
+        precision = np.linalg.inv(V.T * (w - noise) @ V + noise * np.eye(d))
+        Z = np.asarray(X) - self.mean_
+        squares = np.sum(Z @ precision * Z, axis=1).mean()
+        return (np.linalg.slogdet(precision / (2 * np.pi))[1] - squares) / 2
+
+    def score_samples(self, X):
+        return np.array([self.score([row]) for row in np.asarray(X)])
