@@ -1,6 +1,6 @@
 """Write libraries.md: check each known library, and confirm each failure without refpca.
 
-pip install ".[libraries]"   # and R
+pip install ".[libraries]"   # and R; it takes about half an hour
 python docs/make_libraries.py
 """
 
@@ -54,8 +54,7 @@ def levels(result: Checked) -> list[str]:
 
 
 def confirmed(name: str, options: dict[str, object]) -> Checked:
-    core = options.get("solver") == "mpmath"  # it is far too slow for every sequence
-    result = checked(name, "covariance", options, {}, core, Runner(300))
+    result = checked(name, "covariance", options, {}, False, Runner(300))
     print(result.source, result.verdict, file=sys.stderr)
     for failure in result.failures:
         confirm(failure)
@@ -64,12 +63,11 @@ def confirmed(name: str, options: dict[str, object]) -> Checked:
 
 def page(results: list[Checked]) -> str:
     failures = (
-        (result.source, failure.heading, wording.some_of(failure.cases, 2))
+        (result.source, failure.heading, f"`{failure.laws[0]}`", wording.some_of(failure.cases, 2))
         for result in results
         for failure in result.failures
     )
     environment = {k: v for k, v in results[0].versions.items() if k != "library"}
-    plain_only = ", ".join(f"`{result.source}`" for result in results if result.core)
     families = [family.name for family in results[0].families]
     return f"""# Libraries
 
@@ -88,10 +86,10 @@ which a library may keep in single precision.
 
 These are at the level `covariance`. Each was confirmed by a script that compares the library with
 numpy's SVD, and does not use refpca; `refpca check TARGET --scripts DIR` writes them. A target that
-is not listed passes everything that was judged. These were checked with `--core`, on a plain fit
-only: {plain_only}.
+is not listed passes everything that was judged. The [catalogue](catalogue.md) describes
+each law and case.
 
-{table(["Target", "Failure", "Cases"], failures)}"""
+{table(["Target", "Failure", "Law", "Cases"], failures)}"""
 
 
 def main() -> None:

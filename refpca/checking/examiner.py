@@ -74,7 +74,8 @@ class Examiner:
         if use.whiten and not use.only and not _can_be_whitened(reading, truth, self.level):
             reason = "a component with no variance cannot be whitened"
             return Run(use, Outcome(reading, case, checks=[_unchecked(case, reason)]))
-        reading = reading_of(adapter, use, case, self._undefined(use, reading, truth))
+        left_out, reason = self._left_out(use, reading, truth)
+        reading = reading_of(adapter, use, case, left_out)
         extra = [f"int({SCORES_CHANGED})"] * ("inverse" in use.steps)
         reply = self.subject.run(reading.call, case, [*reading.expressions.values(), *extra])
         # A warning about input that it declares it does not take is no news.
@@ -86,20 +87,26 @@ class Examiner:
         outcome = Outcome.of(reading, truth, reply)
         if use.nan and adapter.missing == "refuse":
             return Run(use, _judged_on_nan(outcome))
-        return Run(use, self._judged(use, outcome, truth), warnings)
+        outcome = self._judged(use, outcome, truth)
+        if use == Use() and outcome.answer and adapter.outputs.keys() & left_out:
+            note = _unchecked(case, f"the precision and the likelihood are left out, as {reason}")
+            outcome = replace(outcome, checks=[*outcome.checks, note])
+        return Run(use, outcome, warnings)
 
-    def _undefined(self, use: Use, reading: Reading, truth: Truth) -> tuple[Role, ...]:
-        """The outputs that this model does not have, or that cost too much here."""
+    def _left_out(self, use: Use, reading: Reading, truth: Truth) -> tuple[tuple[Role, ...], str]:
+        """The outputs that have no right value here, or that cost too much, and why."""
         n, d = truth.centered.shape
         if d > _MANY_FEATURES:
-            return DENSITY if use != Use() else INVERTING
+            return DENSITY if use != Use() else INVERTING, "there are so many features"
         if abs(truth.exponent) > _MOST_EXPONENT:
-            return INVERTING
+            return INVERTING, "a variance's square is beyond float64's range"
         k = count_asked(reading.call, truth)
         # Where it chooses k itself, any k must do.
         counts = [min(k, d)] if k else range(1, min(n, d) + 1)
         level = _SINGLE if _is_held_to_single(self.level, truth) else self.level
-        return () if all(has_density(truth, count, level) for count in counts) else INVERTING
+        if all(has_density(truth, count, level) for count in counts):
+            return (), ""
+        return INVERTING, "the model's covariance is singular to within rounding"
 
     def _judged(self, use: Use, outcome: Outcome, truth: Truth) -> Outcome:
         case, refused, crashes = outcome.case, [], []

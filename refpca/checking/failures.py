@@ -79,7 +79,9 @@ def failure_of(examiner: Examiner, breach: Breach) -> Failure:
     hangs = start.crash is not None and start.crash.kind == TIME_LIMIT
     outcome = start if hangs or "large" in start.case.tags else shrunk(start, failing)
     others = sorted({c.law for c in outcome.failures} - {check.law}, key=_by_plainness)
-    summary = f"It breaks the law {breach.law}: {statement_of(breach.law)}"
+    # A crash with a fraction for k is filed under `fraction`, whose statement does not describe it.
+    law = check.law if breach.law in LAWS and check.law != "shapes" else breach.law
+    summary = f"It breaks the law {law}: {statement_of(law)}"
     title = f"{examiner.adapter.name}{summary.removeprefix('It')}"
     example = example_of(
         examiner.adapter, examiner.subject, outcome, broken(outcome) or check, title
@@ -96,7 +98,8 @@ def _shares_cause(other: Breach, first: Breach, failure: Failure) -> bool:
     if first.run.use == Use():
         # What is wrong on ordinary data, or with a type, is wrong on other kinds for one reason.
         family = family_of(first.case)
-        everywhere = first.law == "real" or (family == "ordinary" and not _crash_kind(first))
+        is_ordinary = family == "ordinary" and not _crash_kind(first)
+        everywhere = other.law == "real" if first.law == "real" else is_ordinary
         near = everywhere or (same_crash and family_of(other.case) == family)
         follows = family_of(other.case) == family and other.outputs <= set(DENSITY)
         follows &= other.outputs <= with_consequences(first.outputs)

@@ -6,11 +6,12 @@ from typing import get_args
 import numpy as np
 
 from refpca.engine.outcome import Outcome
-from refpca.spec.laws.answer import SPECTRA, Role
+from refpca.spec.laws.answer import SPECTRA, Answer, Role
 from refpca.spec.laws.checks import LAWS
-from refpca.spec.laws.comparison import Comparison
+from refpca.spec.laws.comparison import Comparison, shapes_of
 from refpca.spec.laws.law import Check
 from refpca.spec.laws.tolerance import LEVELS
+from refpca.spec.laws.truth import Truth
 
 #: In place of an output: the call itself, which has failed, and the caller's data.
 CALL, INPUT = "call", "input"
@@ -67,7 +68,7 @@ def blamed(check: Check, outcome: Outcome) -> frozenset[str]:
         case "runs":
             found = [output.role if output else CALL for output, _ in outcome.crashes]
         case "shapes":
-            found = Comparison(answer, truth, LEVELS["svd"]).misshapen or ["count"]
+            found = _misshapen(answer, truth) or ["count"]
         case "finite":
             found = [role for role, part in parts.items() if not np.isfinite(part).all()]
         case "real":
@@ -79,3 +80,14 @@ def blamed(check: Check, outcome: Outcome) -> frozenset[str]:
             others = {"input-unchanged": [INPUT], "fraction": ["count"], "consistent": ["ratios"]}
             found = others.get(check.law, main)
     return frozenset(found) or frozenset([CALL])
+
+
+def _misshapen(answer: Answer, truth: Truth) -> list[Role]:
+    """The laws take k from the scores. If the components have the k that was asked for, and the
+    scores do not, it is the scores that are wrong."""
+    components, k = answer.parts.get("components"), answer.asked
+    if components is None or not isinstance(k, int) or not len(components) == k != answer.width:
+        return Comparison(answer, truth, LEVELS["svd"]).misshapen
+    (n, d), m = truth.centered.shape, len(truth.new_centered)
+    shapes = shapes_of(n, d, k, m)
+    return [r for r, part in answer.parts.items() if part.shape != shapes.get(r, part.shape)]

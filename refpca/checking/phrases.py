@@ -27,6 +27,7 @@ _TRAITS = {
     "whiten": "whitening",
     "fraction": "a fraction for k",
     "default-k": "the default k",
+    "mle": "k estimated by mle",
     "other-k": "another k",
     "fit-transform": "fit_transform",
     "batches": "batches",
@@ -74,9 +75,12 @@ def case_text(case: Case) -> str:
 
 def cases_text(names: Iterable[str], families: Mapping[str, str], most: int = 2) -> str:
     """Such as "everyday data (iris, wine and 3 more), wide data (wide)". `families` gives each
-    case's, and `most` is how many cases of a family to name."""
+    case's. `most` is how many cases of a family to name, and limits the families too."""
     groups: dict[str, list[str]] = {}
     for name in names:
         family = FAMILIES.get(families.get(name, ""))
         groups.setdefault(family.phrase if family else "other data", []).append(name)
-    return ", ".join(f"{phrase} ({some_of(each, most)})" for phrase, each in groups.items())
+    texts = [f"{phrase} ({some_of(each, most)})" for phrase, each in groups.items()]
+    if len(texts) <= most + 2:
+        return ", ".join(texts)
+    return f"{some_of(texts, most + 1)} kinds of data"

@@ -108,7 +108,7 @@ class _Survey:
         wrong = {o for traits, outputs in self._reported if traits <= use.traits for o in outputs}
         # A fault with this dtype or k may be reported already, for a plain fit on another case.
         others = [_TYPED[use.dtype]] if use.dtype else []
-        others += ["plain"] if use.traits & {"fraction", "default-k", "other-k"} else []
+        others += ["plain"] if use.traits & {"fraction", "default-k", "other-k", "mle"} else []
         for name in others:
             faults = self._examiner.run(Use(), library_cases()[name]).faults
             wrong |= with_consequences(o for outputs in faults.values() for o in outputs)

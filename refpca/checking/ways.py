@@ -50,6 +50,8 @@ class Way:
             uses = [Use(k=case.X.shape[1])] * ("count" in adapter.outputs)
         if self.law == "whitening" and "scores" not in adapter.outputs:
             return []
+        if self.law == "mle" and (case.name not in self.cases or not adapter.center):
+            return []
         if self.law == NAN and adapter.missing == "impute":
             return []
         # Only the way `repeatable` finds out whether two fits should agree at all.
@@ -75,6 +77,7 @@ _FEW = ("plain", "plain-all", "iris", "wide", "rows-50", "plain-shifted-1e8")
 _FULL_RANK = (*_FEW, "wine", "tall", "tie", "integers", "plain-scaled-1e-9", "plain-scaled-1e9")
 _HARD = ("iris-shifted-1e8", "plain-shifted-1e5", "tie", "low-rank", "graded", "plain-scaled-1e-9")
 _BATCHED = ("plain", "iris", "wine", "tall", "wide", "plain-shifted-1e8", "integers", "rows-100000")
+_LOW_RANK = ("low-rank", "duplicate-column", "constant-column", "counts")
 _ALL = [
     Way(
         "sparse", "sparse", "A sparse matrix or array, in any format, gives the same PCA.",
@@ -126,6 +129,11 @@ _ALL = [
         "default-k", "default-k",
         "With no k given, it keeps what its default says, and None means all components.",
         (*_FEW, "wine", "square", "tall"), added=[Use(k="default")],
+    ),
+    Way(
+        "mle", "mle",
+        "Asked to estimate k by maximum likelihood, on data with no noise it finds the rank.",
+        _LOW_RANK, added=[Use(k="mle")],
     ),
     Way(
         "whitened-model", "whiten",

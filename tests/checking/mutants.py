@@ -62,6 +62,8 @@ class Sound:
         return s**2 / (len(X) - 1), V
 
     def _count(self, ratios):
+        if self.n_components == "mle":
+            return int(np.count_nonzero(ratios > 1e-20))
         if 0 < (k := self.n_components or len(ratios)) < 1:
             return int(np.searchsorted(np.cumsum(ratios)[:-1], k)) + 1
         return min(k, len(ratios))
@@ -167,6 +169,11 @@ class WritesAndRestores(Sound):
 class KeepsOneTooFew(Sound):
     def _count(self, ratios):
         return max(super()._count(ratios) - isinstance(self.n_components, float), 1)
+
+
+class EstimatesOneTooFew(Sound):
+    def _count(self, ratios):
+        return super()._count(ratios) - (self.n_components == "mle")
 
 
 class WhitensByN(Sound):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from unittest.mock import patch
 
 import refpca
+from refpca.checking.libraries.adapter import ACCEPTS
 from refpca.checking.libraries.estimators import constructor, estimator_adapter
 from refpca.spec.cases.library import library_cases
 
@@ -16,9 +17,8 @@ def adapter_of(name, **changes):
     imports = f"from tests.checking.mutants import {name}"
     adapter = estimator_adapter(name, imports, constructor(name, {}), lacks=["singular_values"])
     outputs = {**adapter.outputs, "loadings": "model.loadings_.T"}
-    return replace(
-        adapter, **{"signs": "largest", "default_k": "all", "outputs": outputs} | changes
-    )
+    declared = {"signs": "largest", "default_k": "all", "accepts": ACCEPTS, "outputs": outputs}
+    return replace(adapter, **declared | changes)
 
 
 def cases_named(names):

@@ -128,7 +128,8 @@ def test_a_new_fault_behind_an_old_one_is_a_regression(tmp_path):
     "name",
     [
         "TorchPca18", "MultimediaIndexing12", "Accord659", "ScikitLearn9330", "RsmTool72",
-        "Hail947", "Hail2008",
+        "Hail947", "Hail2008", "OpenAnn153", "irlba_13", "ScikitLearn16730", "FromScratch4",
+        "Shogun1871", "Cuml488", "Dislib298",
     ],
 )  # fmt: skip
 def test_a_reported_bug_is_caught(name):
@@ -142,9 +143,21 @@ def test_a_reported_bug_is_caught(name):
         ("OpenPipeline298", "variance"),
         ("HyperSpy3542", "get_explained_variance_ratio"),
         ("Pyleoclim454", "pctvar"),
+        ("Factoextra273", "contrib"),
     ],
 )
 def test_a_reported_bug_under_a_name_of_its_own_is_pointed_at(name, member):
     result = quick_check(f"{FAULTS}/reported.py:{name}")
     assert result.verdict == "review"
     assert result.reason.startswith(f"refpca cannot tell: model.{member}")
+
+
+@slow
+def test_a_reported_bug_behind_an_option_is_caught_with_that_option():
+    assert result_of("reported.py:DeepTools1431", options={"transpose": True}).verdict == "broken"
+
+
+@slow
+def test_a_reported_score_with_no_right_value_is_listed():
+    result = quick_check(f"{FAULTS}/reported.py:ScikitLearn13032")
+    assert any("covariance is singular" in entry for entry in result.not_judged)

@@ -32,6 +32,7 @@ CAUGHT_BY = {
     "AssumesCOrder": "memory-order",
     "WritesAndRestores": "read-only",
     "KeepsOneTooFew": "fraction",
+    "EstimatesOneTooFew": "mle",  # scikit-learn 16730
     "WhitensByN": "whitening",
     "WhitensTheCovariance": "whitened-model",
     "FlipsSigns": "signs",
@@ -56,7 +57,7 @@ IN_COMBINATION = {
     "ForgetsItsRowsWhenSaved": "saved-model",
     "CachesBetweenBatches": "batches",
 }
-CASE_OF = {"too-many": "wide", "finite": "plain-all", "dtype": "integers"}
+CASE_OF = {"too-many": "wide", "finite": "plain-all", "dtype": "integers", "mle": "low-rank"}
 
 
 def first_failure(examiner, law, names):
@@ -84,7 +85,7 @@ def test_a_fault_is_caught_and_its_script_fails_until_it_is_fixed(
 ):
     adapter = adapter_of(mutant, approximate=0.9 if law == "captured" else None)
     if law not in ("sparse", "data-frame"):
-        adapter = replace(adapter, accepts=["fraction"])
+        adapter = replace(adapter, accepts=["fraction", "mle"])
     if law == "repeatable":
         seeded = {n: c.replace("=k", "=k, random_state=0") for n, c in adapter.methods.items()}
         adapter = replace(adapter, methods=seeded, signs=None)
@@ -165,6 +166,25 @@ def test_an_approximation_is_held_to_its_own_promise(checked):
     ordinary = {case.name for case in verdicts[0].cases if case.family == "ordinary"}
     assert not [c for c in verdicts[0].checks if c.status == "fail" and c.case in ordinary]
     assert levels(verdicts[0])["ordinary"] == "approximate"
+
+
+def test_outputs_that_have_no_right_value_on_a_case_are_listed(checked):
+    (entry,) = (each for each in checked(adapter_of("Sound")).not_judged if "singular" in each)
+    assert "degenerate data (low-rank, zeros)" in entry
+    assert "the likelihood are left out" in entry
+
+
+def test_scores_with_too_many_columns_are_blamed_and_not_the_components(checked):
+    adapter = adapter_of("Sound")
+    outputs = {"components": "model.components_", "scores": "X"}
+    (failure,) = checked(replace(adapter, outputs=outputs), on=["plain"]).failures
+    assert failure.heading == "Wrong shape of the scores on everyday data"
+
+
+def test_complex_numbers_on_one_case_do_not_hide_wrong_ones_on_another(checked):
+    outputs = {"components": "model.components_[::-1] + (0j if len(X) < X.shape[1] else 0)"}
+    result = checked(adapter_of("Sound", outputs=outputs), on=["plain", "wide"])
+    assert "Wrong components on everyday data" in [each.heading for each in result.failures]
 
 
 def test_a_script_does_not_excuse_a_crash_because_the_fit_mentions_nan(examiner_of):

@@ -65,7 +65,7 @@ def _lines(result: Checked, scripts_written: bool) -> Iterator[Line]:
         yield 1, recognized, "dim"
     if result.not_judged:
         yield 1, "Not judged:", "dim"
-        yield from ((2, line, "dim") for line in not_judged_lines(result.not_judged))
+        yield from ((1, f"· {line}", "dim") for line in not_judged_lines(result.not_judged))
     yield 1, versions_text(result.versions), "dim"
 
 

@@ -20,7 +20,7 @@ OUTPUTS: tuple[Role, ...] = (
 )  # fmt: skip
 FEATURES = ("whiten", "fraction", "fit_transform", "batches", "refit")
 METHODS = ("new", "new_whitened", "fit", "fit_transform", "partial_fit", "inverse", "save")
-ACCEPTS = ("frame", "sparse", "fraction")
+ACCEPTS = ("frame", "sparse", "fraction", "mle")
 #: The kinds of valid input, and of call, that a library can declare that it does not take.
 REFUSABLE = (
     "wide", "singular", "constant-column", "one-column", "two-rows", "all-components", "large",
@@ -48,7 +48,8 @@ class Adapter:
         methods: An estimator's calls one by one, to be made in any order, in place of `features`.
             `new` and `new_whitened` make it; `fit`, `fit_transform` and `partial_fit` take X;
             `inverse` takes the scores T; `save` stores it and loads it again.
-        accepts: "frame" and "sparse" besides arrays, and a "fraction" for k in `fit` or `new`.
+        accepts: "frame" and "sparse" besides arrays; and for k in `fit` or `new`, a "fraction"
+            or the word "mle".
         refuses: Kinds of input on which an exception is no failure, such as "wide", or
             "sparse+fraction" for both at once.
         divisor: Of its variances: "n-1", "n" or "1".

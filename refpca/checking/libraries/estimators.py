@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 
-from refpca.checking.libraries.adapter import ACCEPTS, Adapter
+from refpca.checking.libraries.adapter import Adapter
 from refpca.spec.laws.answer import Role
 
 #: From the name of some data to the expression that is passed for it.
@@ -52,7 +52,7 @@ def estimator_adapter(
         fit=f"{methods['new']}\n{methods['fit']}",
         outputs={r: text for r, text in estimator_outputs(wrap).items() if r not in lacks},
         methods={method: text for method, text in methods.items() if method not in lacks},
-        accepts=[each for each in ACCEPTS if each not in lacks],
+        accepts=[each for each in ("frame", "sparse", "fraction") if each not in lacks],
     )
 
 

@@ -70,8 +70,10 @@ def _sklearn(release: Release, /, **options: Any) -> Adapter:
     lacks += ["fraction"] * (solver in ("arpack", "randomized"))
     # For sparse input, "auto" is ARPACK.
     refused = {"arpack": _ARPACK, "auto": [f"sparse+{kind}" for kind in _ARPACK]}.get(solver, ())
+    adapter = _of_sklearn("PCA", seeded | options, "partial_fit", *lacks)
     return replace(
-        _of_sklearn("PCA", seeded | options, "partial_fit", *lacks),
+        adapter,
+        accepts=[*adapter.accepts, *["mle"] * ("fraction" in adapter.accepts)],
         signs=_sklearn_signs(release),
         approximate=_SHARE if solver == "randomized" else None,
         refuses=[*refused, "sparse+likelihood"],

@@ -9,6 +9,7 @@ from refpca.checking.libraries.adapter import Outputs
 from refpca.checking.libraries.command import REFUSAL
 from refpca.checking.libraries.target import Target
 from refpca.checking.outputs import INVERTING
+from refpca.checking.sequences.calls import with_k
 from refpca.checking.sequences.source import reading_of
 from refpca.checking.sequences.use import Use
 from refpca.core.arrays import Numbers
@@ -61,6 +62,8 @@ def with_habits_found(target: Target, default_count: object) -> Target:
             target = _without(
                 target, "fraction", "a fraction for k, which it does not seem to take"
             )
+    if _takes_mle(target):
+        target = target.changed(accepts=[*target.adapter.accepts, "mle"])
     if default_count is None:
         target = _with_default_k(target)
     elif as_count(default_count):
@@ -93,6 +96,17 @@ def with_containers_found(target: Target) -> Target:
 
 def as_count(default: object) -> int | None:
     return default if type(default) is int and default > 0 else None
+
+
+def _takes_mle(target: Target) -> bool:
+    """Whether it answers for k = "mle", and not as it does for any other word."""
+    case, outputs = named_cases()["duplicate-column"], list(target.adapter.outputs.values())
+
+    def shapes(word: str) -> list[tuple[int, ...]]:
+        reply = target.subject.run(Call("", with_k(target.adapter.fit, word)), case, outputs)
+        return [array.shape for array in _arrays(reply)]
+
+    return shapes("mle") not in ([], shapes("no such rule"))
 
 
 def _with_default_k(target: Target) -> Target:

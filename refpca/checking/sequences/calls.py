@@ -3,6 +3,8 @@
 import ast
 from functools import lru_cache
 
+from refpca.engine.reading import renamed
+
 
 @lru_cache(maxsize=256)
 def without_k(source: str) -> str:
@@ -15,6 +17,11 @@ def without_k(source: str) -> str:
             is_changed |= (arguments, keywords) != (call.args, call.keywords)
             call.args, call.keywords = arguments, keywords
     return ast.unparse(tree) if is_changed else source
+
+
+def with_k(source: str, word: str) -> str:
+    """With this word passed for k."""
+    return renamed(source, k=repr(word))
 
 
 def assigned(source: str) -> set[str]:

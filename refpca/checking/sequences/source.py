@@ -6,7 +6,7 @@ from itertools import accumulate
 from refpca.checking.libraries.adapter import Adapter
 from refpca.checking.libraries.target import scaling_of
 from refpca.checking.outputs import DENSITY
-from refpca.checking.sequences.calls import without_k
+from refpca.checking.sequences.calls import with_k, without_k
 from refpca.checking.sequences.use import FEATURE_OF, FITS, Step, Use, is_batch
 from refpca.engine.reading import Call, Output, Reading, Request, renamed
 from refpca.spec.cases.case import Case
@@ -114,7 +114,12 @@ def _calls(adapter: Adapter, use: Use, case: Case) -> Iterator[str]:
 
 def _statements(adapter: Adapter, use: Use, data: Sequence[Sequence[str]]) -> Iterator[str]:
     """`data` names what each run of steps is fitted to, piece by piece."""
-    given = without_k if use.k == "default" else str
+
+    def given(source: str) -> str:
+        if use.k == "default":
+            return without_k(source)
+        return with_k(source, "mle") if use.k == "mle" else source
+
     if not (methods := adapter.methods) or use == Use():
         features = [FEATURE_OF[t] for t in use.traits & FEATURE_OF.keys() - set(adapter.accepts)]
         yield given(adapter.features[features[0]] if features else adapter.fit)

@@ -18,8 +18,9 @@ Step: TypeAlias = Literal[
     "fit", "fit_transform", "partial_fit", "partial_fit few", "partial_fit 2", "partial_fit 1",
     "transform", "inverse", "read", "save",
 ]  # fmt: skip
-#: A count, a share of the variance, all components, left out of the call, or the case's own.
-Request: TypeAlias = int | float | Literal["all", "default"] | None
+#: For k: a count, a share of the variance, all components, none in the call, the library's
+#: estimate of the rank, or with None the case's own.
+Request: TypeAlias = int | float | Literal["all", "default", "mle"] | None
 FITS: tuple[Step, ...] = ("fit", "fit_transform")
 #: The trait that each form of the data gives a use, besides its own name.
 _CONTAINERS = {
@@ -81,6 +82,7 @@ class Use:
             "whiten": self.whiten,
             "fraction": isinstance(self.k, float),
             "default-k": self.k == "default",
+            "mle": self.k == "mle",
             "other-k": isinstance(self.k, int) or self.k == "all",
             "fit-transform": "fit_transform" in self.steps,
             "batches": batched,
@@ -100,6 +102,8 @@ class Use:
         """How many components it asks for, unless the library is to choose."""
         n, d = case.X.shape
         request = adapter.default_k if self.k == "default" else self.k
+        if request == "mle":  # it is asked only on data whose rank is exact
+            return int(np.linalg.matrix_rank(case.X - case.X[0]))
         if request is None:
             # With every component kept, a method that drops the rest after each batch drops none.
             return min(n - 1, d) if "batches" in self.traits else case.k
@@ -132,7 +136,7 @@ class Use:
 
     def _is_offered(self, adapter: Adapter) -> bool:
         traits, methods = self.traits, adapter.methods
-        if not traits & {"frame", "sparse"} <= set(adapter.accepts):
+        if not traits & {"frame", "sparse", "mle"} <= set(adapter.accepts):
             return False
         if "new-rows" in traits and "new_scores" not in adapter.outputs:
             return False

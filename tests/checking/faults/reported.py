@@ -1,4 +1,4 @@
-"""Stand-ins for ten public bug reports, each written from its report's description."""
+"""Stand-ins for twenty public bug reports, each written from its report's description."""
 
 import numpy as np
 
@@ -187,7 +187,7 @@ class Shogun1871(Plain):
 
 
 class Cuml488(Plain):
-    """NVIDIA/cuml#488: only fit_transform applies the sign rule, so `fit` gives other components."""
+    """NVIDIA/cuml#488: only fit_transform applies the sign rule, so `fit` gives other signs."""
 
     def fit_transform(self, X):
         scores = self.fit(X).transform(X)
