@@ -12,6 +12,7 @@ from refpca.checking.outputs import CALL, DENSITY, INPUT, causes, with_consequen
 from refpca.checking.phrases import output_text, statement_of, traits_text
 from refpca.checking.script import example_of
 from refpca.checking.sequences.use import Use
+from refpca.checking.warned import without_numbers
 from refpca.engine.outcome import Outcome
 from refpca.engine.process import TIME_LIMIT
 from refpca.engine.shrink import shrunk
@@ -94,20 +95,25 @@ def failure_of(examiner: Examiner, breach: Breach) -> Failure:
 
 
 def _shares_cause(other: Breach, first: Breach, failure: Failure) -> bool:
+    """Whether `other` is best reported as a part of `failure`, which was made from `first`."""
     same_crash = _crash_kind(other) == _crash_kind(first)
+    follows = other.outputs <= with_consequences(first.outputs)
     if first.run.use == Use():
-        # What is wrong on ordinary data, or with a type, is wrong on other kinds for one reason.
-        family = family_of(first.case)
-        is_ordinary = family == "ordinary" and not _crash_kind(first)
-        everywhere = other.law == "real" if first.law == "real" else is_ordinary
-        near = everywhere or (same_crash and family_of(other.case) == family)
-        follows = family_of(other.case) == family and other.outputs <= set(DENSITY)
-        follows &= other.outputs <= with_consequences(first.outputs)
-        return other.run.use == Use() and (follows or (other.law in failure.laws and near))
+        same_family = family_of(other.case) == family_of(first.case)
+        is_near = _holds_on_any_data(other, first) or (same_crash and same_family)
+        of_density = same_family and follows and other.outputs <= set(DENSITY)
+        return other.run.use == Use() and (of_density or (other.law in failure.laws and is_near))
     # Another way of calling is at fault whatever the data.
     sizes = {breach.case.X.size > _MANY_ENTRIES for breach in (first, other)}
-    follows = other.outputs <= with_consequences(first.outputs)
     return other.law == first.law and len(sizes) == 1 and same_crash and follows
+
+
+def _holds_on_any_data(other: Breach, first: Breach) -> bool:
+    """A fault on everyday data explains those on harder data. One error message, or complex
+    outputs, are likewise one fault in every family."""
+    if _crash_kind(first):
+        return len({without_numbers(each.check.reason or "") for each in (first, other)}) == 1
+    return other.law == "real" if first.law == "real" else family_of(first.case) == "ordinary"
 
 
 def _heading(breach: Breach) -> str:

@@ -62,9 +62,11 @@ class _LawOnCase:
             pytest.skip(why(note))
 
     def _report(self, finding: Finding, outputs: list[str], *, behind_known: bool) -> str:
+        note = finding.note()
+        detail = f": {why(note)}" if note.ratio or note.reason else ""
         pattern = f"{self.id}:{','.join(outputs)}"
         lines = [
-            f"For {law_text(self.law)}, {why(finding.note())}.\n{case_text(self.case)}\n"
+            f"It breaks {law_text(self.law)}{detail}.\n{case_text(self.case)}\n"
             + "This is more than its known failure covers. " * behind_known
             + f"To accept it, add {pattern!r} to known_failures."
         ]

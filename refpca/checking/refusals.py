@@ -44,7 +44,8 @@ def hint(crash: Crash, adapter: Adapter, use: Use, truth: Truth) -> str:
     kinds = sorted(_kinds(adapter, use, truth))
     if not (crash.deliberate and kinds):
         return ""
-    return f"If it is meant to refuse such input, declare refuses={' or refuses='.join(kinds)}."
+    choices = " or ".join(f"refuses={kind}" for kind in kinds)
+    return f"If it is meant to refuse such input, declare the convention {choices}."
 
 
 def _kinds(adapter: Adapter, use: Use, truth: Truth) -> set[str]:

@@ -20,10 +20,9 @@ def not_judged(target: Target, findings: Sequence[Finding], *, core: bool) -> li
     # For a model, the reader's own list is a part of this one, with private members besides.
     noted = [each for each in target.unjudged if not (members and each.startswith("model."))]
     unread = [
-        entry
-        for entry in (*noted, *members, *target.unrecognized)
-        if not is_among(entry, [source, *target.recognized])
+        each for each in (*noted, *members) if not is_among(each, [source, *target.recognized])
     ]
+    unread += [path for path in target.unrecognized if path.partition("(")[0] not in unread]
     varied = re.findall(r"(\w+)=(?:k\b|True)", source)
     if fixed := [name for name in options if name not in varied]:
         unread.append(f"other values of the options {', '.join(fixed)}")

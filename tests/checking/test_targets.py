@@ -110,9 +110,11 @@ def refusing(when, **options):
 
 
 def test_an_exception_on_valid_input_fails_unless_that_input_is_declared_as_refused():
-    undeclared = refusing(lambda X: len(X) < X.shape[1])
+    undeclared = refusing(lambda X: len(X) < X.shape[1], on=["plain", "wide", "two-rows"])
     assert undeclared.verdict == "wrong"
-    assert any("declare refuses=wide" in each.summary for each in undeclared.failures)
+    (failure,) = undeclared.failures
+    assert failure.cases == ["wide", "two-rows"]
+    assert "declare the convention refuses=wide" in failure.summary
     wide = refusing(lambda X: len(X) < X.shape[1], conventions={"refuses": ["wide"]})
     assert wide.verdict == "correct"
     assert statuses(wide, "wide") == {("unchecked", "refused with ValueError: not this one")}

@@ -28,7 +28,7 @@ def junit(result: Checked) -> bytes:
         test = SubElement(suite, "testcase", classname=check.law, name=check.case)
         if tag := _TAGS.get(check.status):
             where = where_text(result, [check.case])
-            message = f"For {law_text(check.law)} {where}: {why(check)}"
+            message = f"{law_text(check.law)}, {where}: {why(check)}"
             outcome = SubElement(test, tag, message=_text(message))
             outcome.text = _text(scripts.get((check.law, check.case), ""))
     if result.reason:  # or a subject that could not be checked would look green

@@ -10,8 +10,8 @@ from refpca.checking.feedback.wording import (
     conventions_text,
     how_to_settle,
     level_text,
+    members_lines,
     not_judged_lines,
-    recognized_text,
     versions_text,
     where_text,
 )
@@ -61,8 +61,7 @@ def _lines(result: Checked, scripts_written: bool) -> Iterator[Line]:
     if not result.declared:
         yield from ((2, line, "dim") for line in result.call.splitlines())
         yield from ((2, f"{role}: {text}", "dim") for role, text in result.outputs.items())
-    if recognized := recognized_text(result):
-        yield 1, recognized, "dim"
+    yield from ((1, line, "dim") for line in members_lines(result))
     if result.not_judged:
         yield 1, "Not judged:", "dim"
         yield from ((1, f"· {line}", "dim") for line in not_judged_lines(result.not_judged))

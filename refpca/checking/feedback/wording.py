@@ -1,5 +1,7 @@
 """Phrases about a library's check, for the terminal and the page."""
 
+from collections.abc import Iterator
+
 from refpca.checking.checked import Checked, FamilyNote
 from refpca.checking.libraries.target import DECLARE
 from refpca.checking.phrases import cases_text
@@ -11,7 +13,7 @@ def how_to_settle(setting: str) -> str:
     if setting != DECLARE:
         return how_to_decide(setting)
     return (
-        "If it is meant to be one of the outputs, say which, as in --declare "
+        "If a member is meant to be one of the outputs, say which, as in --declare "
         "'ratios=model.NAME / 100', and it is judged as that. If it is not, add --declare "
         "ignore=NAME. In Python, these go into conventions={...}."
     )
@@ -42,9 +44,14 @@ def where_text(result: Checked, cases: list[str], most: int = 2) -> str:
     return f"on {cases_text(cases, families, most)}" if cases else "on import"
 
 
-def recognized_text(result: Checked) -> str:
-    listed = ", ".join(f"{path} ({name})" for path, name in result.members.items() if name)
-    return listed and f"Recognized by value on three small cases, and judged no further: {listed}."
+def members_lines(result: Checked) -> Iterator[str]:
+    members = result.members.items()
+    if known := ", ".join(f"{path} ({name})" for path, name in members if name):
+        yield f"Recognized by value on three small cases, and judged no further: {known}."
+    # Under `review`, the verdict's reason names them.
+    unknown = ", ".join(path for path, name in members if not name)
+    if unknown and result.setting != DECLARE:
+        yield f"Not recognized, and so perhaps wrong: {unknown}. {how_to_settle(DECLARE)}"
 
 
 def not_judged_lines(entries: list[str]) -> list[str]:

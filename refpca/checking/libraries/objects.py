@@ -82,7 +82,9 @@ def _outline(reference: Reference, subject: LibrarySubject) -> Any:
         subject.load(reference.place, reference.imports)
     except LoadError as error:
         if error.crash.kind == "ModuleNotFoundError":
-            raise InputError(f"{error}; install it first") from None
+            is_itself = repr(reference.place.partition(".")[0]) in error.crash.message
+            by_file = ", or name its file, as in src/mylib/pca.py:PCA" * is_itself
+            raise InputError(f"{error}; install it first{by_file}") from None
         absent = f"cannot import name {reference.name!r} from {reference.place!r}"
         unset = f"'types.SimpleNamespace' object has no attribute {reference.name!r}"
         if error.crash.message.startswith((absent, unset)):
