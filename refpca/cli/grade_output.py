@@ -145,9 +145,13 @@ def _progress(total: int, out: Path | None) -> Iterator[Callable[[], None]]:
             from rich.progress import MofNCompleteColumn, Progress
 
             columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-            with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+            # With a thread to refresh it, the pool's processes could not be forked.
+            bar = Progress(
+                *columns, console=Console(stderr=True), transient=True, auto_refresh=False
+            )
+            with bar:
                 task = bar.add_task("Grading", total=total)
-                yield lambda: bar.advance(task)
+                yield lambda: bar.update(task, advance=1, refresh=True)
         else:
             yield lambda: None
     except KeyboardInterrupt:

@@ -79,7 +79,7 @@ def decode(payload: bytes) -> Reply:
         if length > _MAX_HEADER:
             raise Garbled
         return _Decoder(payload[start + length :]).reply(
-            json.loads(payload[start : start + length])
+            json.loads(payload[start : start + length].decode())
         )
     except (
         ValueError,
@@ -98,7 +98,10 @@ def answering(reply: Reply, expressions: Sequence[str], *, look_inside: bool) ->
         return reply
     if len(reply.values) != len(expressions):
         return None
-    if look_inside:
+    if look_inside or all(
+        not value.crash and list(value.arrays) == [expression]
+        for expression, value in zip(expressions, reply.values, strict=True)
+    ):
         return reply
     values = []
     for expression, value in zip(expressions, reply.values, strict=True):
@@ -158,10 +161,10 @@ class _Decoder:
             raise Garbled
         dtype, offset = wire.DTYPES[array["kind"]], _checked(int, array["offset"])
         # Arrays that overlap could multiply a reply's size, and so could a sum over an empty axis.
-        self.used += prod(shape) * dtype.itemsize
-        if self.used > len(self.numbers) or prod(filter(None, shape)) > MAX_ENTRIES:
+        self.used += (count := prod(shape)) * dtype.itemsize
+        if self.used > len(self.numbers) or (count or prod(filter(None, shape))) > MAX_ENTRIES:
             raise Garbled
-        return np.frombuffer(self.numbers, dtype, prod(shape), offset).reshape(shape)
+        return np.frombuffer(self.numbers, dtype, count, offset).reshape(shape)
 
 
 def _checked(kind: type[_T], value: object) -> _T:

@@ -15,7 +15,7 @@ from refpca.worker.languages.channel import split_off_interpreter
 from refpca.worker.languages.interpreter import Installation
 from refpca.worker.languages.known import NEEDED_AS
 from refpca.worker.packages import package_paths
-from refpca.worker.syscalls import build_filter
+from refpca.worker.syscalls import build_filter, libc, load_filter
 
 MAX_FILE_BYTES = 16 * 2**20
 _MAX_OPEN_FILES = 64
@@ -27,7 +27,6 @@ _FIRST_USER, _NOBODY = 1_000_000, 65534
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER, _PR_SET_NO_NEW_PRIVS = 1, 36, 38
 _CAPABILITIES_VERSION = 0x20080522
 _OOM_SCORE, _MEMORY = Path("/proc/self/oom_score_adj"), Path("/proc/self/statm")
-_libc = ctypes.CDLL(None, use_errno=True)
 
 
 class Lockdown:
@@ -43,7 +42,7 @@ class Lockdown:
         with suppress(Exception):  # it is not installed, or the kernel lacks Landlock
             self._files = FileAccess(self._libraries)
         # A worker outlives its interpreter by a moment, and there may be no init to reap it.
-        _libc.prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+        libc.prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
         trials: dict[str, Callable[[], None]] = {
             "user": self._try_user,
             "landlock": lambda: self._confine_files(None),
@@ -87,8 +86,8 @@ class Lockdown:
             _become_another_user(scratch)
         elif os.geteuid() == 0:
             _drop_capabilities()
-        _libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)  # a change of user would clear it
-        _libc.prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)  # or a program would get root's rights back
+        libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)  # a change of user would clear it
+        libc.prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)  # or a program would get root's rights back
         if "seccomp" in self.means:
             self._filter_calls(interpreter)
 
@@ -101,7 +100,8 @@ class Lockdown:
         rules = self._interpreters_filter if interpreter else self._filter
         if rules is None:
             raise OSError("libseccomp is not installed")
-        rules.load()
+        libc.prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)  # which a filter requires
+        load_filter(rules)
 
     def _try_user(self) -> None:
         """Another user must still be able to import packages, which one under /root is not."""
@@ -130,7 +130,7 @@ def _become_another_user(scratch: Path | None) -> None:
 
 def _drop_capabilities() -> None:
     header, empty = (ctypes.c_uint32 * 2)(_CAPABILITIES_VERSION, 0), (ctypes.c_uint32 * 6)()
-    if _libc.capset(header, empty):
+    if libc.capset(header, empty):
         raise OSError(ctypes.get_errno(), "capset")
 
 

@@ -3,11 +3,11 @@
 So there is no new process, no socket, no signal, no ptrace, no chmod.
 """
 
+import ctypes
 import errno
 import fcntl
 import os
 import termios
-from typing import Any
 
 _ALLOWED = """
     read write readv writev pread64 pwrite64 close lseek dup dup2 dup3 pipe pipe2 recvfrom
@@ -26,10 +26,12 @@ _CLONE_THREAD, _AT_EMPTY_PATH = 0x10000, 0x1000
 # Not F_SETOWN or its ioctl twin, with which the kernel would signal another process for it.
 _FCNTLS = ("F_DUPFD", "F_DUPFD_CLOEXEC", "F_GETFD", "F_SETFD", "F_GETFL", "F_SETFL", "F_SETLK")
 _IOCTLS = ("TCGETS", "TIOCGWINSZ", "FIOCLEX", "FIONCLEX", "FIONBIO", "FIONREAD")
+_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, _INSTRUCTION_BYTES = 22, 2, 8
+libc = ctypes.CDLL(None, use_errno=True)
 
 
-def build_filter(*, for_interpreter: bool = False) -> Any:
-    """A libseccomp filter, ready to `load()`. Raises when libseccomp is not installed."""
+def build_filter(*, for_interpreter: bool = False) -> bytes:
+    """A compiled filter, for `load_filter`. Raises when libseccomp is not installed."""
     import pyseccomp as seccomp
 
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
@@ -62,4 +64,20 @@ def build_filter(*, for_interpreter: bool = False) -> Any:
         allow("execveat", (4, seccomp.EQ, _AT_EMPTY_PATH))
     # A filter cannot see clone3's flags. Told that it does not exist, libc uses clone.
     rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
-    return rules
+    with os.fdopen(os.memfd_create("filter"), "w+b") as compiled:
+        rules.export_bpf(compiled)
+        compiled.seek(0)
+        return compiled.read()
+
+
+class _Program(ctypes.Structure):
+    """struct sock_fprog"""
+
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
+
+
+def load_filter(compiled: bytes) -> None:
+    """libseccomp's own `load` would compile the filter again in every child."""
+    program = _Program(len(compiled) // _INSTRUCTION_BYTES, compiled)
+    if libc.prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.byref(program), 0, 0):
+        raise OSError(ctypes.get_errno(), "seccomp")

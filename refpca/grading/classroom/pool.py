@@ -1,17 +1,16 @@
 """Several graders at once, each in a process of its own that is replaced if it dies or stalls."""
 
-import os
 import pickle
 import tempfile
 import time
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
-from multiprocessing.connection import Connection, wait
+from multiprocessing.connection import wait
 from pathlib import Path
 
 from refpca.engine.report import to_json
-from refpca.engine.spawn import spawn
+from refpca.grading.classroom import pool_process
 from refpca.grading.classroom.grader import Job
 from refpca.grading.rules import Rules
 
@@ -24,12 +23,7 @@ class _PoolProcess:
     """It grades one job at a time, and `busy_with` is that job's key and the job."""
 
     def __init__(self, rules: Rules, scratch: str, *, isolate: bool) -> None:
-        self._child, end = spawn(
-            "refpca.grading.classroom.pool_process",
-            {**os.environ, "TMPDIR": scratch},
-            arguments=["isolate"] if isolate else [],
-        )
-        self.connection = Connection(end.detach())
+        self.connection, self._kill = pool_process.start(scratch, isolate=isolate)
         self._unsent: Rules | None = rules
         self._seconds = _STALL_SECONDS + _STALL_LIMITS * rules.seconds
         self.busy_with: tuple[int, Job] | None = None
@@ -55,8 +49,7 @@ class _PoolProcess:
 
     def stop(self) -> None:
         self.connection.close()
-        self._child.kill()  # the processes that it started see that, and end
-        self._child.wait()
+        self._kill()  # the processes that it started see that, and end
 
 
 def grade_in_pool(
@@ -81,8 +74,8 @@ def grade_in_pool(
                         continue
                     (key, job), text = process.busy_with, process.result()
                     if text is None:
-                        process.stop()
                         pool[place] = new_process()
+                        process.stop()
                         text = to_json(job.for_review(_STALLED, rules))
                     pool[place].give(next(jobs, None))
                     yield key, text

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from math import inf, sqrt
+from math import inf, sqrt, ulp
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -113,17 +113,21 @@ def mismatch(got: Numbers, expected: Numbers) -> float:
     """The largest difference as a share of the largest expected value; inf when shapes differ."""
     if got.shape != expected.shape or not got.size:
         return inf
-    difference = float(np.abs(got - expected).max())
+    difference = _largest(got - expected)
     if not difference < inf:
         return inf
-    return difference / (float(np.abs(expected).max()) or 1.0)
+    return difference and difference / (_largest(expected) or 1.0)
+
+
+def _largest(values: Numbers) -> float:
+    return float(np.maximum.reduce(np.abs(values), axis=None))
 
 
 def resembles(got: Numbers, expected: Numbers, step: float = 0.0) -> bool:
     """Whether two arrays agree to classroom accuracy. This reads and explains; it never judges."""
     limit = THRESHOLD * CLASSROOM.tau
     if step and expected.size:
-        limit += step / (float(np.abs(expected).max()) or 1.0)
+        limit += step / (_largest(expected) or 1.0)
     return mismatch(got, expected) <= limit
 
 
@@ -133,6 +137,9 @@ def negligible(values: Numbers, beside: Numbers) -> bool:
 
 
 def is_rounded(values: Floats, decimals: int) -> bool:
+    first = values.item(0) if values.size and values.dtype == np.float64 else 0.0
+    if abs(round(first, decimals) - first) > 16 * ulp(first):
+        return False  # the usual case, seen without a pass over the array
     return bool((np.abs(values.round(decimals) - values) <= 4 * np.spacing(np.abs(values))).all())
 
 
