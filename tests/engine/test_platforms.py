@@ -54,6 +54,11 @@ def test_one_file_is_graded_and_reported_as_not_isolated(env):
     assert not any(report["isolation"].values())
 
 
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows has code pages")
+def test_piped_output_is_utf8():
+    assert "n − 1" in command("explain", "variances", encoding="utf-8").stdout
+
+
 @pytest.mark.slow
 def test_an_assignment_is_made_from_a_solution_that_then_passes_it(tmp_path, env):
     solution = ROOT / "examples/course/solution.py"
