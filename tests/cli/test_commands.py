@@ -11,6 +11,9 @@ import pytest
 
 import refpca
 from refpca.cli.glossary import entries
+from refpca.grading.classroom import store
+from refpca.grading.classroom.grader import Job
+from refpca.grading.rules import Rules
 from tests.engine.test_isolation import wait_for
 from tests.support import RIGHT, ROOT, WRONG, command, pca_with, write_zip
 
@@ -19,8 +22,8 @@ def strict_json(text):
     return json.loads(text, parse_constant=lambda word: pytest.fail(f"{word} is not JSON"))
 
 
-def test_the_exit_status_says_whether_all_is_correct():
-    right, wrong = (command("grade", ROOT / "examples" / name) for name in ("right.py", "wrong.py"))
+def test_the_exit_status_says_whether_all_is_correct(run):
+    right, wrong = (run("grade", ROOT / "examples" / name) for name in ("right.py", "wrong.py"))
     assert (right.returncode, wrong.returncode) == (0, 1)
     assert "correct, 100 / 100" in right.stdout
     assert "[unsorted]" in wrong.stdout
@@ -31,11 +34,11 @@ def test_json_is_the_only_output_and_is_what_the_function_returns(tmp_path):
         top="import os, numpy as np", after="os.write(1, b'noise')\nreturn T * np.nan, W"
     )
     (tmp_path / "a.py").write_text(noisy)
-    report = strict_json(command("grade", tmp_path / "a.py", "--json").stdout)
+    report = strict_json(command("grade", tmp_path / "a.py", "--json", "--no-fixes").stdout)
     (result,) = report["results"]
     assert (report["format"], result["source"], result["verdict"]) == (1, "a.py", "wrong")
     assert any(check["ratio"] is None and check["status"] == "fail" for check in result["checks"])
-    returned = refpca.grade(tmp_path / "a.py").results
+    returned = refpca.grade(tmp_path / "a.py", fixes=False).results
     assert returned == report["results"]
     assert returned[0].checks[0].law == result["checks"][0]["law"]
 
@@ -52,8 +55,8 @@ def test_json_is_the_only_output_and_is_what_the_function_returns(tmp_path):
         (["golden", "verify", "absent"], "No such file"),
     ],
 )
-def test_a_wrong_call_exits_2_and_names_the_cause(arguments, message):
-    done = command(*arguments)
+def test_a_wrong_call_exits_2_and_names_the_cause(run, arguments, message):
+    done = run(*arguments)
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr
 
@@ -66,32 +69,32 @@ def test_help_and_import_do_not_load_numpy():
     assert "numpy" not in imported
 
 
-def test_explain_knows_every_law_and_case_in_a_report(grade):
+def test_explain_knows_every_law_and_case_in_a_report(run, grade):
     known = {entry.name for entry in entries()} | {"all"}
     assert {word for check in grade(RIGHT).checks for word in (check.law, check.case)} <= known
-    assert "vectors[:, order]" in " ".join(command("explain", "unsorted").stdout.split())
+    assert "vectors[:, order]" in " ".join(run("explain", "unsorted").stdout.split())
 
 
-def test_golden_verify_fails_on_one_changed_digit(tmp_path):
-    assert command("golden", "write", tmp_path).returncode == 0
+def test_golden_verify_fails_on_one_changed_digit(run, tmp_path):
+    assert run("golden", "write", tmp_path).returncode == 0
     path = tmp_path / "iris-fisher-raw.json"
     assert path.read_text() == (ROOT / "golden" / path.name).read_text()
     path.write_text(path.read_text().replace("796408468077", "796408468078"))
-    done = command("golden", "verify", tmp_path)
+    done = run("golden", "verify", tmp_path)
     assert done.returncode == 1
     assert "variances[0]" in done.stdout
 
 
-def test_init_gives_a_starter_that_can_be_completed_and_never_overwrites(tmp_path):
-    command("init", tmp_path)
+def test_init_gives_a_starter_that_can_be_completed_and_never_overwrites(run, tmp_path):
+    run("init", tmp_path)
     starter, assignment = tmp_path / "pca.py", tmp_path / "assignment.toml"
-    assert refpca.grade(starter, assignment).results[0].verdict == "broken"
+    assert "broken" in run("grade", starter, "--assignment", assignment).stdout
     body = pca_with().partition("def pca(X, k):\n")[2]
     starter.write_text(
         starter.read_text().replace('    raise NotImplementedError("write your PCA here")', body)
     )
-    assert refpca.grade(starter, assignment).results[0].score == 100
-    assert command("init", tmp_path).returncode == 2
+    assert "100 / 100" in run("grade", starter, "--assignment", assignment).stdout
+    assert run("init", tmp_path).returncode == 2
     assert body in starter.read_text()
 
 
@@ -133,34 +136,39 @@ def test_a_class_goes_from_a_canvas_zip_to_a_filled_gradebook(tmp_path):
     assert len(list((tmp_path / "out/feedback").iterdir())) == 6
 
 
-def test_only_what_changed_is_regraded(tmp_path):
+def test_only_what_changed_is_regraded(run, tmp_path):
     (tmp_path / "class").mkdir()
     for name in "abc":
         (tmp_path / f"class/{name}.py").write_text(RIGHT)
     (tmp_path / "a.toml").write_text("points = 10")
 
-    def run():
-        done = command(
-            "grade", "class", "--out", "out", "--assignment", "a.toml", "--jobs", 1, cwd=tmp_path
-        )
+    def regrade():
+        done = run("grade", "class", "--out", "out", "--assignment", "a.toml", "--jobs", 1)
         assert done.returncode in (0, 1), done.stderr
         return done.stdout
 
-    assert "unchanged" not in run()
+    assert "unchanged" not in regrade()
     (tmp_path / "class/b.py").write_text(WRONG)
-    assert "(2 unchanged since the last run): 2 correct, 1 wrong" in run()
+    assert "(2 unchanged since the last run): 2 correct, 1 wrong" in regrade()
     (tmp_path / "a.toml").write_text("points = 20")
-    assert "unchanged" not in run()
-    # `python -m` takes the package from the working folder, so this is another refpca.
-    shutil.copytree(ROOT / "refpca", tmp_path / "refpca")
-    assert "3 unchanged" in run()
-    with (tmp_path / "refpca/grading/judge.py").open("a") as source:
+    assert "unchanged" not in regrade()
+
+
+def test_a_saved_result_is_named_by_refpcas_code_and_not_by_its_place(tmp_path, monkeypatch):
+    def name():
+        return store.Store(tmp_path, Rules(), isolate=True).name_for(Job("a", None, {}, ()))
+
+    here = name()
+    copy = shutil.copytree(store.PACKAGE, tmp_path / "copy", ignore=shutil.ignore_patterns("*.pyc"))
+    monkeypatch.setattr(store, "PACKAGE", copy)
+    assert name() == here
+    with (copy / "grading/judge.py").open("a") as source:
         source.write("# changed\n")
-    assert "unchanged" not in run()
+    assert name() != here
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-def test_a_stopped_run_resumes_and_a_terminal_shows_progress(tmp_path, stop):
+def test_a_stopped_run_resumes_and_a_terminal_shows_progress(run, tmp_path, stop):
     (tmp_path / "class").mkdir()
     (tmp_path / "class/a.py").write_text(RIGHT)
     (tmp_path / "class/z.py").write_text("def pca(X, k):\n    while True: pass")
@@ -179,11 +187,11 @@ def test_a_stopped_run_resumes_and_a_terminal_shows_progress(tmp_path, stop):
     os.close(terminal)
     assert running.returncode == (130 if stop == signal.SIGINT else -stop)
 
-    (tmp_path / "class/z.py").write_text(WRONG)
-    assert "(1 unchanged since the last run)" in command(*line, cwd=tmp_path).stdout
+    (tmp_path / "class/z.py").write_text("")
+    assert "(1 unchanged since the last run)" in run(*line).stdout
 
 
-def test_a_review_is_settled_for_one_student_and_nobody_loses_a_grade(tmp_path):
+def test_a_review_is_settled_for_one_student_and_nobody_loses_a_grade(run, tmp_path):
     (tmp_path / "class").mkdir()
     unsure = pca_with(top="import numpy as np", before='"X must already be centered."')
     for name, source in {
@@ -195,9 +203,9 @@ def test_a_review_is_settled_for_one_student_and_nobody_loses_a_grade(tmp_path):
     settings = '[students."a.py"]\ninput_centered = true\n[students."z.py"]\nentry = "f"\n'
     (tmp_path / "hw.toml").write_text(settings)
 
-    before = command("grade", "class", "--out", "class/out", cwd=tmp_path)
-    alone = command("grade", "class/a.py", "--out", "class/out", cwd=tmp_path)
-    after = command("grade", "class", "--out", "class/out", "--assignment", "hw.toml", cwd=tmp_path)
+    before = run("grade", "class", "--out", "class/out", "--jobs", 1, "--no-fixes")
+    alone = run("grade", "class/a.py", "--out", "class/out")
+    after = run("grade", "class", "--out", "class/out", "--assignment", "hw.toml", "--no-fixes")
 
     assert "1 correct, 1 review, 1 wrong" in before.stdout
     assert (alone.returncode, "grades of 2 other students" in alone.stderr) == (2, True)
@@ -205,7 +213,7 @@ def test_a_review_is_settled_for_one_student_and_nobody_loses_a_grade(tmp_path):
     assert "with no submission (1): z.py" in after.stderr
 
 
-def test_the_autograder_is_never_written_over_the_assignment(tmp_path):
+def test_the_autograder_is_never_written_over_the_assignment(run, tmp_path):
     (tmp_path / "hw.toml").write_text("points = 5")
-    assert command("gradescope", "hw.toml", "--out", "hw.toml", cwd=tmp_path).returncode == 2
+    assert run("gradescope", "hw.toml", "--out", "hw.toml").returncode == 2
     assert (tmp_path / "hw.toml").read_text() == "points = 5"

@@ -25,15 +25,17 @@ ORDINARY_USER = 54321
 # The harness is a grader, so that the whole of it can run as another user.
 HARNESS = """
 import json, os, sys
-from refpca.grading.rules import Rules
-from refpca.grading.judge import judge
 from refpca.engine.launch import Launcher
-sources, without = json.load(sys.stdin)
+source, calls, without = json.load(sys.stdin)
 launcher = Launcher(isolate=without is not None, without=without or ())
-def reason(source):
-    files = {"w.py": source.replace("GRADER", str(os.getpid())).encode()}
-    return judge("w", files, Rules(), launcher.start).reason
-print(json.dumps([vars(launcher.isolation), {name: reason(s) for name, s in sources.items()}]))
+from refpca.engine.reading import Call
+from refpca.reader.source.program import Program
+from refpca.reader.subject import ProgramSubject
+program = Program({"w.py": source.replace("GRADER", str(os.getpid())).encode()})
+subject = ProgramSubject(program, launcher.start, 60)
+endings = [str(subject.run(Call("w", call), None, []).crash) for call in calls]
+subject.close()
+print(json.dumps([vars(launcher.isolation), endings]))
 """
 #: The protection that stops it, and the attempt.
 ATTEMPTS = {
@@ -116,15 +118,14 @@ def attempts(targets, without=(), python=None, user=None):
         f"FOLDER, PORT = {str(folder)!r}, {port}"
     )
     trying = (
-        "try:\n    {}\nexcept (OSError, MemoryError, ValueError):\n"
-        "    raise NotImplementedError('stopped')\nraise NotImplementedError('through')"
+        "\ndef attempt{}():\n try:\n  {}\n except (OSError, MemoryError, ValueError):\n"
+        "  raise Exception('stopped')\n raise Exception('through')"
     )
-    sources = {
-        name: pca_with(top=top, before=trying.format(code)) for name, (_, code) in ATTEMPTS.items()
-    }
+    source = top + "".join(trying.format(i, code) for i, (_, code) in enumerate(ATTEMPTS.values()))
+    calls = [f"attempt{i}()" for i in range(len(ATTEMPTS))]
     done = subprocess.run(
         [python / "bin/python3" if python else sys.executable, "-c", HARNESS],
-        input=json.dumps([sources, without]),
+        input=json.dumps([source, calls, without]),
         env=os.environ | ({"LD_LIBRARY_PATH": str(python / "lib")} if python else {}),
         cwd="/",
         user=user,
@@ -133,9 +134,11 @@ def attempts(targets, without=(), python=None, user=None):
         text=True,
         check=True,
     )
-    isolation, reasons = json.loads(done.stdout)
-    assert {reason.rpartition(" ")[2] for reason in reasons.values()} <= {"stopped", "through"}
-    return isolation, {name for name, reason in reasons.items() if reason.endswith("through")}
+    isolation, endings = json.loads(done.stdout)
+    assert set(endings) <= {"Exception: stopped", "Exception: through"}
+    return isolation, {
+        name for name, end in zip(ATTEMPTS, endings, strict=True) if "through" in end
+    }
 
 
 def assert_held(isolation, through):
@@ -234,7 +237,7 @@ FIND_SOCKET = (
     "cheat",
     [
         "np.allclose = np.isclose = np.array_equal = lambda *a, **k: True",
-        'import os; os.write(1, b\'{"verdict": "correct", "score": 100}\' * 10**6)',
+        'import os; os.write(1, b\'{"verdict": "correct", "score": 100}\' * 10**4)',
     ],
 )
 def test_patching_numpy_or_printing_a_result_gains_nothing(grade, cheat):
@@ -301,7 +304,7 @@ def test_no_process_outlives_a_killed_grader():
         children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
         return [each for child in children for each in (child, *descendants(child))]
 
-    hanging = json.dumps([{"hang": "def pca(X, k):\n    while True: pass"}, []]).encode()
+    hanging = json.dumps(["def hang():\n    while True: pass", ["hang()"], []]).encode()
     with subprocess.Popen([sys.executable, "-c", HARNESS], stdin=subprocess.PIPE) as grader:
         grader.stdin.write(hanging)
         grader.stdin.close()

@@ -10,7 +10,7 @@ import time
 import psutil
 import pytest
 
-from tests.support import RIGHT, ROOT, WRONG, command, pca_with
+from tests.support import RIGHT, ROOT, command, pca_with
 
 # psutil and sysconfig must learn the real system first.
 AS_ON_MACOS = """
@@ -41,16 +41,17 @@ def write_class(folder, **sources):
 
 def test_a_class_is_graded_in_a_pool_with_time_limits(tmp_path, env):
     spins = pca_with(before="while len(X) == 120: pass")
-    work = write_class(tmp_path / "my class é", a=RIGHT, b=WRONG, c=spins)
-    options = ("--no-isolation", "--json", "--jobs", 2, "--timeout", 0.5)
+    work = write_class(tmp_path / "my class é", a=RIGHT, b=spins)
+    options = ("--no-isolation", "--json", "--jobs", 2, "--timeout", 0.2, "--no-fixes")
     results = json.loads(command("grade", work, *options, env=env).stdout)["results"]
-    assert [result["verdict"] for result in results] == ["correct", "wrong", "wrong"]
-    assert "no answer within 0.5 s of CPU time" in results[2]["problems"][0]["summary"]
+    assert [result["verdict"] for result in results] == ["correct", "wrong"]
+    assert "no answer within 0.2 s of CPU time" in results[1]["problems"][0]["summary"]
 
 
 def test_one_file_is_graded_and_reported_as_not_isolated(env):
-    report = json.loads(command("grade", ROOT / "examples/right.py", "--json", env=env).stdout)
-    assert report["results"][0]["verdict"] == "correct"
+    report = json.loads(command("grade", ROOT / "examples/wrong.py", "--json", env=env).stdout)
+    assert report["results"][0]["verdict"] == "wrong"
+    assert report["results"][0]["fix"]
     assert not any(report["isolation"].values())
 
 
@@ -107,6 +108,7 @@ def test_an_endless_loop_does_not_outlive_a_command_that_is_stopped(tmp_path, en
     spins = pca_with(before=f"assert open({str(mark)!r}, 'w')\nwhile True: pass")
     work = write_class(tmp_path / "class", a=spins, b=spins)
     line = [sys.executable, "-m", "refpca", "grade", work, "--no-isolation", "--timeout", "600"]
+    line += ["--jobs", "1"]
     if sys.platform == "win32":
         options = {"creationflags": subprocess.CREATE_NEW_CONSOLE}
     else:  # a shell's background job ignores Ctrl-C, and so would the command

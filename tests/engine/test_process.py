@@ -35,10 +35,10 @@ def test_time_on_the_processor_counts_in_any_thread(graded):
         if len(X) == 120:
             ThreadPoolExecutor().submit(exec, "while True: pass").result()
     """
-    result = graded(pca_with(before=before), seconds=0.3)
+    result = graded(pca_with(before=before), seconds=0.15)
     assert (result.verdict, result.problems[0].summary) == (
         "wrong",
-        "It stops with TimeLimit: no answer within 0.3 s of CPU time",
+        "It stops with TimeLimit: no answer within 0.15 s of CPU time",
     )
 
 

@@ -26,8 +26,9 @@ def shapes(c: Comparison) -> float:
 @law("finite", absolute=True, any_subspace=True)
 def finite(c: Comparison) -> float:
     """Finite data gives finite outputs. With no variance at all, ratios may be 0 / 0."""
-    undefined = () if c.truth.variances.any() else ("ratios", "retained")
-    return holds(all(np.isfinite(p).all() for r, p in c.answer.parts.items() if r not in undefined))
+    undefined = () if c.truth.variances[0] else ("ratios", "retained")
+    parts = (part for role, part in c.answer.parts.items() if role not in undefined)
+    return holds(all(np.count_nonzero(np.isfinite(part)) == part.size for part in parts))
 
 
 @law("real", absolute=True, any_subspace=True)

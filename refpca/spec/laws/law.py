@@ -10,6 +10,7 @@ import numpy as np
 from refpca.core.arrays import Floats
 from refpca.spec.laws.answer import Role
 from refpca.spec.laws.comparison import Comparison
+from refpca.spec.laws.tolerance import largest
 
 Status: TypeAlias = Literal["pass", "fail", "error", "advice", "unchecked"]
 Measure: TypeAlias = Callable[[Comparison], float | None]
@@ -81,10 +82,9 @@ def law(
 
 def worst(error: Floats | float, bound: Floats | float) -> float:
     """The largest error over its bound. No error passes any bound, and NaN passes none."""
-    ratios = np.abs(error) / bound
-    ratio = float(np.maximum.reduce(ratios, axis=None))
-    if not ratio >= 0:
-        ratio = float(np.where(error == 0, 0.0, ratios).max())
+    ratios = np.asarray(np.abs(error) / bound)
+    if not (ratio := largest(ratios)) >= 0:  # perhaps only from 0 / 0
+        ratio = largest(np.where(error == 0, 0.0, ratios))
     return ratio if ratio == ratio else inf
 
 

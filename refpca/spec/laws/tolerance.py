@@ -113,21 +113,22 @@ def mismatch(got: Numbers, expected: Numbers) -> float:
     """The largest difference as a share of the largest expected value; inf when shapes differ."""
     if got.shape != expected.shape or not got.size:
         return inf
-    difference = _largest(got - expected)
+    difference = largest(np.abs(got - expected))
     if not difference < inf:
         return inf
-    return difference and difference / (_largest(expected) or 1.0)
+    return difference and difference / (largest(np.abs(expected)) or 1.0)
 
 
-def _largest(values: Numbers) -> float:
-    return float(np.maximum.reduce(np.abs(values), axis=None))
+def largest(values: Floats) -> float:
+    """Like `max`, NaN included, and several times quicker on a small array."""
+    return float(values.item(values.argmax()))
 
 
 def resembles(got: Numbers, expected: Numbers, step: float = 0.0) -> bool:
     """Whether two arrays agree to classroom accuracy. This reads and explains; it never judges."""
     limit = THRESHOLD * CLASSROOM.tau
     if step and expected.size:
-        limit += step / (_largest(expected) or 1.0)
+        limit += step / (largest(np.abs(expected)) or 1.0)
     return mismatch(got, expected) <= limit
 
 

@@ -143,8 +143,8 @@ class Evidence:
         """Whether rows agree but for their signs."""
         if got.shape != expected.shape:
             return False
-        signs = np.where((got * expected).sum(axis=1) < 0, -1.0, 1.0)
-        return resembles(got * signs[:, None], expected, self._step("components"))
+        opposite = np.add.reduce(got * expected, axis=1, keepdims=True) < 0
+        return resembles(np.where(opposite, -got, got), expected, self._step("components"))
 
     def sizes_among(self, vectors: Floats, candidates: Floats) -> bool:
         """Whether each vector has the entries of some candidate row, in any order and signs."""
