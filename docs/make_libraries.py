@@ -1,6 +1,6 @@
 """Write libraries.md: check each known library, and confirm each failure without refpca.
 
-pip install ".[libraries]"   # and R; it takes about half an hour
+pip install ".[libraries]"   # and R; it takes about twenty minutes
 python docs/make_libraries.py
 """
 

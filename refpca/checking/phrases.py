@@ -64,7 +64,10 @@ def output_text(output: str) -> str:
 
 def traits_text(traits: Iterable[str]) -> str:
     """Such as ", with whitening and batches", or nothing for a plain fit."""
-    phrases = [_TRAITS[trait] for trait in sorted(traits) if trait in _TRAITS]
+    named = set(traits) & _TRAITS.keys()
+    if named & set(SPARSE):
+        named.discard("sparse")
+    phrases = [_TRAITS[trait] for trait in sorted(named)]
     return f", with {' and '.join(phrases)}" if phrases else ""
 
 

@@ -153,6 +153,8 @@ def _dask_ml(release: Release, /, **options: Any) -> Adapter:
     return replace(
         estimator_adapter("", _DASK, make, lacks=lacks, wrap="lazy({})".format),
         signs="sum",
+        # It cannot choose a solver for a DataFrame, whose length is unknown, and says so.
+        refuses=["frame"] * (options.get("svd_solver", "auto") == "auto"),
         default_k="all",
         approximate=_SHARE if options.get("svd_solver") == "randomized" else None,
         version="dask_ml.__version__",

@@ -119,8 +119,10 @@ def test_scikit_learns_covariance_solver_cancels_at_any_size():
 
 
 @heavy
-def test_dask_mls_exact_solver_meets_the_finest_level():
-    assert result_of("dask-ml", "svd", svd_solver="full").verdict == "correct"
+def test_dask_mls_exact_solver_fits_at_the_finest_level_and_has_only_its_known_faults():
+    assert result_of("dask-ml", "svd", core=True, svd_solver="full").verdict == "correct"
+    used = quick_check("dask-ml", ["plain"], core=False, options={"svd_solver": "full"})
+    assert failed_laws(used) == {"whitened-model", "data-frame"}
 
 
 @heavy
@@ -141,4 +143,4 @@ def test_mlxtends_complex_variances_are_caught():
 @heavy
 def test_rs_prcomp_meets_the_finest_level():
     assert shutil.which("Rscript"), "install r-base-core"
-    assert result_of("r-prcomp", "svd", core=True).verdict == "correct"
+    assert result_of("r-prcomp", "svd").verdict == "correct"
