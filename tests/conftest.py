@@ -1,3 +1,4 @@
+import os
 import textwrap
 from contextlib import closing
 from dataclasses import replace
@@ -6,9 +7,13 @@ from functools import partial
 import pytest
 
 from refpca.engine.launch import Launcher
+from refpca.grading.failed_search import DEBUG
 from refpca.grading.judge import judge
 from refpca.grading.rules import Rules
 from refpca.reader.settings import ReadingSettings
+
+# A grade survives an error in the search for its fix. No test should.
+os.environ[DEBUG] = "1"
 
 
 @pytest.fixture(scope="session")

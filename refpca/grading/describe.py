@@ -1,4 +1,4 @@
-"""A reading, in words."""
+"""How a submission was called and what its outputs were taken to be, in words."""
 
 from collections.abc import Sequence
 

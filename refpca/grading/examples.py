@@ -7,16 +7,18 @@ from itertools import islice
 import numpy as np
 
 from refpca.core.arrays import Floats, Numbers
-from refpca.engine.convert import asked_of, k_argument, right_value
+from refpca.engine.convert import asked_of, right_value
 from refpca.engine.outcome import Outcome
+from refpca.engine.process import GAVE_UP, TIME_LIMIT
 from refpca.engine.reading import MAIN_ROLES, Output
 from refpca.engine.records import Example, plain
 from refpca.engine.shrink import shrunk
 from refpca.engine.subject import Subject
 from refpca.grading.examine import Examination, run_case
-from refpca.grading.reproduce import lines_to_paste
+from refpca.grading.reproduce import lines_to_paste, shown_k
 from refpca.grading.rules import Rules
 from refpca.grading.score import PART_OF
+from refpca.grading.signs import with_signs_of
 from refpca.spec.cases.case import Case
 from refpca.spec.cases.tiny import tiny_cases
 from refpca.spec.laws.answer import Share
@@ -26,7 +28,7 @@ from refpca.spec.mistakes.diagnose import shows
 from refpca.spec.mistakes.mistake import Mistake
 from refpca.spec.mistakes.stages import INPUT, NEW_ROWS, PRECISION, RATIOS, VALUES
 
-_MAX_TINY_CALLS = 30
+_MAX_TINY_CALLS, _MAX_EARLIER_CASES = 30, 4
 
 
 class Examples:
@@ -65,8 +67,9 @@ class Examples:
             wanted = ["ratios", "retained"]
         return self._example(outcome, wanted)
 
-    def of_unexplained(self) -> tuple[Outcome, Example]:
-        """The smallest input found that fails, or crashes, in a way that has no name."""
+    def of_unexplained(self) -> tuple[Outcome, Example, bool]:
+        """The smallest input found that fails, or crashes, in a way that has no name; and whether
+        it does so only after an earlier call, which the example then makes too."""
         diagnosis = self._examination.diagnosis
         wanted = [role for role, part in PART_OF.items() if part in diagnosis.unexplained]
         crashes = any(outcome.errored for outcome in self._examination.outcomes)
@@ -87,7 +90,27 @@ class Examples:
             key=lambda o: o.case.X.size,
         )
         smallest = shrunk(start, self._run_and(fails))
-        return smallest, self._example(smallest, wanted)
+        for earlier, outcome in self._in_a_new_process(smallest):
+            if fails(outcome):
+                example = self._example(outcome, wanted)
+                if earlier:
+                    first = lines_to_paste(self._reading.call, earlier, "")
+                    example = replace(example, code=_joined(first, example.code))
+                return outcome, example, earlier is not None
+        return smallest, self._example(smallest, wanted), False
+
+    def _in_a_new_process(self, failed: Outcome) -> Iterator[tuple[Case | None, Outcome]]:
+        """The case by itself, as the student will run it; and then after one other case each."""
+        if failed.crash and failed.crash.kind in (TIME_LIMIT, GAVE_UP):
+            return
+        others = (each.case for each in self._examination.outcomes if each.counts)
+        by_width = {case.X.shape[1]: case for case in sorted(others, key=lambda c: -c.X.size)}
+        for earlier in (None, *[*by_width.values()][::-1][:_MAX_EARLIER_CASES]):
+            self._subject.close()
+            if earlier:
+                next(run_case(self._subject, self._reading, earlier, self._rules), None)
+            for outcome in run_case(self._subject, self._reading, failed.case, self._rules):
+                yield earlier, outcome
 
     def _run_and(self, fails: Callable[[Outcome], bool]) -> Callable[[Case], Outcome | None]:
         return lambda case: next(
@@ -115,7 +138,7 @@ class Examples:
         got = outcome.arrays.get(output.expression)
         return Example(
             X=case.X.tolist(),
-            k=None if reading.call.request == "own" else k_argument(reading.call, case),
+            k=shown_k(reading.call, case),
             new_rows=case.new_rows.tolist() if output.role == "new_scores" else None,
             output=output.role,
             expression=output.expression,
@@ -133,17 +156,11 @@ class Examples:
             asked = int(np.sum(truth.ratios > asked.fraction) if asked.each else reaching)
         k = min(asked or outcome.seen.answer.width or 1, len(truth.mean))
         right = right_value(output, self._reading.standardization, truth, k)
-        if got is None or got.size != right.size:
+        if got is None:
             return right
-        # The signs are free, so show those nearest to the submission's own.
-        if (
-            output.role in ("components", "scores", "new_scores")
-            and got.ndim == 2
-            and got.shape == right.shape
-        ):
-            axis = int((output.role == "components") != output.transposed)
-            right = right * np.where(np.sum(right * got.real, axis=axis, keepdims=True) < 0, -1, 1)
-        return right.reshape(got.shape) if got.squeeze().shape == right.squeeze().shape else right
+        has_signs = output.role in ("components", "scores", "new_scores")
+        axis = int((output.role == "components") != output.transposed) if has_signs else None
+        return with_signs_of(got.real.astype(float), right, axis)
 
     def _of_changed_input(self, outcome: Outcome) -> Example:
         call, case = self._reading.call, outcome.case
@@ -159,18 +176,14 @@ class Examples:
         after, before = (
             [plain(a.real) for value in reply.values for a in value.arrays.values()] + [None, None]
         )[:2]
-        k = None if call.request == "own" else k_argument(call, case)
-        return Example(
-            case.X.tolist(),
-            k,
-            None,
-            "input",
-            data,
-            after,
-            before,
-            None,
-            lines_to_paste(watched, case, data),
-        )
+        k, code = shown_k(call, case), lines_to_paste(watched, case, data)
+        return Example(case.X.tolist(), k, None, "input", data, after, before, None, code)
+
+
+def _joined(first: str, second: str) -> str:
+    """Two snippets as one, with their imports once."""
+    imports = {line for line in first.split("\n") if line.startswith("import ")}
+    return "\n".join([first, *(line for line in second.split("\n") if line not in imports)])
 
 
 def _failing_roles(outcome: Outcome) -> list[str]:

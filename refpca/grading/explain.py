@@ -3,19 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-import numpy as np
-
-from refpca.engine.convert import built_on, k_argument
+from refpca.engine.convert import built_on
 from refpca.engine.outcome import Outcome
 from refpca.engine.reading import Call, Reading, variables_in
 from refpca.engine.records import Example, MistakeNote, Place, Problem, plain
 from refpca.engine.subject import Subject
 from refpca.grading.examine import Examination
 from refpca.grading.examples import Examples
-from refpca.grading.reproduce import lines_to_paste
+from refpca.grading.reproduce import lines_to_paste, shown_k
 from refpca.grading.result import Picture
 from refpca.grading.rules import Rules
 from refpca.grading.score import is_named_in_full
+from refpca.grading.signs import with_signs_of
 from refpca.reader import names
 from refpca.reader.source.script import script_of
 from refpca.reader.subject import ProgramSubject
@@ -30,6 +29,10 @@ from refpca.spec.mistakes.diagnose import diagnose_crashes, diagnose_offsets
 from refpca.spec.mistakes.evidence import CrashState
 
 _PICTURED = 3
+_LEFT_OVER = (
+    "One call leaves something behind that spoils the next, as a default argument `pairs=[]` or a "
+    "global variable can. "
+)
 
 
 def mistake_notes(
@@ -61,7 +64,7 @@ def mistake_notes(
 def unnamed_problems(
     subject: ProgramSubject, examinations: Sequence[Examination], rules: Rules
 ) -> Iterator[Problem]:
-    """Where several calls stop at one line, that is told once."""
+    """The failures that no named mistake explains. A line that stops several calls is told once."""
     told: set[Place | None] = set()
     for examination in examinations:
         on_easy = any(o.failures and "offset" not in o.case.tags for o in examination.outcomes)
@@ -71,11 +74,11 @@ def unnamed_problems(
             and not is_named_in_full(examination)
             and (on_easy or not diagnose_offsets(far))
         ):
-            outcome, example = Examples(subject, examination, rules).of_unexplained()
+            outcome, example, is_later = Examples(subject, examination, rules).of_unexplained()
             crash = outcome.crash
             place = subject.program.place_of(crash.code, crash.line) if crash else None
             if place is None or place not in told:
-                summary = _in_words(outcome, example.output)
+                summary = _LEFT_OVER * is_later + _in_words(outcome, example.output)
                 yield Problem(summary, examination.reading.label, place, example)
             told.add(place)
 
@@ -112,7 +115,7 @@ def picture(examinations: Sequence[Examination]) -> Picture | None:
     seen, V = min(shown, key=lambda pair: not pair[0].failed)
     Q = seen.truth.components[: min(len(V), _PICTURED)]
     V = V[: len(Q)]
-    Q = Q * np.where(np.sum(np.nan_to_num(V) * Q, axis=1, keepdims=True) < 0, -1, 1)
+    Q = with_signs_of(V, Q, axis=1)
     return Picture(seen.truth.case.name, plain(V.round(4)), Q.round(4).tolist())
 
 
@@ -149,10 +152,8 @@ def ready_made_note(reading: Reading) -> MistakeNote:
 
 def call_example(call: Call, case: Case, error: str | None) -> Example:
     """An example in which the call itself is the point, and not an output."""
-    k = None if call.request == "own" else k_argument(call, case)
-    return Example(
-        case.X.tolist(), k, None, "call", "", None, None, error, lines_to_paste(call, case, "")
-    )
+    k, code = shown_k(call, case), lines_to_paste(call, case, "")
+    return Example(case.X.tolist(), k, None, "call", "", None, None, error, code)
 
 
 def _in_words(outcome: Outcome, role: str) -> str:

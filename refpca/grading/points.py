@@ -14,7 +14,7 @@ MOST_FOR_WRONG_WORK = Fraction(99, 100)
 def scores_of_parts(
     points: float, weights: Mapping[str, float], lost: Collection[str], works: Fraction | int = 1
 ) -> list[PartScore]:
-    """Each part that is not `lost` earns its share, times the fraction of cases that it `works` on."""
+    """A part that is not `lost` earns its share, times the fraction of cases that it `works` on."""
     total, step = _as_typed(points), _step(points)
     shares = _shares(total, {part: _as_typed(weight) for part, weight in weights.items()}, step)
     earned = {part: share * works for part, share in shares.items() if part not in lost}

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from refpca.grading.examine import Examination
+from refpca.grading.feedback.wording import output_name
 from refpca.grading.rules import Rules
 from refpca.grading.score import PART_OF
 from refpca.spec.laws.law import Check
@@ -12,8 +13,7 @@ from refpca.worker.ready_made import is_ready_made
 
 OWN_WORK = "own-work"
 ALIASES = {"np": "numpy", "pd": "pandas", "sp": "scipy"}
-_DIVISORS = {"n-1": "n − 1", "n": "n", "1": "nothing"}
-
+_DIVISORS = {"n-1": "n − 1", "n": "n", "1": "1"}
 
 #: For each way in which a policy is broken: the part that loses its points, and a sentence.
 Reasons: TypeAlias = list[tuple[Part, str]]
@@ -58,9 +58,9 @@ def _required_outputs(examinations: Sequence[Examination], rules: Rules) -> Reas
     given = {role for each in examinations for role in each.reading.expressions}
     if any(each.reading.call.request not in ("count", "own") for each in examinations):
         given.add("count")  # it chooses k from a share
-    sentence = "The assignment asks for the {}, and no output holds that."
+    sentence = "The assignment asks for the {}, which your code neither returns nor stores."
     return [
-        (PART_OF.get(role, "interface"), sentence.format(role.replace("_", " ")))
+        (PART_OF.get(role, "interface"), sentence.format(output_name(role)))
         for role in rules.required
         if role not in given
     ]
@@ -89,7 +89,7 @@ def _conventions(examinations: Sequence[Examination], rules: Rules) -> Reasons:
     other = next((output for output in divided if output.divisor != wanted.divisor), None)
     if wanted.divisor and other:
         found, asked = _DIVISORS[other.divisor], _DIVISORS[wanted.divisor]
-        sentence = f"It divides the {other.role} by {found}, and the assignment asks for {asked}."
+        sentence = f"The assignment asks for the {other.role} with divisor {asked}, not {found}."
         reasons.append(("variances", sentence))
     return reasons
 

@@ -40,6 +40,11 @@ def lines_to_paste(call: Call, case: Case, expression: str) -> str:
     return "\n".join([*lines, body, *[f"print({expression})"] * prints])
 
 
+def shown_k(call: Call, case: Case) -> float | None:
+    """None if the code takes no k, and chooses the number of components itself."""
+    return None if call.request == "own" else k_argument(call, case)
+
+
 def _literal(array: Numbers) -> str:
     return repr((array if array.dtype.kind != "f" else np.round(array, 12) + 0.0).tolist())
 

@@ -22,13 +22,13 @@ _CHOICES = {
 
 def tally(checks: Sequence[CheckNote]) -> str:
     counts = Counter(check.status for check in checks)
-    parts = [f"{counts['pass']} checks passed"]
-    parts += (
-        [f"{counts['fail'] + counts['error']} failed"] if counts["fail"] + counts["error"] else []
-    )
-    parts += [f"{counts['advice']} gave advice"] if counts["advice"] else []
-    parts += [f"{counts['unchecked']} could not tell"] if counts["unchecked"] else []
-    return ", ".join(parts)
+    others = {
+        "failed": counts["fail"] + counts["error"],
+        "gave advice": counts["advice"],
+        "could not be decided": counts["unchecked"],
+    }
+    passed = f"{counts['pass']} check{'s' * (counts['pass'] != 1)} passed"
+    return ", ".join([passed, *(f"{count} {what}" for what, count in others.items() if count)])
 
 
 def why(check: CheckNote) -> str:
@@ -49,7 +49,7 @@ def how_to_decide(setting: str) -> str:
         return "Declare how to call it, and what it returns, with a refpca.Adapter."
     if setting.startswith("--"):
         return f"The option {setting} may settle it."
-    return f"The assignment setting {setting} decides{_CHOICES.get(setting, '')}."
+    return f"To settle it, the instructor can set {setting}{_CHOICES.get(setting, '')}."
 
 
 def numbers(value: Any, largest: float | None = None, digits: int = 4) -> str:

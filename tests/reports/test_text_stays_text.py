@@ -86,7 +86,7 @@ def test_a_students_page_shows_the_mistake_the_example_and_the_picture(graded, t
         "unsorted",
         "should be",
         "result = pca(X, k)",
-        "How your work was read",
+        "How refpca ran your code",
     ):
         assert expected in page.text
     assert page.count("rect") >= 6

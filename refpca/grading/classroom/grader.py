@@ -10,6 +10,7 @@ from refpca.engine.decide import Doubt
 from refpca.engine.launch import Launcher
 from refpca.engine.report import to_json
 from refpca.grading.examine import Examination
+from refpca.grading.failed_search import after_failed_search
 from refpca.grading.judge import judge
 from refpca.grading.result import Result, Student
 from refpca.grading.rules import Rules
@@ -49,8 +50,9 @@ class Grader:
 
             try:
                 result = with_fix(result, job.files, examinations, rules, start)
-            except Exception:  # the grade stands without a fix
+            except Exception as error:
                 self._launcher.revive()
+                result = after_failed_search(result, error)
         return replace(result, student=job.student, remarks=[*job.remarks, *result.remarks])
 
 

@@ -13,7 +13,12 @@ from refpca.grading.classroom.overrides import read_overrides
 from refpca.grading.classroom.run import Graded
 from refpca.grading.classroom.sheet import number
 from refpca.grading.classroom.submission import Submission
-from refpca.grading.feedback.notes import Listing, listings, override_listings
+from refpca.grading.feedback.notes import (
+    Listing,
+    failed_search_listings,
+    listings,
+    override_listings,
+)
 from refpca.grading.result import Result
 from refpca.grading.rules import Rules
 
@@ -64,6 +69,7 @@ class ResultsFolder:
         if self._book:
             filled = self._book.filled(graded.results, self._rules, replace=self._to.replace_grades)
         notes = [*notes, *override_listings(graded.results), *self._notes(filled)]
+        notes += failed_search_listings(graded.results)
         stale = self._folder.finish(graded, filled, notes)
         self._history.save()
         return [*(note.line() for note in notes), *stale]

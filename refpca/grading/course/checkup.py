@@ -71,8 +71,8 @@ def require_solution_passes(rules: Rules, course: Course, start: Start) -> None:
             causes += [f"{p.summary} [in {p.where}]" for p in result.problems]
             raise InputError(
                 "the model solution fails the assignment, so it cannot grade. "
-                f"{result.reason or causes[0]} Mend the solution or the assignment; if the handout "
-                "asks for a named mistake, add it to policy.allowed"
+                f"{result.reason or causes[0]} Correct the solution or the assignment; if the "
+                "handout asks for a named mistake, add it to policy.allowed"
             )
     elif any(called.needs_solution for called in course.calls):
         raise InputError(

@@ -1,14 +1,15 @@
 """What the laws leave open about a call's results: their shapes, and values that no law covers."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from math import inf, sqrt
+from typing import TypeAlias
 
 import numpy as np
 
 from refpca.core.arrays import Floats
-from refpca.engine.convert import count_asked, k_argument
+from refpca.engine.convert import count_asked
 from refpca.engine.outcome import Outcome
 from refpca.engine.quantities import LIKE_SOLUTION, Quantity, true_value
 from refpca.engine.reading import Call
@@ -17,7 +18,8 @@ from refpca.engine.replies import Crash
 from refpca.engine.subject import Subject
 from refpca.grading.course.course import CourseCall
 from refpca.grading.examine import Examination
-from refpca.grading.reproduce import lines_to_paste
+from refpca.grading.reproduce import lines_to_paste, shown_k
+from refpca.grading.signs import with_signs_of
 from refpca.spec.cases.case import Case
 from refpca.spec.laws.law import Check, holds
 from refpca.spec.laws.tolerance import CLASSROOM, THRESHOLD, fair_depth, mismatch, real_part
@@ -26,27 +28,19 @@ HANDOUT_SHAPES, SAME_VALUES = "handout-shapes", "same-values"
 STATEMENTS = {
     HANDOUT_SHAPES: "Each result has the shape that the assignment gives it.",
     SAME_VALUES: (
-        "A result that no other law covers has its true value, or else the model solution's, but "
-        "for signs and divisors."
+        "Each other result has its true value, or else the model solution's. Signs may differ, and "
+        "so may the divisor n or n − 1."
     ),
 }
 _MOST_CASES = 8
+#: The model solution's value of an expression on a case, or None if it is not to be had.
+Model: TypeAlias = Callable[[Case, str], Floats | None]
 
 
 @dataclass(frozen=True)
 class Compared:
     check: Check
     problem: Problem | None
-
-
-def with_signs_of(got: Floats, expected: Floats, axis: int | None) -> Floats:
-    """`expected` in the shape of `got`, with each vector along `axis` pointing the same way."""
-    if got.squeeze().shape != expected.squeeze().shape:
-        return expected
-    if axis is not None and expected.ndim > axis:
-        agreement = np.sum(got.reshape(expected.shape) * expected, axis, keepdims=True)
-        expected = np.where(agreement < 0, -expected, expected)
-    return expected.reshape(got.shape)
 
 
 def fetch(subject: Subject, call: Call, case: Case, expression: str) -> Floats | Crash:
@@ -59,7 +53,7 @@ def comparisons(
     subject: Subject,
     called: CourseCall,
     examination: Examination,
-    solution: tuple[Subject, Call] | None,
+    model: Model,
 ) -> Iterator[Compared]:
     """On well-separated tall cases, where each result has one right value up to signs."""
     call, by_laws = examination.reading.call, called.judged_by_laws()
@@ -71,21 +65,17 @@ def comparisons(
         k = width if width and call.request != "count" else k
         for result, quantity in called.all_results().items():
             expression = called.expression(result)
-            if result in by_laws:
-                got: Floats | Crash = real_part(outcome.arrays[expression], CLASSROOM)
-            elif quantity.name != LIKE_SOLUTION or solution:
-                got = fetch(subject, call, case, expression)
-            else:
-                continue
             if quantity.name != LIKE_SOLUTION:
-                right = true_value(
-                    quantity, called.scaling, outcome.truth, k, called.is_new(result)
-                )
-                rights = [right]
-            elif solution and not isinstance(own := fetch(*solution, case, expression), Crash):
+                is_new = called.is_new(result)
+                rights = [true_value(quantity, called.scaling, outcome.truth, k, is_new)]
+            elif (own := model(case, expression)) is not None:
                 rights = _with_other_divisors(own, len(case.X))
             else:
                 continue
+            if result in by_laws:
+                got: Floats | Crash = real_part(outcome.arrays[expression], CLASSROOM)
+            else:
+                got = fetch(subject, call, case, expression)
             if not (result in by_laws and called.is_wide and quantity.full):
                 yield _compared(called, call, case, result, got, rights, by_laws=result in by_laws)
 
@@ -121,23 +111,24 @@ def _compared(
     by_laws: bool,
 ) -> Compared:
     quantity, expression = called.all_results()[result], called.expression(result)
-    name = f"{result} ({quantity})" if quantity.name != LIKE_SOLUTION else result
+    name = called.in_words(result)
+    meaning = f", which should be the {quantity.name}," * (quantity.name != LIKE_SOLUTION)
     if isinstance(got, Crash):
         law, ratio, right, summary = SAME_VALUES, inf, rights[0], f"Reading {name} stops with {got}"
     elif got.squeeze().shape != rights[0].squeeze().shape:
         law, ratio, right = HANDOUT_SHAPES, holds(False), rights[0]
-        summary = f"{name} has the wrong shape. Here it should have the shape {right.shape}."
+        summary = f"The shape of {name} is wrong. In this example it should be {right.shape}."
     elif by_laws:
         return Compared(Check(HANDOUT_SHAPES, case.name, "pass", holds(True)), None)
     else:
         right = min(_sign_choices(quantity, got, rights), key=lambda each: mismatch(got, each))
         law, ratio = SAME_VALUES, mismatch(got, right) / CLASSROOM.tau
-        summary = f"{name} does not have the right values."
+        summary = f"The values of {name}{meaning} are wrong."
     if ratio <= THRESHOLD:
         return Compared(Check(law, case.name, "pass", ratio), None)
     example = Example(
         case.X.tolist(),
-        None if call.request == "own" else k_argument(call, case),
+        shown_k(call, case),
         case.new_rows.tolist() if called.is_new(result) else None,
         quantity.name if quantity.name != LIKE_SOLUTION else "result",
         result,

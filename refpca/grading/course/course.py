@@ -1,6 +1,7 @@
 """An assignment's calls, as plain data, and the reading that each one makes."""
 
 import ast
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -65,7 +66,7 @@ class CourseCall:
         return owner in variables_in(self.code) and (name == "__init__" or f".{name}(" in self.code)
 
     def all_results(self) -> dict[str, Quantity]:
-        """With those for the new rows."""
+        """The results, and those that the call gives again for the new rows."""
         projections = {
             NEW + expression: quantity
             for expression, quantity in self.results.items()
@@ -85,6 +86,17 @@ class CourseCall:
 
     def is_new(self, expression: str) -> bool:
         return expression not in self.results and expression not in self.after
+
+    def in_words(self, result: str) -> str:
+        """A result as the student knows it, where the call has `result_2` or `model.axes`."""
+        name, plain = Name.of(self.function).name, result.removeprefix(NEW * self.is_new(result))
+        if item := re.fullmatch(r"result_(\d+)", plain):
+            words = f"item {item[1]} of what {name} returns"
+        elif plain == "result":
+            words = f"what {name} returns"
+        else:
+            words = re.sub(r"^model\.", "self.", plain)
+        return words + " for new rows" * self.is_new(result)
 
     def expression(self, result: str) -> str:
         """How a result is fetched from the subject's process."""
@@ -117,7 +129,7 @@ class CourseCall:
         return Reading(self.function, call, outputs, self.scaling)
 
     def _with_new_rows(self) -> str:
-        """They come first, so that whatever the object stores in the end is of the data."""
+        """The code, with the call on new rows first, so that the object ends up fitted to X."""
         lines, last = self.code.split("\n"), ast.parse(self.code).body[-1]
         targets = {name: NEW + name for name in self.results if name.isidentifier()}
         lines.insert(last.lineno - 1, renamed(ast.unparse(last), X="Y", Xc="Yc", **targets))

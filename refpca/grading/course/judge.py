@@ -1,5 +1,6 @@
 """A submission's result under an assignment's calls."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -147,8 +148,9 @@ def _problem_of(work: Work, each: Replay, rules: Rules) -> Problem | None:
     output, crash = outcome.crashes[0] if outcome.crashes else (None, None)
     if crash and crash.kind == "NotNumbers" and output:
         wanted = output_name(output.role)
-        found = "is None" if crash.message == "it is None" else "holds no array of numbers"
-        return Problem(f"{output.expression} should be the {wanted}, but it {found}.", function)
+        found = "None" if crash.message == "it is None" else "something that is not numbers"
+        name = each.called.in_words(re.sub(r"^narrow\((.*)\)$", r"\1", output.expression))
+        return Problem(f"Expected the {wanted} in {name}, but found {found}.", function)
     if crash and not examination.reading.outputs:
         example = explain.call_example(examination.reading.call, outcome.case, str(crash))
         place = work.program.place_of(crash.code, crash.line)
@@ -159,7 +161,7 @@ def _problem_of(work: Work, each: Replay, rules: Rules) -> Problem | None:
 def _remarks(replays: Sequence[Replay], charged: Mapping[Replay, str]) -> Iterator[str]:
     failed = {each.called.function: None for each in replays if each.failed}
     for function in (each for each in failed if each not in charged.values()):
-        yield f"{function} fails only because of a function that it uses, and keeps its points."
+        yield f"{function} keeps its points: it fails only because it uses a wrong function."
 
 
 def _note(called: CourseCall, examination: Examination) -> ReadingNote:
@@ -181,7 +183,7 @@ def _check_notes(replays: Sequence[Replay]) -> Iterator[CheckNote]:
 def _only_with_the_solution(course: Course) -> list[str]:
     return list(
         dict.fromkeys(
-            f"{result} of {called.function}, which only the model solution can check"
+            f"{called.in_words(result)}, which only the model solution can check"
             for called in course.calls
             for result, quantity in called.results.items()
             if quantity.name == LIKE_SOLUTION

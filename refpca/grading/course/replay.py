@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from math import isqrt
 
 import numpy as np
@@ -14,20 +14,33 @@ from refpca.engine.process import GAVE_UP
 from refpca.engine.quantities import DIVIDED, GIVEN, Quantity, true_value
 from refpca.engine.reading import Call, Divisor, Standardization, variables_in
 from refpca.engine.records import Problem
+from refpca.engine.replies import Crash
 from refpca.engine.subject import Subject
-from refpca.grading.course.compare import Compared, comparisons
+from refpca.grading.course.compare import Compared, comparisons, fetch
 from refpca.grading.course.course import CourseCall
 from refpca.grading.course.work import Work, is_unfinished
-from refpca.grading.examine import Examination, examine, run_case
+from refpca.grading.examine import Examination, examine, run_cases
 from refpca.grading.rules import Rules
 from refpca.reader.problems import missing_from_machine
 from refpca.reader.source.program import Statement
+from refpca.spec.cases.case import Case
 from refpca.spec.cases.classroom import Domain, suite
 from refpca.spec.laws.tolerance import CLASSROOM, negligible, real_part
 from refpca.spec.laws.truth import truth_of
 
 # A call on 1,024 features takes as long as a hundred on the usual few.
 _WIDE_CASES = ("random", "first-only", "more-components", "out-of-order-3")
+
+
+@dataclass(frozen=True, eq=False)
+class CallExamination(Examination):
+    """With what it takes to compare the call's results again, as the search for a fix does.
+
+    `model_values` are those that the model solution has given, by case and expression.
+    """
+
+    called: CourseCall
+    model_values: dict[tuple[Case, str], Floats] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +77,8 @@ class Replay:
 
 
 def replay(work: Work, called: CourseCall, rules: Rules, solution: Work | None) -> Replay:
-    """If it fails, and the size of the course's data is written into it, again at that size."""
+    """Make the call. If it fails, and the size of the course's data is written into the code, make
+    it again at that size."""
     plain = replay_as_given(work, called, rules, solution)
     for domain in _sizes_written_in(work, called) if plain.failed else ():
         sized = replay_as_given(work, replace(called, domain=domain), rules, solution)
@@ -92,10 +106,11 @@ def replay_as_given(work: Work, called: CourseCall, rules: Rules, solution: Work
         cases = [
             c for c in suite(rules.seed, reading.call.domain).ordinary if c.name in _WIDE_CASES
         ]
-        outcomes = [o for case in cases for o in run_case(subject, reading, case, rules)]
+        outcomes = list(run_cases(subject, reading, cases, rules))
     else:
         outcomes = examine(subject, reading, rules).outcomes
-    examination = Examination(reading, [o for o in outcomes if o.case.name not in called.skip])
+    outcomes = [outcome for outcome in outcomes if outcome.case.name not in called.skip]
+    examination = CallExamination(reading, outcomes, called)
     allowed = examination.explained and all(
         mistake.id in rules.allowed for mistake in examination.diagnosis.mistakes
     )
@@ -105,16 +120,24 @@ def replay_as_given(work: Work, called: CourseCall, rules: Rules, solution: Work
     if not found.breaks_laws or (broken == {"shapes"} and not examination.diagnosis.mistakes):
         # An allowed mistake may change what the new rows give.
         plain = replace(called, new_rows=called.new_rows and not found.excused)
-        model = _solutions_call(solution, called) if solution else None
+        model = partial(_model_value, solution, examination)
         found = replace(found, compared=list(comparisons(subject, plain, examination, model)))
     return replace(found, obstacle=_doubt(work, examination))
 
 
-def _solutions_call(solution: Work, called: CourseCall) -> tuple[Subject, Call] | None:
-    statement = solution.definition(called.function)
-    if not (called.needs_solution and isinstance(statement, Statement)):
+def _model_value(
+    solution: Work | None, examination: CallExamination, case: Case, expression: str
+) -> Floats | None:
+    called = examination.called
+    statement = solution.definition(called.function) if solution else None
+    if not (solution and isinstance(statement, Statement)):
         return None
-    return solution.subject, called.reading(statement.cell.module, solution.course.imports).call
+    call = called.reading(statement.cell.module, solution.course.imports).call
+    value = fetch(solution.subject, call, case, expression)
+    if isinstance(value, Crash):
+        return None
+    examination.model_values[case, expression] = value
+    return value
 
 
 def _doubt(work: Work, examination: Examination) -> Doubt | None:

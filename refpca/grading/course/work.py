@@ -26,7 +26,7 @@ class Work:
 
     @property
     def subject(self) -> ProgramSubject:
-        """A function that has used up its time takes none from the next."""
+        """A new one replaces any that has used up its time, so the next function loses none."""
         if not self._subjects or self._subjects[-1].given_up:
             self.restart()
         return self._subjects[-1]
@@ -52,7 +52,8 @@ class Work:
             subject.close()
 
     def definition(self, function: str) -> Statement | Problem | Doubt:
-        """In the file that the assignment names, or else in the one that defines the most."""
+        """Its definition in the file that the assignment names, or else in the file that defines
+        the most of the required functions."""
         name, course = defined_name(function), self.course
         found = [each for each in self.program.definitions if name in each.facts.binds]
         if module := Name.of(function).module:
@@ -71,7 +72,7 @@ class Work:
         if rival := next((r for r in rivals if ast.dump(r.node) != ast.dump(first.node)), None):
             files = f"{first.cell.file} and {rival.cell.file}"
             return Doubt(
-                f"{files} both define {name}, and nothing says which is the answer", "files"
+                f"{files} both define {name}, so it is not clear which one to grade", "files"
             )
         return first
 
@@ -105,7 +106,7 @@ class Work:
         spare = program.defined - set(map(defined_name, self.course.points))
         nearest = difflib.get_close_matches(name, spare, n=1)
         hint = f" Did you rename it to {nearest[0]}?" if nearest else ""
-        return Problem(f"Nothing is named {name}, which the assignment asks for.{hint}")
+        return Problem(f"Your code does not define {name}, which the assignment needs.{hint}")
 
 
 def is_unfinished(node: Function) -> bool:

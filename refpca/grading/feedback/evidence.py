@@ -39,7 +39,7 @@ def patterns(results: Sequence[Result], rules: Rules) -> list[Pattern]:
 def _shared(
     results: Sequence[Result], marks: Callable[[Result], Iterable[str]], share: float
 ) -> Iterator[tuple[str, list[Result]]]:
-    """Each mark that at least this share of those who handed in code have."""
+    """Each mark, such as a mistake's name, that at least this share of the class has."""
     holders: dict[str, list[Result]] = {}
     for result in results:
         for mark in dict.fromkeys(marks(result)):
@@ -84,7 +84,7 @@ def _remedy(problem: str, rules: Rules) -> tuple[str, str | None]:
     if banned := [name for name in rules.banned if f"calls {name}," in problem]:
         others = [name for name in rules.banned if name not in banned]
         return "If your handout allows it, lift the ban:", setting_lines("policy.banned", others)
-    if problem.startswith("The assignment asks") or "the assignment asks" in problem:
+    if problem.startswith("The assignment asks"):
         return "If your handout does not ask for that, take it out of [require].", None
     if re.search(r"MemoryError|\bmemory\b", problem):
         return "If the work needs more:", setting_lines("limits.memory_mb", 2 * rules.memory_mb)
@@ -92,7 +92,7 @@ def _remedy(problem: str, rules: Rules) -> tuple[str, str | None]:
         return "If the work needs longer:", setting_lines("limits.seconds", 3 * rules.seconds)
     if rules.course:
         return (
-            "Open one. If it follows your handout, mend that one of the [[calls]].",
+            "Open one. If it follows your handout, correct that one of the [[calls]].",
             None,
         )
     return (

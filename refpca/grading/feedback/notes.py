@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from refpca.engine.report import Ignored
+from refpca.grading.failed_search import SEARCH_FAILED
 from refpca.grading.result import Result
 
 _MOST_NAMED = 20
@@ -36,6 +37,11 @@ def ignored_listings(ignored: Sequence[Ignored]) -> list[Listing]:
 
 def _points(score: float | None) -> str:
     return "review" if score is None else f"{score:g}"
+
+
+def failed_search_listings(results: Sequence[Result]) -> list[Listing]:
+    failed = [r.source for r in results if any(t.startswith(SEARCH_FAILED) for t in r.remarks)]
+    return listings({f"{SEARCH_FAILED}, which changed no grade": failed})
 
 
 def override_listings(results: Sequence[Result]) -> Iterator[Listing]:

@@ -7,10 +7,10 @@ import numpy as np
 from rich.console import Console
 from rich.text import Text
 
-from refpca.engine.reading import readable
-from refpca.engine.records import Example
+from refpca.engine.records import Example, Place
 from refpca.grading.feedback.wording import (
     FIX_PASSES,
+    MORE_LINES,
     adjustment_text,
     dedented,
     distinct_problems,
@@ -18,7 +18,9 @@ from refpca.grading.feedback.wording import (
     other_faulty_lines,
     output_name,
     passage_title,
+    points_text,
     score_text,
+    value_name,
 )
 from refpca.grading.result import ReadingNote, Result
 from refpca.grading.rules import Rules
@@ -68,38 +70,16 @@ def _lines(result: Result, details: bool) -> Iterator[Line]:
     for text in filter(None, map(adjustment_text, result.adjustments)):
         yield from (gap, (1, text, "bold"))
     if result.reason:
-        yield gap
-        yield (
-            1,
-            f"{'?' if result.verdict == 'review' else '✗'} {result.reason}",
-            STYLES[result.verdict],
-        )
-        if result.place:
-            yield 2, f"{result.place}: {result.place.text}", ""
-        if result.setting:
-            yield 2, how_to_decide(result.setting), ""
+        yield from (gap, *_reason(result))
     for mistake in result.mistakes:
-        yield gap
-        name = f"[{mistake.id}{f', in {mistake.where}' if several else ''}]"
-        yield (
-            1,
-            f"{'✗' if mistake.counts else '! No points lost:'} {mistake.summary} {name}",
-            "red" if mistake.counts else "yellow",
-        )
-        if mistake.place:
-            yield 2, Code(f"{mistake.place}: {mistake.place.text}"), "bold"
-        yield 2, mistake.hint, ""
-        yield from _example(mistake.example)
+        where = f", in {mistake.where}" * bool(several and mistake.where)
+        mark, style = ("✗", "red") if mistake.counts else ("! No points lost:", "yellow")
+        yield from (gap, (1, f"{mark} {mistake.summary} [{mistake.id}{where}]", style))
+        yield from (*_place(mistake.place), (2, mistake.hint, ""), *_example(mistake.example))
     for problem in distinct_problems(result):
-        yield gap
-        yield (
-            1,
-            f"✗ {problem.summary}{f' [in {problem.where}]' if several and problem.where else ''}",
-            "red",
-        )
-        if problem.place:
-            yield 2, Code(f"{problem.place}: {problem.place.text}"), "bold"
-        yield from _example(problem.example)
+        where = f" [in {problem.where}]" * bool(several and problem.where)
+        yield from (gap, (1, f"✗ {problem.summary}{where}", "red"))
+        yield from (*_place(problem.place), *_example(problem.example))
     yield from _fix(result)
     if result.advice or result.remarks:
         yield gap
@@ -113,22 +93,26 @@ def _lines(result: Result, details: bool) -> Iterator[Line]:
         yield from _reading(reading)
     if result.checks:
         yield gap
-        lost = [
-            f"{part.part} {part.score:.4g}/{part.max_score:.4g}"
-            for part in result.parts
-            if part.score < part.max_score
-        ]
-        yield (
-            1,
-            f"{tally(result.checks)}." + (f" Points lost in: {', '.join(lost)}." if lost else ""),
-            "dim",
-        )
+        yield 1, f"{tally(result.checks)}. {points_text(result.parts)}".rstrip(), "dim"
+
+
+def _reason(result: Result) -> Iterator[Line]:
+    mark = "?" if result.verdict == "review" else "✗"
+    yield 1, f"{mark} {result.reason}", STYLES[result.verdict]
+    yield from _place(result.place)
+    if result.setting:
+        yield 2, how_to_decide(result.setting), ""
+
+
+def _place(place: Place | None) -> Iterator[Line]:
+    if place:
+        yield 2, Code(f"{place}: {place.text}"), "bold"
 
 
 def _fix(result: Result) -> Iterator[Line]:
     if others := other_faulty_lines(result):
-        yield from ((0, "", ""), (1, "Look at:", "bold"))
-        yield from ((2, Code(f"{place}: {place.text}"), "") for place in others)
+        yield from ((0, "", ""), (1, f"{MORE_LINES}:", "bold"))
+        yield from (line for place in others for line in _place(place))
     passages = result.fix.passages if result.fix else []
     if passages:
         yield from ((0, "", ""), (1, f"{FIX_PASSES}:", "bold"))
@@ -143,33 +127,24 @@ def _example(example: Example | None) -> Iterator[Line]:
     if example is None:
         return
     n, d = np.shape(example.X)
-    yield (
-        2,
-        (f"On X = {numbers(example.X)}" if n * d <= _MOST_ENTRIES else f"On the {n} × {d} X below")
-        + ("" if example.k is None else f", k = {example.k:g}"),
-        "",
-    )
+    data = f"X = {numbers(example.X)}" if n * d <= _MOST_ENTRIES else f"the {n} × {d} X below"
+    yield 2, f"On {data}" + ("" if example.k is None else f", k = {example.k:g}"), ""
     if example.new_rows and n * d <= _MOST_ENTRIES:
         yield 2, f"and the new rows Y = {numbers(example.new_rows)}", ""
     if example.error:
         yield 3, f"it stops with {example.error}", ""
     elif example.got is not None and np.size(example.got) <= _MOST_ENTRIES:
-        yield (
-            3,
-            f"{readable(example.expression)} ({output_name(example.output)}) is "
-            f"{numbers(example.got)}",
-            "",
-        )
+        yield 3, f"{value_name(example)} is {numbers(example.got)}", ""
         yield 3, f"and should be {numbers(example.expected)}", ""
     yield 2, "To see it, run this after your code:", ""
     yield from ((3, Code(line), "cyan") for line in example.code.split("\n"))
 
 
 def _reading(reading: ReadingNote) -> Iterator[Line]:
-    yield 1, f"How {reading.label} was read: {'; '.join(reading.conventions)}.", "dim"
+    yield 1, f"How refpca ran {reading.label}: {'; '.join(reading.conventions)}.", "dim"
     yield from ((2, line, "dim") for line in reading.call.split("\n"))
     yield from (
         (2, f"{output_name(role)}: {text}", "dim") for role, text in reading.outputs.items()
     )
     if reading.not_judged:
-        yield 2, f"not judged: {', '.join(reading.not_judged)}", "dim"
+        yield 2, f"not checked: {', '.join(reading.not_judged)}", "dim"

@@ -1,18 +1,22 @@
 """Phrases about a grade."""
 
 import textwrap
+from collections.abc import Sequence
 from dataclasses import replace
 
-from refpca.engine.records import Place, Problem
+from refpca.engine.reading import readable
+from refpca.engine.records import Example, Place, Problem
 from refpca.grading.feedback.reveal import revealed, shown_fix
-from refpca.grading.result import Adjustment, Passage, PassageLine, Result
+from refpca.grading.result import Adjustment, PartScore, Passage, PassageLine, Result
 from refpca.grading.rules import Rules
 
 FIX_PASSES = "With this change, every check passes"
+MORE_LINES = "These lines need a change"
 _OUTPUTS = {
     "new_scores": "scores of the new rows",
     "centered": "centered data",
     "input": "input, after the call",
+    "count": "number of components",
     "retained": "share retained",
 }
 
@@ -23,6 +27,18 @@ def score_text(result: Result) -> str:
 
 def output_name(role: str) -> str:
     return _OUTPUTS.get(role, role)
+
+
+def value_name(example: Example) -> str:
+    """The expression that the example prints, with its meaning unless that is its name too."""
+    expression, meaning = readable(example.expression), output_name(example.output)
+    return expression if meaning in ("result", expression) else f"{expression} (the {meaning})"
+
+
+def points_text(parts: Sequence[PartScore]) -> str:
+    short = [f"{p.score:g} of {p.max_score:g} for {p.part}" for p in parts if p.score < p.max_score]
+    rest = "; full marks for the rest" * (len(short) < len(parts))
+    return f"Points: {', '.join(short)}{rest}." if short else ""
 
 
 def who(result: Result) -> str:
@@ -41,7 +57,7 @@ def for_student(result: Result, rules: Rules) -> Result:
 
 
 def distinct_problems(result: Result) -> list[Problem]:
-    """Without those that the same line causes as a mistake or an earlier problem."""
+    """The problems, less any whose line is shown already for a mistake or an earlier problem."""
     told = {each.place for each in result.mistakes if each.counts}
     problems = []
     for problem in result.problems:
@@ -52,7 +68,7 @@ def distinct_problems(result: Result) -> list[Problem]:
 
 
 def other_faulty_lines(result: Result) -> list[Place]:
-    """Those of the fix that stand under no mistake or problem, where the fix is not shown."""
+    """Where the change is hidden, the fix's lines that no mistake or problem shows."""
     told = {each.place for each in result.mistakes} | {each.place for each in result.problems}
     places = result.fix.places if result.fix and not result.fix.passages else []
     return [place for place in places if place not in told]

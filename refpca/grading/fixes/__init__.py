@@ -18,7 +18,8 @@ from refpca.grading.fixes.bench import Bench
 from refpca.grading.fixes.patch import Patch
 from refpca.grading.fixes.places import Faults, certain_faults, partly_mended, smallest
 from refpca.grading.fixes.search import MOST_CANDIDATES, Search
-from refpca.grading.fixes.trial import Standing, Trial
+from refpca.grading.fixes.standing import Standing
+from refpca.grading.fixes.trial import Trial
 from refpca.grading.fixes.versions import Version
 from refpca.grading.judge import judge
 from refpca.grading.result import Fix, Result
@@ -47,7 +48,7 @@ def with_fix(
     if not program_of(files).is_python:
         return result
     original = Version(files, cells_of(files))
-    fix, faults = _Mender(result, rules, start).mend(original, result, examinations)
+    fix, faults = _Mender(result, rules, start).mend(original, examinations)
     places: dict[tuple[str, str], Place] = {c: original.place_of(s) for c, s in faults.items()}
     return replace(
         result,
@@ -72,47 +73,58 @@ class _Mender:
         self._deadline = time.monotonic() + _WALL_LIMITS * rules.seconds + _WALL_SECONDS
 
     def mend(
-        self, version: Version, result: Result, examinations: Sequence[Examination]
+        self, version: Version, examinations: Sequence[Examination]
     ) -> tuple[Fix | None, Faults]:
         readings = [each.reading for each in examinations]
         program = Program(version.files)
         with closing(Bench(program, readings, self._start, self._rules.seconds)) as bench:
-            trial = Trial(bench, examinations, result.problems, self._rules)
+            trial = Trial(bench, examinations, self._rules)
             if not trial.first.failed:
                 return None, {}
             search, whole = Search(bench, trial, self._tried), list[Standing]()
             for found in islice(search.mended(), _MOST_FRESH_GRADES):
                 standing, faults = smallest(trial, found)
                 self._tried = search.tried
-                if fix := self._verified(version, bench, standing):
+                fix, passes = self._verified(version, bench, standing)
+                if passes:
                     return fix, faults
                 whole.append(standing)
             certain: Faults = {}
             for rank, standing in enumerate(whole[:1] or partly_mended(trial, search)):
-                certain = certain_faults(trial.first, standing) | certain
+                certain = certain_faults(trial.first, standing, search.confirmed) | certain
                 if not (whole or rank or version.texts):
                     self._tried = min(search.tried, MOST_CANDIDATES - _SECOND_CHANCE)
                     standing, faults = smallest(trial, standing)
-                    if fix := self._verified(version, bench, standing):
+                    if fix := self._verified(version, bench, standing)[0]:
                         return fix, faults
             return None, certain
 
-    def _verified(self, version: Version, bench: Bench, standing: Standing) -> Fix | None:
-        """The changed text must be correct when it is read anew and graded under another seed.
-        One slip can hide another from the first reading, so the search may go on from there."""
+    def _verified(
+        self, version: Version, bench: Bench, standing: Standing
+    ) -> tuple[Fix | None, bool]:
+        """The fix, if the changed text is correct when it is read anew and graded under another
+        seed; and whether every check passes, as it also may where that grade is a review.
+
+        One slip can hide another from the first reading, so the search may go on from there.
+        """
         if self._fresh_grades == _MOST_FRESH_GRADES or time.monotonic() > self._deadline:
-            return None
+            return None, False
         self._fresh_grades += 1
-        faulty = (site for change in standing.changes for site in change.faulty)
+        faulty = [site for change in standing.changes for site in change.faulty]
+        if version.texts and {m.id for m in self._first.mistakes} == {"mutates-input"}:
+            faulty = []  # these lines were right for as long as the input was changed
         changed = version.followed_by(Patch(bench.sites, standing.changes).texts, faulty)
         rules = replace(self._rules, seed=self._rules.seed + (2 if version.texts else 1))
         examinations: list[Examination] = []
         new = judge(self._first.source, changed.files, rules, self._start, examinations.extend)
         if not _outputs(self._first) <= _outputs(new):
-            return None
+            return None, False
         if new.verdict == "wrong" and not version.texts and any(m.counts for m in new.mistakes):
-            return self.mend(changed, new, examinations)[0]
-        return changed.fix if new.verdict == "correct" else None
+            fix = self.mend(changed, examinations)[0]
+            return fix, fix is not None
+        if new.verdict == "correct":
+            return changed.fix, True
+        return None, new.verdict == "review" and not any(each.failed for each in examinations)
 
 
 def _outputs(result: Result) -> set[str]:

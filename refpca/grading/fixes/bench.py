@@ -1,6 +1,7 @@
 """The submission in a sandbox of its own, where one change after another is made and run."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import inf
 from typing import Any
@@ -24,6 +25,8 @@ _PATIENCE, _LEAST_SECONDS = 10, 0.5
 # Only very slow code uses this many times the limit for one call before its candidates run out.
 _TIME_LIMITS_IN_ALL = 3
 _IMPORT_SECONDS = 60
+# A field of the named tuple that `eig` returns. Once a change has sorted it, it is a plain tuple.
+_EIG_FIELD = re.compile(r"([\w.]+)\.eigen(values|vectors)\b")
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,21 +73,37 @@ class Bench(Subject):
         self._most_steps, self._compiler = most_steps, self._compilers[most_steps is not None]
         self._compiler.use(changes)
         self._is_loaded = False
-        self._last: tuple[Call, Case | None, Reply] | None = None
+        self._replies: dict[tuple[object, ...], tuple[Call, Reply]] = {}
         if changes and self._limit == self.seconds:
             self._limit = min(self.seconds, max(_LEAST_SECONDS, _PATIENCE * self.slowest))
 
     def run(self, call: Call, case: Case | None, expressions: Sequence[str], **_: Any) -> Reply:
         """Readings that differ only in their conventions share one call."""
-        if not (self._last and self._last[0] is call and self._last[1] is case):
-            self._last = call, case, self._run(call, case, expressions)
-        return self._last[2]
+        key = id(call), case, *expressions
+        if key not in self._replies:  # the call is kept, so that no other gets its id
+            reply = self._run(self._changed(call), case, _fetching(expressions))
+            self._replies[key] = call, _fetched(reply, expressions)
+        return self._replies[key][1]
+
+    def run_each(
+        self,
+        call: Call,
+        cases: Sequence[Case],
+        expressions: Sequence[str],
+        seconds: float | None = None,
+    ) -> Iterator[Reply]:
+        """These calls are never traced."""
+        replies = super().run_each(self._changed(call), cases, _fetching(expressions), self._limit)
+        return (_fetched(reply, expressions) for reply in replies)
+
+    def _changed(self, call: Call) -> Call:
+        if not (script := script_of(call)):
+            return call
+        codes = map(self._compiler.code, script.statements)
+        chunks = list(zip(codes, script.captures, strict=True))
+        return replace(call, script=_Changed(chunks, script.needs))
 
     def _run(self, call: Call, case: Case | None, expressions: Sequence[str]) -> Reply:
-        if script := script_of(call):
-            codes = map(self._compiler.code, script.statements)
-            chunks = list(zip(codes, script.captures, strict=True))
-            call = replace(call, script=_Changed(chunks, script.needs))
         if self._most_steps is None:
             return super().run(call, case, expressions, seconds=self._limit)
         steps = "1e999" if self._most_steps == inf else self._most_steps
@@ -114,6 +133,25 @@ class Bench(Subject):
         }
         seconds = self.seconds if timed else _IMPORT_SECONDS
         return self._request("load", arguments, seconds, timed=timed).crash
+
+
+def _fetching(expressions: Sequence[str]) -> list[str]:
+    def by_place_or_name(field: re.Match[str]) -> str:
+        place = int(field[2] == "vectors")
+        return f"({field[1]}[{place}] if type({field[1]}) is tuple else {field[0]})"
+
+    return [_EIG_FIELD.sub(by_place_or_name, each) for each in expressions]
+
+
+def _fetched(reply: Reply, expressions: Sequence[str]) -> Reply:
+    """With each array under the expression that was asked for."""
+    values = (
+        replace(value, arrays=dict.fromkeys([expression], *value.arrays.values()))
+        if len(value.arrays) == 1
+        else value
+        for expression, value in zip(expressions, reply.values, strict=False)
+    )
+    return replace(reply, values=tuple(values))
 
 
 def _numpy_in(statement: Statement) -> str | None:

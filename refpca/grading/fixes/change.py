@@ -16,6 +16,8 @@ from refpca.worker.crashes import OWN_CODE
 
 _Node = TypeVar("_Node", bound=ast.AST)
 _TRACED = (ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.BinOp, ast.UnaryOp, ast.ListComp)
+#: The cost of a change that is tried only when the likelier ones have failed.
+LAST_RESORT = 4
 
 
 @dataclass(frozen=True)

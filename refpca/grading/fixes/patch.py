@@ -59,6 +59,8 @@ class Patch:
             return line_start, line_start, f"{indent}{new}\n"
         if edit.where == "after":
             return line_end, line_end, f"\n{indent}{new}"
+        if not new and _is_only_statement(edit.site):
+            new = "pass"
         return (start, end, new) if new else (line_start, line_end + 1, "")
 
     def _source(self, site: Site) -> str:
@@ -78,6 +80,11 @@ class Patch:
             return text if isinstance(other.node, ast.Slice) else f"{_OPEN}{text}{_CLOSE}"
 
         return HOLE.sub(fill, template)
+
+
+def _is_only_statement(site: Site) -> bool:
+    blocks = (getattr(site.parent and site.parent.node, name, None) for name in ("body", "orelse"))
+    return [site.node] in blocks
 
 
 def _unit(site: Site) -> Site:

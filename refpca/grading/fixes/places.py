@@ -1,10 +1,13 @@
 """Which line is at fault for which mistake. It is named only if changing it was seen to help."""
 
+from collections.abc import Collection
 from typing import TypeAlias
 
+from refpca.grading.fixes.change import Change
 from refpca.grading.fixes.search import Search
 from refpca.grading.fixes.sites import Site
-from refpca.grading.fixes.trial import Standing, Trial
+from refpca.grading.fixes.standing import Standing
+from refpca.grading.fixes.trial import Trial
 
 #: For each cause of failure, as `Standing.causes` names them, the code at fault.
 Faults: TypeAlias = dict[tuple[str, str], Site]
@@ -33,23 +36,27 @@ def partly_mended(trial: Trial, search: Search) -> list[Standing]:
     """The best of the changes that helped, where they end a named mistake and break nothing."""
     likeliest = sorted(search.helpful, key=lambda each: (each[0], -len(each[1])))[:_MOST_PARTIAL]
     standings = (trial.standing(changes, readings) for _, changes, readings in likeliest)
-    return [s for s in standings if s.failures < trial.first.failures and _repaired(trial.first, s)]
+    return [
+        s for s in standings if s.failures <= trial.first.failures and _repaired(trial.first, s)
+    ]
 
 
-def certain_faults(first: Standing, standing: Standing) -> Faults:
-    """With no whole fix to show for it: where a mistake's usual repair ends that mistake, and its
-    call is then right, or wrong only in ways that were known before."""
+def certain_faults(first: Standing, standing: Standing, confirmed: Collection[Change]) -> Faults:
+    """With no whole fix to show for it: where a mistake's usual repair ends that mistake. The
+    repair must be `confirmed` by the values, or leave its call wrong in no new way."""
     new = {
         label for label, name in standing.causes if not name or (label, name) not in first.causes
     }
     return {
-        cause: site for cause, site in _repaired(first, standing).items() if cause[0] not in new
+        cause: change.faulty[0]
+        for cause, change in _repaired(first, standing).items()
+        if cause[0] not in new or change in confirmed
     }
 
 
-def _repaired(first: Standing, standing: Standing) -> Faults:
+def _repaired(first: Standing, standing: Standing) -> dict[tuple[str, str], Change]:
     return {
-        cause: change.faulty[0]
+        cause: change
         for change in reversed(standing.changes)
         for cause in first.causes - standing.causes
         if cause[1] in change.mends

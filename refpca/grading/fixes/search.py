@@ -8,10 +8,11 @@ from math import inf
 
 from refpca.engine.reading import Reading
 from refpca.grading.fixes.bench import Bench
-from refpca.grading.fixes.change import Change
+from refpca.grading.fixes.change import LAST_RESORT, Change
 from refpca.grading.fixes.edits import changes_for
 from refpca.grading.fixes.edits.scene import Scene
-from refpca.grading.fixes.trial import Look, Probe, Standing, Trial
+from refpca.grading.fixes.standing import Probe, Standing
+from refpca.grading.fixes.trial import Look, Trial
 
 #: A candidate counts as several if the code is slow: see `_weight`.
 MOST_CANDIDATES = 900
@@ -22,6 +23,10 @@ _OF_ORDER = {"unsorted", "sort-permutes-rows"}
 _FOLLOWED = 3
 # A change may pass one case by luck, so those that cost little more are tried too.
 _NEARLY_AS_CHEAP = 1
+# A change that rights this much is followed up even if later code then crashes on its result.
+_CLEAR_GAIN = 12
+# Taken off a change's cost for each value that it rights. One that rights few may hide the slip.
+_BONUS = 0.25
 _STEPS_FOR_ONE, _ENTRIES_FOR_ONE = 10_000, 2000
 _MOST_WEIGHT = 30
 
@@ -39,15 +44,20 @@ class _Branch:
 
 
 class Search:
-    """Attributes:
-    tried: The number of candidates so far.
-    helpful: The changes that helped without mending everything, and their readings.
+    """A best-first search over chains of changes.
+
+    Attributes:
+        tried: The number of candidates so far.
+        helpful: The chains that helped without mending everything, with their doubts and readings.
+        confirmed: The changes that were seen to make wrong values right.
     """
 
     def __init__(self, bench: Bench, trial: Trial, tried: int) -> None:
         self._bench, self._trial = bench, trial
         self.tried, self._weight = tried, 1.0
         self.helpful: list[tuple[float, tuple[Change, ...], list[Reading]]] = []
+        self.confirmed: set[Change] = set()
+        self._downstream: set[Change] = set()
         self._queue: list[tuple[float, int, int, _Branch]] = []
         self._order, self._seen = count(), set[tuple[frozenset[Change], Probe]]()
 
@@ -61,12 +71,10 @@ class Search:
             if level + 1 < len(branch.groups):
                 self._put(branch, level + 1)
             looks = list(self._looks(branch, branch.groups[level]))
-            passing = sorted(
-                (e for e in looks if not e.failures), key=lambda e: (e.trace.unknowns, e.cost)
-            )
+            passing = _passing(looks, branch.look)
             for rank, look in enumerate(passing[: 2 * _FOLLOWED]):
                 standing = self._trial.standing(look.changes, _readings(branch, look))
-                self.tried += _FOLLOWED
+                self.tried += _FOLLOWED * len(standing.examinations)
                 if not standing.failed:
                     yield standing
                 elif _is_better(standing, branch.standing):
@@ -79,9 +87,9 @@ class Search:
         return self.tried * self._weight >= MOST_CANDIDATES or bool(self._bench.given_up)
 
     def _begin(self, standing: Standing, doubt: float) -> None:
-        number, case = probe = standing.probe
-        reading = standing.examinations[number].reading
-        look = self._trial.look(standing.changes, reading, case)
+        probe = standing.probe
+        reading = standing.examinations[probe[0]].reading
+        look = self._trial.look(standing.changes, reading, probe)
         self._weight = max(self._weight, _weight(look))
         if standing.changes:
             readings = [each.reading for each in standing.examinations]
@@ -93,16 +101,25 @@ class Search:
             heapq.heappush(self._queue, (branch.doubt + level, -next(self._order), level, branch))
 
     def _groups(self, branch: _Branch) -> list[list[Change]]:
-        """The usual repairs of its named mistakes; those of other mistakes; and the rest."""
+        """The usual repairs of its named mistakes; those of other mistakes; the rest; and last,
+        changes to statements that only get a wrong value from earlier ones."""
         named = {name for _, name in branch.standing.causes}
-        groups: list[list[Change]] = [[], [], []]
-        scene = Scene(self._bench, branch.probe[1], branch.look.trace)
+        groups: list[list[Change]] = [[], [], [], []]
+        scene = Scene(self._bench, branch.look.reading, branch.probe[1], branch.look.trace)
         for change in changes_for(scene, branch.look.changes):
             is_usual = change.mends and change.cost < _WRITTEN_ANEW
-            groups[0 if named.intersection(change.mends) else 1 if is_usual else 2].append(change)
+            is_downstream = all(scene.reads_unknown(edit.site) for edit in change.edits)
+            self._downstream |= {change} if is_downstream else set()
+            if named.intersection(change.mends) and change.cost < LAST_RESORT:
+                groups[0].append(change)
+            elif is_downstream:
+                groups[3].append(change)
+            else:
+                groups[1 if is_usual else 2].append(change)
         if branch.standing.mostly_passes:
             # A wrong order is often right by luck. Any other change would only dodge the few cases.
-            return [groups[0], [each for each in groups[1] if _OF_ORDER.intersection(each.mends)]]
+            others = (each for group in groups[1:] for each in group)
+            return [groups[0], [each for each in others if _OF_ORDER.intersection(each.mends)]]
         return groups
 
     def _looks(self, branch: _Branch, candidates: list[Change]) -> Iterator[Look]:
@@ -117,33 +134,45 @@ class Search:
             if key not in self._seen:
                 self._seen.add(key)
                 self.tried += 1
-                look = self._trial.look(changes, before.reading, branch.probe[1], before)
-                if look.crashes < max(before.crashes, 1):
+                look = self._trial.look(changes, before.reading, branch.probe, before)
+                if look.trace.idles_a_step_of(before.trace):
+                    continue
+                gain = look.gain_over(before)
+                is_no_worse = look.failures <= before.failures and not look.crashes
+                if gain > 0 and is_no_worse and change not in self._downstream:
+                    self.confirmed.add(change)
+                if look.crashes <= before.crashes or gain >= _CLEAR_GAIN:
                     yield look
-                    if not (look.failures or look.trace.unknowns):
-                        cheapest = min(cheapest, change.cost)
+                if not (look.failures or look.trace.wrong_sites):
+                    cheapest = min(cheapest, change.cost)
 
     def _follow(self, branch: _Branch, looks: list[Look], level: int) -> None:
-        """A change helps if fewer laws fail, or if more of the values are right."""
+        """A change helps if it ends a crash, if fewer laws fail, or if more values are right."""
         before = branch.look
+        gains = {look: look.gain_over(before) for look in looks}
         helping = [
             look
             for look in looks
             if look.crashes < before.crashes
-            or (look.oddness < before.oddness and look.failures <= before.failures + 1)
-            or (look.failures < before.failures and look.oddness <= before.oddness + 1)
+            or gains[look] > 0
+            or (gains[look] == 0 and look.failures < before.failures and not look.crashes)
         ]
-        helping.sort(key=lambda look: (look.oddness + 2 * look.failures, look.cost))
+        helping.sort(key=lambda each: (each.crashes, each.failures - gains[each] / 2, each.cost))
         for rank, look in enumerate(helping[:_FOLLOWED]):
-            doubt = (
-                branch.doubt + 0.8 * rank + 0.3 * level + 0.3 * (look.failures >= before.failures)
-            )
+            is_clear = gains[look] > 0 and look.failures <= before.failures
+            doubt = branch.doubt + 0.8 * rank + 0.3 * level + (0 if is_clear else 0.6)
             self.helpful.append((doubt, look.changes, _readings(branch, look)))
             self._put(_Branch(branch.standing, branch.probe, look, doubt), 0)
 
 
+def _passing(looks: list[Look], before: Look) -> list[Look]:
+    """The best first."""
+    passing = (look for look in looks if not look.failures)
+    return sorted(passing, key=lambda e: e.cost - _BONUS * e.trace.righted_since(before.trace))
+
+
 def _weight(look: Look) -> float:
-    """From its number of steps and its largest array, which repeat as its time would not."""
+    """How many candidates one counts as. Steps and sizes are used, since times would not repeat."""
     largest = max((v.size for values in look.trace.values.values() for v in values), default=0)
     return min(1 + look.trace.steps // _STEPS_FOR_ONE + largest // _ENTRIES_FOR_ONE, _MOST_WEIGHT)
 

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -59,6 +60,11 @@ class Site:
     @cached_property
     def function(self) -> "Site | None":
         return next((s for s in self.ancestors if isinstance(s.node, ast.FunctionDef)), None)
+
+    @property
+    def outermost(self) -> "Site":
+        """The statement around it that is in no loop or branch."""
+        return next(each for each in (self, *self.ancestors) if each.parent is self.function)
 
     @cached_property
     def owner(self) -> "Site | None":
@@ -185,7 +191,7 @@ def _names_match(node: ast.AST, cell: Cell, *, expanded: bool) -> bool:
     line = lines[first - 1]
     text = line[slice(*(column_in(line, each, expanded=expanded) for each in (start, end)))]
     if name:
-        return first == last and text == name.id
+        return first == last and unicodedata.normalize("NFKC", text) == name.id  # as Python does
     if isinstance(node, ast.Constant) and type(node.value) is int:
         return text == str(node.value)
     return not (isinstance(node, ast.Name) and node.id in ("__data__", "__k__"))

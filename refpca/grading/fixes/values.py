@@ -3,30 +3,25 @@
 This only steers the search. The laws alone say whether a change works.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property
 from math import prod
-from typing import Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from refpca.core.arrays import Floats
+from refpca.grading.fixes.families import Family, quantities_of
 from refpca.spec.cases.case import Case
 from refpca.spec.laws.tolerance import LEVELS, THRESHOLD
 from refpca.worker.trace import CONTAINERS
 
-#: `whole` is any count or index, `blank` holds only 0 and 1, and `unknown` is none of the rest.
-#: What starts with `new` is of the new rows; their `new mean` and `new scale` are their own.
-Family: TypeAlias = Literal[
-    "data", "sums", "mean", "scale", "centered", "covariance", "variances", "roots", "ratios",
-    "total", "vectors", "sample vectors", "scores", "projector", "centered reconstruction",
-    "reconstruction", "new data", "new mean", "new scale", "new centered", "whole", "blank",
-    "unknown",
-]  # fmt: skip
 _CLOSE = THRESHOLD * LEVELS["svd"].u ** 0.5
-_MOST_RECONSTRUCTIONS = 5
+_IDLE: dict[Family, int] = {"mean": 0, "scale": 1}
+# How far a family is from what a right PCA holds. The rest are right.
+_ODDNESS: dict[Family, int] = {
+    "unknown": 4, "new mean": 4, "new scale": 4, "uncentered scores": 2, "gram": 1,
+}  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +41,12 @@ class Value:
     @property
     def oddness(self) -> int:
         """How far it is from what a right PCA holds."""
-        is_odd = self.family in ("unknown", "new mean", "new scale")
-        return 2 if is_odd else int(self.disordered)
+        return _ODDNESS.get(self.family, 0) + self.disordered
+
+    @property
+    def is_wrong(self) -> bool:
+        """Whether it is worse than out of order."""
+        return _ODDNESS.get(self.family, 0) > 1
 
 
 @dataclass(frozen=True)
@@ -57,13 +56,43 @@ class Trace:
     steps: int
     values: dict[int, list[Value]]
 
-    @property
-    def unknowns(self) -> int:
-        return sum(any(value.oddness > 1 for value in each) for each in self.values.values())
+    @cached_property
+    def wrong_sites(self) -> set[int]:
+        return {site for site, each in self.values.items() if any(v.is_wrong for v in each)}
 
-    @property
-    def oddness(self) -> int:
-        return sum(max(value.oddness for value in each) for each in self.values.values())
+    def gain_over(self, before: "Trace", *, crashed: bool) -> int:
+        """How much nearer to a right PCA the values are, at the sites that both traces reached.
+        What a crash kept from being computed is no gain."""
+        gain = 0
+        for site in self._oddness.keys() & before._oddness.keys():
+            new, old = self._oddness[site], before._oddness[site]
+            gain += max(old[: len(new)] if crashed else old) - max(new)
+        return gain
+
+    def righted_since(self, before: "Trace") -> int:
+        """The number of sites whose values were wrong and are not now, less the reverse."""
+        both = self._oddness.keys() & before._oddness.keys()
+        return len(before.wrong_sites & both) - len(self.wrong_sites & both)
+
+    def idles_a_step_of(self, before: "Trace") -> bool:
+        """Whether a mean has become zeros, or a scale ones. The line that uses it then does
+        nothing, so a change with this effect may only hide a slip in that line."""
+        for site in self.values.keys() & before.values.keys():
+            old, new = before.values[site][0], self.values[site][0]
+            if old.family in _IDLE and old.entries.size == new.entries.size > 1:
+                gaps = np.abs(new.entries - _IDLE[old.family])
+                if (gaps <= _CLOSE * np.abs(old.entries).max()).all():
+                    return True
+        return False
+
+    @cached_property
+    def _oddness(self) -> dict[int, list[int]]:
+        """Without the sites that hold only zeros and ones, which tell nothing."""
+        return {
+            site: [value.oddness for value in each]
+            for site, each in self.values.items()
+            if any(value.family != "blank" for value in each)
+        }
 
 
 class Recognizer:
@@ -73,7 +102,7 @@ class Recognizer:
         self._families: list[Family] = []
         columns = []
         with np.errstate(all="ignore"):
-            for family, array, is_ranked in _quantities(case):
+            for family, array, is_ranked in quantities_of(case):
                 ranks, items = np.indices(np.atleast_2d(array).shape).reshape(2, -1)
                 if family not in self._families:
                     self._families.append(family)
@@ -85,6 +114,7 @@ class Recognizer:
         order = np.argsort(sizes, kind="stable")
         self._sizes, self._labels = sizes[order], np.array(labels, dtype=int)[:, order]
         self._known: dict[bytes, Value] = {}
+        self._n, self._d = case.X.shape
 
     def trace(self, packed: Floats) -> Trace:
         """From the worker's `Trace.packed`. It comes from the subject, so it may be anything."""
@@ -104,6 +134,9 @@ class Recognizer:
     def _value(self, row: Floats) -> Value:
         container, is_whole, dimensions = CONTAINERS[int(row[0])], row[1], int(row[2])
         shape, entries = tuple(map(int, row[4 : 4 + dimensions])), row[4 + dimensions :]
+        is_complete = entries.size == prod(shape) and min(shape, default=1) >= 0
+        if not (is_complete or (entries.size == 0 and shape and min(shape) > 0)):
+            raise ValueError("the shape and the entries disagree")
         family, disordered = self._family(np.abs(entries), shape, is_whole=bool(is_whole))
         return Value(family, shape, container, entries, disordered)
 
@@ -117,13 +150,15 @@ class Recognizer:
         telling = (sizes > _CLOSE**2 * sizes.max()) & (np.abs(sizes - 1) > _CLOSE)
         if not telling.any():
             return "blank", False
-        wanted = sizes[telling]
-        found = self._nearest(wanted)
-        kinds, ranks, items = self._labels[:, found]
+        found = self._nearest(sizes)
+        is_known = np.abs(self._sizes[found] - sizes) <= _CLOSE * sizes
+        if shape == (self._n, self._n) and is_known.sum() >= self._n * self._d:
+            telling &= is_known  # past the rank, the Gram matrix's eigenvectors are arbitrary
+        if not (telling.any() and is_known[telling].all()):
+            return "unknown", False
+        kinds, ranks, items = self._labels[:, found[telling]]
         # A few numbers are in two families by chance.
         kind = np.bincount(kinds).argmax()
-        if (np.abs(self._sizes[found] - wanted) > _CLOSE * wanted).any():
-            return "unknown", False
         family, agreed = self._families[kind], (kinds == kind).all()
         if not agreed and 4 * (kinds == kind).sum() < 3 * kinds.size:
             return "unknown", False
@@ -140,61 +175,10 @@ class Recognizer:
             if is_one_each and (sizes.size == 1 or (items == along).all()):
                 return family, len(long) == 2 and bool((ranks != across).any())
         # One sample's scores have an entry for each component.
-        return (family if family == "scores" and len(set(items)) == 1 else "unknown"), False
+        return (family if family.endswith("scores") and len(set(items)) == 1 else "unknown"), False
 
     def _nearest(self, wanted: Floats) -> NDArray[np.intp]:
         above = np.searchsorted(self._sizes, wanted).clip(1, len(self._sizes) - 1)
         return np.where(
             wanted - self._sizes[above - 1] < self._sizes[above] - wanted, above - 1, above
         )
-
-
-@lru_cache(maxsize=8)
-def _quantities(case: Case) -> list[tuple[Family, Floats, bool]]:
-    """Each with whether it has a row for each component, largest first."""
-    X, Y = np.asarray(case.X, float), np.asarray(case.new_rows, float)
-    mean = X.mean(axis=0)
-    found: list[tuple[Family, Floats, bool]] = [
-        ("data", X, False),
-        ("new data", Y, False),
-        ("mean", mean, False),
-        ("sums", X.sum(axis=0), False),
-        ("new mean", Y.mean(axis=0), False),
-        ("new scale", np.array(_scales(Y)), False),
-        ("scale", np.array(_scales(X)), False),
-    ]
-    for scale in (np.ones(len(mean)), *(each for each in _scales(X) if each.all())):
-        found += _of_scaled((X - mean) / scale, (Y - mean) / scale, mean, scale)
-    return found
-
-
-def _scales(X: Floats) -> list[Floats]:
-    return [X.std(axis=0), X.std(axis=0, ddof=min(len(X) - 1, 1)), np.ptp(X, axis=0)]
-
-
-def _of_scaled(
-    Z: Floats, new: Floats, mean: Floats, scale: Floats
-) -> Iterator[tuple[Family, Floats, bool]]:
-    U, s, V = np.linalg.svd(Z, full_matrices=False)
-    yield "centered", Z, False
-    yield "new centered", new, False
-    yield "vectors", V, True
-    yield "sample vectors", U.T, True
-    yield "scores", V @ Z.T, True
-    yield "scores", V @ new.T, True
-    for divisor in (len(Z) - 1, len(Z), 1):
-        yield "covariance", Z.T @ Z / divisor, False
-        yield "variances", s[:, None] ** 2 / divisor, True
-        yield "roots", s[:, None] / divisor**0.5, True
-        yield "total", np.array(np.sum(s**2) / divisor), False
-    for whole in (1, 100):
-        ratios = whole * s**2 / np.sum(s**2)
-        yield "ratios", ratios[:, None], True
-        yield "ratios", np.cumsum(ratios)[1:, None], False
-    for k in range(1, min(len(s), _MOST_RECONSTRUCTIONS + 1)):
-        projector = V[:k].T @ V[:k]
-        yield "projector", projector, False
-        yield "centered reconstruction", Z @ projector, False
-        yield "reconstruction", Z @ projector * scale + mean, False
-        if (scale != 1).any():
-            yield "centered reconstruction", Z @ projector * scale, False

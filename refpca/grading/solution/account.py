@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 from refpca.grading.course.course import Course, CourseCall
+from refpca.grading.feedback.settings import toml_value
+from refpca.grading.points import scores_of_parts
 from refpca.grading.rules import Rules
 from refpca.grading.solution.draft import Draft
 from refpca.reports.terminal import Code, Line
@@ -15,8 +17,6 @@ _K = {
     "each": "k is a share of the variance that each component must exceed",
 }
 _SCALED = {"sd": "standardized", "range": "scaled to each feature's range"}
-
-
 _PROPOSED = (
     "The solution never calls itself, so refpca proposes the calls. Check them against the handout."
 )
@@ -26,11 +26,11 @@ _UNREACHED = (
 )
 _ALLOWED = (
     "The handout may ask for what the solution does, so it costs students nothing. If it should "
-    "cost points, mend the solution and run this again. The assignment's policy.allowed is now:"
+    "cost points, correct the solution and run this again. The assignment's policy.allowed is now:"
 )
 _UNSOUND = (
-    "The solution fails its own assignment, so no class can be graded yet. Mend it, and run this "
-    "again."
+    "The solution fails its own assignment, so no class can be graded yet. Correct it, and run "
+    "this again."
 )
 _OFFERED = "If the handout asks for what it does, set policy.allowed in the assignment instead:"
 
@@ -59,9 +59,9 @@ def lines_about(draft: Draft) -> Iterator[Line]:
 
 
 def _calls(course: Course) -> Iterator[Line]:
-    for function, points in course.points.items():
-        worth = Rules.points * points / sum(course.points.values())
-        yield from (_GAP, (1, f"{function}: {worth:.4g} points", "bold"))
+    for part in scores_of_parts(Rules.points, course.points, lost=()):
+        function = part.part
+        yield from (_GAP, (1, f"{function}: {part.max_score:g} points", "bold"))
         for number, called in enumerate(each for each in course.calls if each.function == function):
             yield from [_GAP] * bool(number)
             yield from ((2, Code(line), "cyan") for line in called.code.split("\n"))
@@ -71,7 +71,7 @@ def _calls(course: Course) -> Iterator[Line]:
 
 
 def _allowing(mistakes: list[str]) -> str:
-    return f"allowed = {mistakes}".replace("'", '"')
+    return f"allowed = {toml_value(mistakes)}"
 
 
 def _notes(called: CourseCall) -> Iterator[str]:

@@ -18,7 +18,7 @@ _SMALL_COUNT = 10
 
 @dataclass(frozen=True)
 class Varied:
-    """The setting, by its source, whose place k takes."""
+    """The argument that k replaces: its source, such as "0.95", and what kind of request it is."""
 
     literal: str | None = None
     request: Request = "own"
@@ -39,7 +39,7 @@ class Chain:
 
     @cached_property
     def numbers(self) -> list[int]:
-        """Of the calls to make, in order."""
+        """The numbers of the calls to make, in order."""
         needed, pending = set(), [self.target]
         while pending:
             needed.add(number := pending.pop())
@@ -54,7 +54,7 @@ class Chain:
 
     @cached_property
     def settings(self) -> list[Argument]:
-        """The last call's first."""
+        """The literal arguments of the calls to make, from the last call back."""
         return [each for n in reversed(self.numbers) for each in self.calls[n].settings]
 
     def result_names(self, number: int) -> list[str]:
@@ -104,10 +104,17 @@ class Chain:
         return [each for each in (call.owner, *call.arguments) if each and each.object]
 
     def _data_before(self, number: int) -> Argument | None:
-        """What a function returned is no new data, though the scores of other rows look like it."""
+        """The latest data set before that call. One that no function returned is preferred, since
+        returned scores can look like data."""
         earlier = (a for call in reversed(self.calls[:number]) for a in call.arguments)
         data = [each for each in earlier if is_data(each)]
         return next((each for each in data if not each.origin), next(iter(data), None))
+
+    @cached_property
+    def _ages(self) -> dict[str, int]:
+        """The arrays that were passed, by digest, numbered in the order of their first use."""
+        digests = dict.fromkeys(each.digest for call in self.calls for each in call.arguments)
+        return {digest: number for number, digest in enumerate(digests)}
 
     def _main_data(self, call: RecordedCall, argument: Argument) -> Argument:
         """Of the call's data sets with this one's features, the longest, and then the oldest."""
@@ -116,10 +123,9 @@ class Chain:
             for each in call.arguments
             if is_data(each) and not each.file and each.shape[1:] == argument.shape[1:]
         ]
-        seen = [each.digest for earlier in self.calls for each in earlier.arguments]
         if not any(each is argument for each in alike):
             return argument
-        return min(alike, key=lambda each: (-each.shape[0], seen.index(each.digest)))
+        return min(alike, key=lambda each: (-each.shape[0], self._ages[each.digest]))
 
     def _is_own(self, number: int, argument: Argument) -> bool:
         """Whether it must be the submission's own earlier result: there is no right value to give,

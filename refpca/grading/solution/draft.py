@@ -38,9 +38,9 @@ class Draft:
     """An assignment's calls, and how its solution fares under them.
 
     Attributes:
-        result: The solution's own, with nothing allowed.
+        result: The solution's grade, with no mistake allowed.
         allowed, offered: Its mistakes that are to cost nothing, and its others.
-        is_sound: It passes once the first are allowed.
+        is_sound: It passes once the `allowed` mistakes cost nothing.
         proposed: It never calls itself, so the calls are the reader's.
         stops: Where its top-level code raised.
         supplied: The functions that are right in the starter already, and so earn nothing.
@@ -185,7 +185,7 @@ def _right_in(starter: Mapping[str, bytes], course: Course, start: Start) -> lis
 
 
 def _file_names(starter: Program | None, course: Course) -> tuple[str, ...]:
-    """The starter's, unless it is only called that."""
+    """The names of the starter's files. A file named "starter" stands for the default name."""
     required = set(map(defined_name, course.points))
     files = (
         [s.cell.file for s in starter.definitions if s.facts.binds & required] if starter else []

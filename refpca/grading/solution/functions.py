@@ -33,7 +33,7 @@ def name_in(functions: Functions, module: str, name: str) -> str:
 
 
 def same_code(one: Function, other: Function) -> bool:
-    """But for docstrings and comments."""
+    """Whether their bodies are the same, apart from docstrings and comments."""
 
     def code(node: Function) -> list[str]:
         return [ast.dump(each) for each in node.body[ast.get_docstring(node) is not None :]]

@@ -19,6 +19,7 @@ from refpca.reader.recording import Argument, RecordedCall
 from refpca.reader.source.facts import facts_of
 from refpca.reader.source.work import DECOMPOSITIONS
 
+IMPORTS = {"pd": "import pandas as pd", "torch": "import torch"}
 _MOST_EACH = 6
 _SHUFFLED_AXES = "[2, 0]"
 
@@ -36,7 +37,7 @@ class Planner:
         self._raw: set[str] = set()
 
     def is_asked_for(self, function: str) -> bool:
-        """By the starter, which has it and leaves it to do; with no starter, by a public name."""
+        """Whether the starter leaves it to write; with no starter, whether its name is public."""
         if self._starter is None:
             return not re.search(r"(^|[.:])_(?!_)", function)
         own, given = self._solution.get(function), self._starter.get(function)
@@ -180,7 +181,7 @@ def _takes_data(call: RecordedCall) -> bool:
 
 
 def _key(chain: Chain) -> tuple[str, object]:
-    """Calls that differ only in their data, or in a count, come to the same."""
+    """Calls that differ only in their data, or in a count, get the same key."""
     return chain.call.function, tuple(
         (
             call.function,
@@ -202,11 +203,8 @@ def imports_for(calls: Sequence[CourseCall]) -> str:
     return "\n".join(line for name, line in IMPORTS.items() if name in used)
 
 
-IMPORTS = {"pd": "import pandas as pd", "torch": "import torch"}
-
-
 def size_of(recording: Recording, texts: Collection[str]) -> tuple[tuple[int, int] | None, bool]:
-    """That of the solution's own data, and whether the solution or the starter spells it out."""
+    """The size of the solution's own data, and whether it is written into the given code."""
     data = (a for call in recording.calls[: recording.own] for a in call.arguments if is_data(a))
     if not (first := next(data, None)):
         return None, False

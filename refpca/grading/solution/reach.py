@@ -26,7 +26,7 @@ _CASES = ("random", "all-components", "wide-1")
 
 
 def unreached(solution: Work, to_write: Collection[str]) -> Iterator[str]:
-    """A line for each, among the functions that students are to write."""
+    """A line for each unreached function or branch, among those that students are to write."""
     reached = _lines_reached(solution)
     defined = functions_in(solution.program)
     graded = set(solution.course.points)
@@ -40,7 +40,7 @@ def unreached(solution: Work, to_write: Collection[str]) -> Iterator[str]:
                 ran = any(node.lineno < line <= (node.end_lineno or 0) for line in lines)
                 yield (
                     f"{name} ({statement.replaced_by(node).place})"
-                    + ", but for its use by others" * ran
+                    + ", which runs only inside other functions" * ran
                 )
                 continue
             # Only Python's lines can be traced.
@@ -81,7 +81,7 @@ def _functions(statement: Statement) -> list[tuple[str, Function]]:
 
 
 def _missed_branches(body: list[ast.stmt], lines: set[int]) -> Iterator[ast.stmt]:
-    """One that only raises, or does nothing, computes nothing to get wrong."""
+    """The first statement of each `if` branch that never ran, unless it computes nothing."""
     for node in body:
         for branch in filter(None, (getattr(node, "body", None), getattr(node, "orelse", None))):
             works = any(

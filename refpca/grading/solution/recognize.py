@@ -1,4 +1,4 @@
-"""What a solution's results are, by their values alone. It is right, so no name is needed."""
+"""Recognize a solution's results by their values alone. Their names play no part."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,16 +10,14 @@ from refpca.engine.convert import count_asked
 from refpca.engine.quantities import QUANTITIES, Quantity, true_value
 from refpca.engine.reading import Call
 from refpca.engine.subject import Subject
-from refpca.grading.course.compare import with_signs_of
 from refpca.grading.course.course import CourseCall
+from refpca.grading.signs import with_signs_of
 from refpca.spec.cases.classroom import suite
 from refpca.spec.laws.tolerance import CLASSROOM, real_part, resembles
 from refpca.spec.laws.truth import Truth, truth_of
 
 _MOST_FIXED_K = 5
 _EITHER = (False, True)
-
-
 _DIAGNOSED = (
     "scores", "components", "variances", "ratios", "reconstruction", "centered data", "covariance",
     "mean",

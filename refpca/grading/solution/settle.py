@@ -1,4 +1,4 @@
-"""From a recorded call to one that students are held to: the guess that its values bear out."""
+"""Turn a recorded call into one for the assignment, by trying ways to write it on the solution."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -97,8 +97,8 @@ class Settler:
     def _best_guess(
         self, chain: Chain, size: Domain, results: Sequence[str]
     ) -> tuple[CourseCall, Probed] | None:
-        """The first under which the most results are recognized. A setting that decides how many
-        components are kept must vary: held fixed, it may keep all of them by chance."""
+        """The first guess under which the most results are recognized. A guess that varies the
+        number of components is preferred, since a fixed number may keep all of them by chance."""
         values = (each.value for each in chain.settings if isinstance(each.value, (list, tuple)))
         lists = [
             tuple(each) for each in values if each and all(type(n) is int and n >= 0 for n in each)
@@ -118,8 +118,8 @@ class Settler:
         return best
 
     def _with_unknown(self, called: CourseCall, seen: Probed, unknown: Sequence[str]) -> CourseCall:
-        """A result that a known mistake explains gets its meaning, so the solution will fail.
-        Otherwise it is to be compared with the solution's."""
+        """Add the results that were not recognized. If a known mistake explains one, it gets the
+        meaning that it should have, and the solution fails. The rest are compared with its own."""
         called = self._with_mistakes(called, seen, unknown)
         left = [result for result in unknown if result not in called.results]
         raw = replace(called, results=dict.fromkeys(left, Quantity(LIKE_SOLUTION)))

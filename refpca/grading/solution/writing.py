@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from refpca.grading.course.course import Course, CourseCall
 from refpca.grading.course.keys import REQUESTS, SCALINGS
 from refpca.grading.feedback.settings import toml_value
+from refpca.grading.points import scores_of_parts
 from refpca.grading.rules import Rules
 
 _HEAD = """\
@@ -43,8 +44,8 @@ def assignment_text(
             fixed = toml_value(course.size_is_fixed)
             lines.append(f"size_is_fixed = {fixed}   # whether code may be written for that size")
     lines += ["", "[functions]   # what each is worth, in proportion"]
-    unit = Rules.points / sum(course.points.values())
-    lines += [f"{_key(name)} = {round(unit * each, 2):g}" for name, each in course.points.items()]
+    shares = scores_of_parts(Rules.points, course.points, lost=())
+    lines += [f"{_key(each.part)} = {each.max_score:g}" for each in shares]
     lines += ["", "[policy]", '# banned = ["np.linalg.svd"]']
     if allowed:
         lines.append(f"allowed = {toml_value(allowed)}   # the solution does this too")

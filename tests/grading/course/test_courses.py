@@ -52,7 +52,9 @@ def lost(result):
     return {part.part for part in result.parts if not part.score}
 
 
-@pytest.mark.parametrize("name", ["count_or_share", "frame_class"])
+@pytest.mark.parametrize(
+    "name", ["count_or_share", pytest.param("frame_class", marks=pytest.mark.slow)]
+)
 def test_each_student_of_a_course_gets_the_expected_result(name, init, graded):
     folder = COURSES / name
     rules = init(folder / "solution.py", folder / "starter.py")[1]
@@ -184,7 +186,7 @@ def test_a_result_that_needs_the_solution_is_listed_at_home_and_judged_on_grades
 
     at_home = graded(slip, rules_from(tmp_path / "assignment.toml"))
     assert at_home.verdict == "correct"
-    assert at_home.not_judged == ["result of worst, which only the model solution can check"]
+    assert at_home.not_judged == ["what worst returns, which only the model solution can check"]
     with pytest.raises(refpca.InputError, match="not where its key `solution` says"):
         refpca.grade(EXAMPLE / "submissions", tmp_path / "assignment.toml")
 
@@ -212,6 +214,7 @@ def test_two_files_may_each_have_a_function_of_one_name(init, graded, tmp_path):
     assert graded({"0-pca.py": files["0-pca.py"], "b.py": files["1-pca.py"]}, rules).score is None
 
 
+@pytest.mark.slow
 def test_a_method_with_a_slip_of_its_own_pays_beside_the_one_that_it_uses(init, graded):
     folder = COURSES / "frame_class"
     rules = init(folder / "solution.py", folder / "starter.py")[1]

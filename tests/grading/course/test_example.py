@@ -5,6 +5,8 @@ import json
 import shutil
 import zipfile
 
+import pytest
+
 from tests.support import ROOT, command
 
 
@@ -12,6 +14,7 @@ def rows(path):
     return list(csv.DictReader(path.read_text(encoding="utf-8-sig").splitlines()))
 
 
+@pytest.mark.slow
 def test_the_example_course_goes_from_its_solution_to_a_filled_gradebook(tmp_path):
     shutil.copytree(ROOT / "examples/course", tmp_path, dirs_exist_ok=True)
     made = command("init", "hw3", "--from", "solution.py", "--starter", "starter.py", cwd=tmp_path)

@@ -22,7 +22,7 @@ results.T = "scores"
 
 def grade_class(text, tmp_path):
     (tmp_path / "a.toml").write_text(text)
-    return refpca.grade(EXAMPLE / "submissions", tmp_path / "a.toml", jobs=1).results
+    return refpca.grade(EXAMPLE / "submissions", tmp_path / "a.toml", jobs=1, fixes=False).results
 
 
 def test_several_calls_and_imports_can_be_written_by_hand(tmp_path):

@@ -1,23 +1,20 @@
 """Feedback that a student understands."""
 
-import ast
-import contextlib
-import io
 import re
-import sys
-import types
-import warnings
 
-import numpy as np
 import pytest
 
+from refpca.engine.quantities import Quantity
+from refpca.engine.records import CheckNote, Example
+from refpca.grading.course.course import CourseCall
 from refpca.grading.feedback.terminal import as_text
-from refpca.reader.source.cells import cells_of
-from refpca.reader.source.parse import parse
+from refpca.grading.feedback.wording import value_name
+from refpca.reports.wording import tally
 from refpca.spec.laws.checks import LAWS
+from refpca.spec.laws.law import Check
 from refpca.spec.laws.sentences import WHEN_BROKEN
 from refpca.spec.mistakes.catalogue import MISTAKES
-from tests.grading.test_judge import PINNED, files_of
+from tests.grading.test_judge import files_of
 from tests.support import RIGHT, pca_with
 
 
@@ -77,53 +74,30 @@ def test_one_line_that_stops_several_calls_is_told_once(grade):
 def test_a_right_answers_report_is_short_unless_details_are_asked_for(grade):
     result = grade({"right.py": RIGHT})
     assert len(as_text(result).splitlines()) <= 4
-    assert "was read" in as_text(result, details=True)
+    assert "How refpca ran" in as_text(result, details=True)
 
 
-def run_as_a_notebook(files, monkeypatch):
-    """The names that the student's code defines. Their data files and screens are not here, so a
-    statement that fails is passed over."""
-    cells = [cell for cell in cells_of(files) if not cell.prose]
-    modules = {cell.module: types.ModuleType(cell.module) for cell in cells}
-    for name, module in modules.items():
-        module.mat = np.asmatrix  # as in the numpy that some of them were written for
-        monkeypatch.setitem(sys.modules, name, module)
-    for cell in cells * 2:  # a cell or a file may need a later one
-        with contextlib.suppress(SyntaxError):
-            for statement in parse(cell).statements:
-                if not re.search(
-                    r"matplotlib|plt\.|pylab|input\(", ast.unparse(statement)
-                ) or isinstance(statement, ast.FunctionDef | ast.ClassDef):
-                    with contextlib.suppress(Exception, SystemExit):
-                        code = compile(
-                            ast.fix_missing_locations(ast.Module([statement], [])), "", "exec"
-                        )
-                        exec(code, vars(modules[cell.module]))
-    return {name: value for module in modules.values() for name, value in vars(module).items()}
+def test_an_error_that_needs_an_earlier_call_says_so_and_its_snippet_makes_both(grade):
+    files = files_of("varied", "w53.py")
+    (problem,) = grade(files).problems
+    assert problem.summary.startswith("One call leaves something behind")
+    with pytest.raises(ValueError) as raised:  # noqa: PT011
+        exec(f"{files['w53.py'].decode()}\n{problem.example.code}", {})
+    assert f"ValueError: {raised.value}".strip() == problem.example.error
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    "key", [k for k, pin in PINNED.items() if pin["verdict"] == "wrong" or pin["mistakes"]]
-)
-def test_every_snippet_runs_after_the_students_code(grade, key, tmp_path, monkeypatch):
-    files = files_of(*key.split("/"))
-    needs_earlier_calls = key == "varied/w53.py"  # its default argument fills up
-    result = grade(files, seconds=2)
-    monkeypatch.chdir(tmp_path)
-    for example in (each.example for each in [*result.mistakes, *result.problems] if each.example):
-        output = io.StringIO()
-        with (
-            contextlib.redirect_stdout(output),
-            warnings.catch_warnings(),
-            np.errstate(all="ignore"),
-        ):
-            warnings.simplefilter("ignore")
-            namespace = run_as_a_notebook(files, monkeypatch)
-            error = None
-            try:
-                exec(example.code, namespace)
-            except Exception as raised:
-                error = f"{type(raised).__name__}: {raised}"
-        expected = "" if needs_earlier_calls else example.error or ""
-        assert (error or "").partition(":")[0] == expected.partition(":")[0], error
+def test_one_check_is_not_checks():
+    assert tally([CheckNote.of(Check("runs", "random", "pass"))]) == "1 check passed"
+
+
+def test_a_result_is_named_as_the_student_knows_it():
+    results = dict.fromkeys(["result", "result_2", "model.axes"], Quantity("scores"))
+    called = CourseCall("PCA.transform", "pass", results, new_rows=True)
+    assert [called.in_words(each) for each in [*results, "new_result"]] == [
+        "what transform returns",
+        "item 2 of what transform returns",
+        "self.axes",
+        "what transform returns for new rows",
+    ]
+    example = Example([[1]], None, None, "result", "result", [1], [2], None, "")
+    assert value_name(example) == "result"

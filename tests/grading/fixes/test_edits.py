@@ -92,15 +92,14 @@ PROGRAMS = {
     ),
     "a script whose data is spelt out twice": (
         """
-        from sklearn.datasets import load_iris
-        iris = load_iris()
-        values, vectors = np.linalg.eig(np.cov(iris.data.T))
+        iris = np.load("iris.npz")
+        values, vectors = np.linalg.eig(np.cov(iris["data"].T))
         pairs = [(abs(values[i]), vectors[:, i]) for i in range(len(values))]
         pairs.sort(key=lambda pair: pair[0], reverse=True)
         W = np.hstack((pairs[0][1].reshape(4, 1), pairs[1][1].reshape(4, 1)))
-        projected = iris.data.dot(W)  # !
+        projected = iris["data"].dot(W)  # !
         """,
-        ["projected = (iris.data - iris.data.mean(axis=0)).dot(W)  # !"],
+        ['projected = (iris["data"] - iris["data"].mean(axis=0)).dot(W)  # !'],
     ),
     "a DataFrame": (
         """
@@ -186,6 +185,90 @@ PROGRAMS = {
         """,
         None,
     ),
+    "rows that are sorted, where a second sort would hide it": (
+        """
+        def pca(X, k):
+            Xc = X - X.mean(axis=0)
+            values, vectors = np.linalg.eig(np.cov(Xc.T))
+            order = np.argsort(-values)
+            vectors = vectors[order]  # !
+            return Xc @ vectors[:, :k], values[:k]  # !
+        """,
+        ["vectors = vectors[:, order]  # !", "return Xc @ vectors[:, :k], values[order[:k]]  # !"],
+    ),
+    "a slip that a print has too": (
+        """
+        def pca(X, k):
+            Xc = X - X.mean(axis=0)
+            values, vectors = np.linalg.eigh(np.cov(Xc.T))
+            print(vectors[-1])
+            top = [vectors[-1 - i] for i in range(k)]  # !
+            return Xc @ np.array(top).T
+        """,
+        ["top = [vectors[:, -1 - i] for i in range(k)]  # !"],
+    ),
+    "rows that are then transposed": (
+        """
+        def pca(X, k):
+            values, vectors = np.linalg.eig(np.cov(X.T))
+            return np.array(vectors[np.argsort(-values)[:k]]).T  # !
+        """,
+        ["return np.array(vectors[:, np.argsort(-values)[:k]])  # !"],
+    ),
+    "a script that indexes the solver's pair": (
+        """
+        X = np.loadtxt("data.txt")
+        pair = np.linalg.eig(np.cov(X.T))  # !
+        W = pair[1][:, :2]
+        scores = (X - X.mean(axis=0)) @ W
+        """,
+        ["order = pair[0].argsort()[::-1]", "pair = pair[0][order], pair[1][:, order]"],
+    ),
+    "one mean taken off in place, and another for the model": (
+        """
+        class Model:
+            def __init__(self, k):
+                self.k = k
+            def fit(self, X):
+                X -= np.mean(X)  # !
+                self.mu = np.mean(X)  # !
+                self.W = np.linalg.eigh(np.cov(X.T))[1][:, ::-1][:, : self.k]
+            def transform(self, X):
+                return (X - self.mu) @ self.W
+        """,
+        ["self.mu = np.mean(X, axis=0)  # !"],
+    ),
+    "a covariance that is divided by the deviations along one axis": (
+        """
+        def pca(X, k):
+            C = np.cov(X.T)
+            C = C / X.std(axis=0)  # !
+            values, vectors = np.linalg.eig(C)
+            W = vectors[:, np.argsort(-values)[:k]]
+            return (X - X.mean(axis=0)) @ W, W
+        """,
+        [],
+    ),
+    "an inner product for an outer one": (
+        """
+        def pca(X, k):
+            Xc = X - X.mean(axis=0)
+            C = np.zeros((X.shape[1], X.shape[1]))
+            for x in Xc:
+                C += np.dot(x, x.T)  # !
+            W = np.linalg.eigh(C)[1][:, ::-1][:, :k]
+            return Xc @ W, W
+        """,
+        ["C += np.outer(x, x)  # !"],
+    ),
+    "three slips that each hide the next": (
+        """
+        def pca(X, k):
+            values, vectors = np.linalg.eig(np.cov(X.T))  # !
+            return values, vectors, X @ vectors.T  # !
+        """,
+        None,
+    ),
 }
 
 
@@ -196,6 +279,8 @@ def test_the_fix_is_at_the_faulty_lines(mend, name):
     faulty = [number for number, line in enumerate(source.split("\n"), 1) if "# !" in line]
     assert result.fix
     assert [place.line for place in result.fix.places] == faulty, result.fix.diff
-    assert {mistake.place.line for mistake in result.mistakes if mistake.counts} <= set(faulty)
+    places = [mistake.place for mistake in result.mistakes if mistake.counts]
+    assert {place.line for place in places if place} <= set(faulty)
+    assert all(places) or name.startswith("one mean taken off")  # two lines make one mistake
     lines = [line for passage in result.fix.passages for line in passage.lines]
     assert added in (None, [line.text.strip() for line in lines if line.mark == "+"])

@@ -11,8 +11,12 @@ import refpca
 from refpca.grading import fixes
 from refpca.grading.classroom.assignment import rules_from
 from refpca.grading.classroom.gradescope import results_json
+from refpca.grading.failed_search import DEBUG
+from refpca.grading.feedback.notes import failed_search_listings
 from refpca.grading.feedback.pages import student_page
+from refpca.grading.feedback.terminal import as_text
 from refpca.grading.fixes import search
+from refpca.grading.judge import judge
 from refpca.grading.result import Student
 from refpca.grading.rules import Rules
 from tests.grading.test_judge import PINNED, files_of
@@ -55,8 +59,8 @@ def test_each_of_two_slips_gets_its_own_line(mend):
     assert {m.id: m.place.line for m in mistakes} == {"grand-mean": 9, "inverse-drops-mean": 18}
 
 
-def test_a_fix_repeats(mend):
-    assert mend(files_of("survey", "a32.py")).fix == mend(files_of("survey", "a32.py")).fix
+def test_a_fix_repeats(mend, with_rows_sorted):
+    assert mend(files_of("survey", "a03.py")).fix == with_rows_sorted.fix
 
 
 @pytest.mark.parametrize("name", ["x02.py", "x17.ipynb", "x31.py", "x37.py"])
@@ -83,27 +87,75 @@ def test_an_allowed_mistake_is_left_as_it_is(mend):
     assert [place.text for place in fix.places] == ["return np.abs(W), w"]
 
 
-def test_a_failure_of_the_search_leaves_the_grade(monkeypatch):
+def test_a_failure_of_the_search_leaves_the_grade_and_is_seen(monkeypatch, caplog):
     monkeypatch.setattr(fixes, "with_fix", lambda *arguments: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        refpca.grade(ROOT / "examples/wrong.py")
+    monkeypatch.delenv(DEBUG)
     (result,) = refpca.grade(ROOT / "examples/wrong.py").results
-    assert (result.verdict, result.fix) == ("wrong", None)
+    assert (result.verdict, result.score, result.fix) == ("wrong", 61, None)
+    assert "(ZeroDivisionError)" in result.remarks[-1]
+    assert result.remarks[-1] in caplog.text
+    assert failed_search_listings([result])[0].names == ["wrong.py"]
 
 
-def test_work_under_an_assignments_calls_is_fixed_too(mend, tmp_path):
-    (tmp_path / "a.toml").write_text(
-        '[[calls]]\nfunction = "axes"\ncode = "w, W = axes(Xc, k)"\n'
-        'results = { w = "variances, diagonal", W = "components, in columns" }\n'
-    )
-    source = """
-        def axes(Xc, k):
-            w, V = np.linalg.eigh(np.cov(Xc.T))
-            return {}, V[:, ::-1]{}
-    """
-    rules = rules_from(tmp_path / "a.toml")
-    rows = mend(source.format("np.diag(w[::-1][:k])", "[:k].T"), rules)
-    assert "[:, :k]" in rows.fix.diff or ".T[:k]" in rows.fix.diff
-    flat = mend(source.format("w[::-1][:k]", "[:, :k]"), rules)
-    assert "return np.diag(w[::-1][:k]), V" in flat.fix.diff
+AXES = """
+def axes(Xc, k):
+    w, V = np.linalg.eigh(np.cov(Xc.T))
+    w, V = w[::-1], V[:, ::-1]
+    return np.diag(w[:k]), V[:, :k]
+def scores(Xc, W, chosen):
+    return Xc @ W[:, chosen]
+"""
+CALLS = """
+[[calls]]
+function = "axes"
+code = "w, W = axes(Xc, k)"
+results = { w = "variances, diagonal", W = "components, in columns" }
+[[calls]]
+function = "scores"
+code = "T = scores(Xc, true_components.T, [1, 0])"
+results = { T = "scores, on axes 1 0" }
+[[calls]]
+function = "scores"
+code = "T = scores(Xc, true_components.T, [2])"
+results = { T = "scores, on axes 2" }
+[[calls]]
+function = "scores"
+code = "T = scores(Xc, true_components.T, [0, 1])"
+k = 2
+results = { T = "scores" }
+"""
+
+
+@pytest.mark.parametrize(
+    ("right", "slip"),
+    [
+        ("np.diag(w[:k])", "w[:k]"),
+        ("np.diag(w[:k]), V[:, :k]", "V[:, :k], np.diag(w[:k])"),
+        ("W[:, chosen]", "W[:, chosen][::-1]"),
+    ],
+)
+def test_work_under_an_assignments_calls_is_fixed_too(mend, tmp_path, right, slip):
+    (tmp_path / "a.toml").write_text(CALLS)
+    fix = mend(AXES.replace(right, slip), rules_from(tmp_path / "a.toml")).fix
+    (added,) = (line.text for line in fix.passages[0].lines if line.mark == "+")
+    assert added in AXES.split("\n")
+
+
+def test_a_change_that_leaves_the_work_for_review_gives_its_line_and_no_fix(mend, monkeypatch):
+    def doubting(*arguments):
+        return replace(judge(*arguments), verdict="review")
+
+    monkeypatch.setattr(fixes, "judge", doubting)
+    result = mend(pca_with().replace("T = Xc @ W", "T = Xc @ W * w"))
+    assert result.fix is None
+    assert {each.place.text for each in result.mistakes + result.problems} == {"T = Xc @ W * w"}
+
+
+@pytest.fixture(scope="module")
+def with_rows_sorted(mend):
+    return mend(files_of("survey", "a03.py"))
 
 
 @pytest.mark.parametrize(
@@ -118,11 +170,13 @@ def test_work_under_an_assignments_calls_is_fixed_too(mend, tmp_path):
         ({"reveal": "mistakes", "shown_fix": "change"}, "change", "change"),
     ],
 )
-def test_the_instructor_chooses_how_much_is_shown(mend, options, at_home, on_a_platform):
+def test_the_instructor_chooses_how_much_is_shown(
+    with_rows_sorted, options, at_home, on_a_platform
+):
     def shown(text):
         return "change" if "V[:, order]" in text else "line" if "V = V[order]" in text else "none"
 
-    result, rules = mend(files_of("survey", "a03.py")), Rules(**options)
+    result, rules = with_rows_sorted, Rules(**options)
     handed_in = replace(result, student=Student("Ann", "1", "canvas"))
     gradescope = results_json(result, rules)
     gradescope["tests"] = [t for t in gradescope["tests"] if t["visibility"] == "visible"]
@@ -131,10 +185,14 @@ def test_the_instructor_chooses_how_much_is_shown(mend, options, at_home, on_a_p
     assert shown(json.dumps(gradescope)) == on_a_platform
 
 
-def test_the_command_shows_the_change_unless_fixes_are_off():
-    path = ROOT / "tests/submissions/survey/a03.py"
-    assert "14 - V = V[order] + V = V[:, order]" in " ".join(command("grade", path).stdout.split())
-    assert "V[order]\n" not in command("grade", path, "--no-fixes").stdout
+def test_the_terminal_shows_the_change(with_rows_sorted):
+    assert "14 - V = V[order] + V = V[:, order]" in " ".join(as_text(with_rows_sorted).split())
+
+
+def test_the_command_can_turn_fixes_off():
+    shown = command("grade", ROOT / "examples/wrong.py", "--no-fixes").stdout
+    assert "[unsorted]" in shown
+    assert "every check passes" not in shown
 
 
 @pytest.mark.slow

@@ -11,8 +11,12 @@ from refpca.grading.solution.writing import assignment_text
 from tests.grading.solution.shapes import SHAPES
 from tests.support import named
 
+SLOW = {"a size that students may write in", "a table in a file, with a label"}
 
-@pytest.mark.parametrize("name", SHAPES)
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.slow] * (name in SLOW)) for name in SHAPES]
+)
 def test_right_work_passes_and_a_slip_costs_its_own_function(name, launcher, tmp_path):
     shape, solution = SHAPES[name], tmp_path / "solution.py"
     source = "import numpy as np\n" + shape.source

@@ -2,27 +2,20 @@
 
 import ast
 from collections.abc import Iterator
+from dataclasses import replace
 
-from refpca.grading.fixes.change import Change
+from refpca.grading.fixes.change import Change, Edit
 from refpca.grading.fixes.edits.scene import Scene, after, change
 from refpca.grading.fixes.sites import Site
 
 _ACROSS = ("rows-for-columns", "sort-permutes-rows")
 _OF_MEANS = ("grand-mean", "row-mean")
 _STATISTICS = (
-    "mean",
-    "average",
-    "nanmean",
-    "std",
-    "nanstd",
-    "var",
-    "sum",
-    "max",
-    "min",
-    "amax",
-    "amin",
-    "ptp",
-)
+    "mean", "average", "nanmean", "std", "nanstd", "var", "sum", "max", "min", "amax",
+    "amin", "ptp",
+)  # fmt: skip
+# These leave a matrix's shape as it is.
+_WRAPPERS = ("mat", "matrix", "array", "asarray", "asmatrix", "real")
 
 
 def indices(scene: Scene) -> Iterator[Change]:
@@ -45,7 +38,18 @@ def indices(scene: Scene) -> Iterator[Change]:
                 swapped = f"{array}[:, {scene.sites[index]}]"
         yield change(site, swapped, *mends)
         if len(scene.value(site).shape) == 2:
-            yield change(site, f"{swapped}.T", *mends, cost=1.15)
+            if turned := _transposition_of(scene, site):
+                undone = Edit(turned, f"{_transposed(scene, turned)}")
+                yield Change((Edit(site, swapped),), (undone,), mends, 1.1)
+            else:
+                yield change(site, f"{swapped}.T", *mends, cost=1.15)
+
+
+def _transposition_of(scene: Scene, site: Site) -> Site | None:
+    """`np.array(V).T`, for the site V."""
+    while site.parent and site.parent.callee in _WRAPPERS:
+        site = site.parent
+    return next((s for s in site.ancestors[:2] if _transposed(scene, s) is site), None)
 
 
 def transposes(scene: Scene) -> Iterator[Change]:
@@ -66,8 +70,9 @@ def transposes(scene: Scene) -> Iterator[Change]:
             yield change(site, f"{scene.operand(site.node)[0] or site}.T", "rows-for-columns")
     for site in scene.assigned("vectors"):
         if scene.value(site).shape == (scene.d, scene.d):
-            yield after(site, f"{site.variable} = {site.variable}.T", *_ACROSS, cost=2.2)
-    for site in scene.reading("unknown"):
+            turning = after(site, f"{site.variable} = {site.variable}.T", *_ACROSS, cost=2.2)
+            yield replace(turning, blamed=scene.first_wrong_from(site))
+    for site in scene.reading("unknown", "gram"):
         # `A @ A.T` for `A.T @ A`.
         left, right = factors(scene, site) or (site, site)
         if left is not site and (_transposed(scene, left) or _transposed(scene, right)):
@@ -79,6 +84,16 @@ def transposes(scene: Scene) -> Iterator[Change]:
                 case _:
                     text = f"{right}.dot({left})"
             yield change(site, text, "covariance-of-samples", "gram-not-mapped-back", cost=1.2)
+
+
+def outer_products(scene: Scene) -> Iterator[Change]:
+    """Transposing a vector does nothing, so `x.T @ x` and `x @ x.T` are both a number."""
+    for site in scene.reading("unknown", "gram"):
+        pair = factors(scene, site) or ()
+        if pair and all(scene.value(each).shape == (scene.d,) for each in pair):
+            left, right = (_transposed(scene, each) or each for each in pair)
+            text = f"{scene.numpy(site)}outer({left}, {right})"
+            yield change(site, text, "no-deflation", cost=1.3)
 
 
 def factors(scene: Scene, site: Site) -> tuple[Site, Site] | None:

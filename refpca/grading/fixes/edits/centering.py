@@ -7,11 +7,12 @@ from dataclasses import replace
 from refpca.grading.fixes.change import Change, Edit
 from refpca.grading.fixes.edits.axes import factors
 from refpca.grading.fixes.edits.scene import Scene, Source, after, before, change
+from refpca.grading.fixes.families import Family
 from refpca.grading.fixes.sites import Site
-from refpca.grading.fixes.values import Family
 
 _UNCENTERED = ("uncentered-projection", "no-centering")
 _OF_NEW_ROWS = ("recenters-new-data", "refits-in-transform")
+_SAME_NUMBERS = ("T", "transpose", "values", "to_numpy", "reshape", "array", "asarray")
 _STATISTICS: dict[Family, list[tuple[str, str]]] = {
     "mean": [("mean", "")],
     "scale": [("std", ""), ("std", ", ddof=1")],
@@ -27,21 +28,16 @@ def _kept(scene: Scene, site: Site, family: Family) -> Iterator[Source]:
     if names or not (data := scene.fitted_data(site)):
         return
     word = _STATISTICS[family][0][0]
-    name = f"self.{scene.new_name(f'{word}_', f'training_{word}')}"
+    name = scene.new_name(f"self.{word}_", f"self.training_{word}")
     for local in scene.assigned(family):
         if local.function is data.function and local.statement.parent is data.function:
             yield Source(name, (Edit(local.statement, f"{name} = {local.variable}", "after"),))
             return
     inside = data.function.walk() if data.function else ()
-    first = _outermost(next((s for s in inside if s.is_read and s.variable == data.variable), data))
+    first = next((s for s in inside if s.is_read and s.variable == data.variable), data).outermost
     for statistic in _STATISTICS[family]:
         text = f"{name} = {scene.per_feature(data.variable or '', scene.value(data), *statistic)}"
         yield Source(name, (Edit(first, text, "before"),))
-
-
-def _outermost(site: Site) -> Site:
-    """The statement around it that is in no loop or branch."""
-    return next(each for each in (site, *site.ancestors) if each.parent is site.function)
 
 
 def _statistics(scene: Scene, site: Site, family: Family) -> Iterator[Source]:
@@ -58,38 +54,36 @@ def _prepared(scene: Scene, site: Site, rows: str) -> Iterator[tuple[Source, flo
     for mean in _statistics(scene, site, "mean"):
         spelt = 0.2 * ("(" in mean.text)
         yield Source(f"{rows} - {mean.text}", mean.helpers), 1.5 + spelt
-        for scale in _statistics(scene, site, "scale") if _is_scaled(scene) else ():
+        for scale in _statistics(scene, site, "scale") if scene.is_scaled else ():
             text = f"({rows} - {mean.text}) / {scale.text}"
-            yield Source(text, mean.helpers + scale.helpers), 2 + spelt
-
-
-def _is_scaled(scene: Scene) -> bool:
-    scalers = scene.calls("fit_transform", "scale", "zscore", "corrcoef")
-    return any(scene.reading("scale", "new scale")) or any(scalers)
+            yield Source(text, scale.helpers + mean.helpers), 2 + spelt
 
 
 def _is_used_in_product(scene: Scene, site: Site) -> bool:
     """Whether it is multiplied, decomposed, or handed on; perhaps transposed first."""
     parent = site.parent
-    if parent and (
-        getattr(parent.node, "attr", "") in ("T", "dot", "transpose", "values", "to_numpy")
-        or parent.callee in ("transpose", "to_numpy")
-    ):
-        return True
-    is_handed = (
-        parent
-        and parent.callee
-        and not scene.holds(parent, "mean", "scale", "whole", "data", "new mean")
+    if parent is None:
+        return False
+    attribute = getattr(parent.node, "attr", "")
+    if attribute in _SAME_NUMBERS or parent.callee in _SAME_NUMBERS:
+        return _is_used_in_product(scene, parent)
+    is_statistic = parent.callee in ("mean", "std") or scene.holds(
+        parent, "mean", "scale", "whole", "data", "new mean"
     )
-    return bool(
-        parent
-        and (
-            factors(scene, parent) or is_handed or isinstance(parent.node, ast.Return | ast.Assign)
-        )
-    )
+    is_handed = bool(parent.callee) and not is_statistic
+    is_kept = isinstance(parent.node, ast.Return | ast.Assign)
+    return attribute == "dot" or is_handed or is_kept or bool(factors(scene, parent))
 
 
 def centers(scene: Scene) -> Iterator[Change]:
+    """Where `rows = X` is changed, the line at fault is the later one that uses the rows."""
+    for each in _centerings(scene):
+        site = each.faulty[0]
+        is_renaming = site.is_read and site.parent and isinstance(site.parent.node, ast.Assign)
+        yield replace(each, blamed=scene.first_wrong_from(site)) if is_renaming else each
+
+
+def _centerings(scene: Scene) -> Iterator[Change]:
     for site in scene.reading("data", "new data"):
         value = scene.value(site)
         is_plain = (
@@ -109,8 +103,10 @@ def centers(scene: Scene) -> Iterator[Change]:
         if len(value.shape) == 2:
             own = scene.per_feature(f"{site}", value, "mean")
             yield change(site, f"{site} - {own}", *_UNCENTERED, cost=1.8)
-        if site.variable and len(value.shape) == 2:
-            first = _outermost(site)
+        # Centering `self.data` in a later method would change the model.
+        is_local = "." not in str(site.variable) or not scene.fitted_data(site)
+        if site.variable and is_local and len(value.shape) == 2:
+            first = site.outermost
             name = site.variable
             for source, cost in _prepared(scene, site, name):
                 centering = before(
@@ -167,7 +163,9 @@ def keeps_the_training_mean(scene: Scene) -> Iterator[Change]:
 def adds_the_mean(scene: Scene) -> Iterator[Change]:
     for site, _ in scene.calls("mean"):
         # The mean of whatever is at hand, where the training data's is meant.
-        for mean in _kept(scene, site, "mean") if scene.holds(site, "unknown", "blank") else ():
+        is_inverse = scene.variables(site, "scores", "centered reconstruction")
+        is_amiss = is_inverse and scene.holds(site, "unknown", "blank")
+        for mean in _kept(scene, site, "mean") if is_amiss else ():
             yield change(site, mean.text, "inverse-drops-mean", using=mean.helpers)
     for site in scene.reading("centered reconstruction"):
         if site.parent and site.parent.callee in ("mean", "std", "sum", "norm"):
@@ -180,12 +178,16 @@ def adds_the_mean(scene: Scene) -> Iterator[Change]:
             yield change(
                 site, f"{site} + {mean.text}", "inverse-drops-mean", cost=cost, using=mean.helpers
             )
-            for scale in _statistics(scene, site, "scale") if _is_scaled(scene) else ():
+            for scale in _statistics(scene, site, "scale") if scene.is_scaled else ():
                 text, helpers = f"{site} * {scale.text} + {mean.text}", mean.helpers + scale.helpers
                 yield change(site, text, "inverse-drops-mean", cost=cost + 0.5, using=helpers)
-        for scale in _statistics(scene, site, "scale") if _is_scaled(scene) else ():
+        for scale in _statistics(scene, site, "scale") if scene.is_scaled else ():
             yield change(site, f"{site} * {scale.text}", cost=1.6, using=scale.helpers)
     for site in scene.reading("unknown"):
+        is_returned = site.parent and isinstance(site.parent.node, ast.Return)
+        if is_returned and scene.value(site).shape == (scene.n, scene.d):
+            for name in scene.variables(site, "scale"):
+                yield change(site, f"{site} * {name}", cost=1.6)
         match site.node:
             case ast.BinOp(ast.BinOp(rows, ast.Add(), mean_node), ast.Mult(), scale_node):
                 a, b, c = (scene.sites[each] for each in (rows, scale_node, mean_node))
@@ -199,38 +201,3 @@ def adds_the_mean(scene: Scene) -> Iterator[Change]:
                 other = "-" if isinstance(sign, ast.Add) else "+"
                 yield change(site, f"{scene.sites[left]} {other} {scene.sites[right]}")
                 yield change(site, f"{scene.sites[left]}", cost=1.3)  # it was centered already
-
-
-def copies(scene: Scene) -> Iterator[Change]:
-    """Leave the caller's array alone, and compute in floats."""
-    both = ("mutates-input", "integer-truncation")
-    for site in scene.ran:
-        match site.node:
-            case ast.AugAssign(target, ast.Sub() | ast.Div() as sign, value):
-                if name := scene.sites[target].variable:
-                    symbol = "-" if isinstance(sign, ast.Sub) else "/"
-                    yield change(site, f"{name} = {name} {symbol} {scene.sites[value]}", *both)
-            case ast.Call() as call if scene.value(site).size >= scene.d:
-                yield from _in_floats(scene, site, call)
-            case ast.BinOp(left, ast.FloorDiv(), right):
-                yield change(site, f"{scene.sites[left]} / {scene.sites[right]}", both[1])
-            case ast.Name("int") if site.parent and site.parent.callee != "int":
-                yield change(site, "float", both[1])
-    for site in scene.reading("data"):
-        if site.variable and len(scene.value(site).shape) == 2 and site.parent:
-            if isinstance(site.parent.node, ast.Assign):  # another name for the same array
-                yield change(site, f"{site}.astype(float)", *both, cost=1.2)
-            is_written_to = isinstance(site.parent.node, ast.Subscript) and not site.parent.is_read
-            name, cost = site.variable, 2 if is_written_to else 2.4
-            for copy in (f"{name}.astype(float)", f"{scene.numpy(site)}array({name}, dtype=float)"):
-                copying = before(_outermost(site), f"{name} = {copy}", *both, cost=cost)
-                yield replace(copying, blamed=site)
-
-
-def _in_floats(scene: Scene, site: Site, call: ast.Call) -> Iterator[Change]:
-    if site.callee == "asarray":
-        yield change(site, scene.recalled(call, "array"), "mutates-input")
-    if site.callee.endswith("_like") or site.callee in ("array", "asarray", "zeros", "empty"):
-        yield change(site, scene.recalled(call, dtype="float"), "integer-truncation")
-    if site.callee in ("copy", "deepcopy") and (operand := scene.operand(call)[0]):
-        yield change(site, f"{operand}.astype(float)", "integer-truncation")

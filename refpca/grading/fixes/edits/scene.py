@@ -8,10 +8,12 @@ from functools import cached_property
 
 import numpy as np
 
+from refpca.engine.reading import Reading
 from refpca.grading.fixes.bench import Bench
 from refpca.grading.fixes.change import Change, Edit
+from refpca.grading.fixes.families import Family
 from refpca.grading.fixes.sites import Site
-from refpca.grading.fixes.values import Family, Trace, Value
+from refpca.grading.fixes.values import Trace, Value
 from refpca.spec.cases.case import Case
 
 _NOTHING = Value("blank", (0,), "ndarray", np.zeros(0))
@@ -40,15 +42,48 @@ def before(site: Site, text: str, *mends: str, cost: float = 2) -> Change:
 
 
 class Scene:
-    def __init__(self, bench: Bench, case: Case, trace: Trace) -> None:
-        self._bench, self._values, self.sites = bench, trace.values, bench.sites
+    def __init__(self, bench: Bench, reading: Reading, case: Case, trace: Trace) -> None:
+        self._reading = reading
+        self._bench, self.sites = bench, bench.sites
         (self.n, self.d), self.k = case.X.shape, case.k
+        # The trace comes from the submission's process, so it may name any number.
+        self._values = {n: v for n, v in trace.values.items() if 0 <= n < len(self.sites.all)}
         reached = [site for site in self.sites.all if site.number in trace.values]
         statements = {site.statement for site in reached}
         #: The sites of the statements that ran.
         self.ran = [s for s in self.sites.all if s.statement in statements and not s.in_test]
         self._variables = [site for site in reached if site.variable]
-        self._first_reached = {number: rank for rank, number in enumerate(trace.values)}
+        self._first_reached = {number: rank for rank, number in enumerate(self._values)}
+
+    @cached_property
+    def is_scaled(self) -> bool:
+        """Whether the code scales its features, or is held to doing so."""
+        scalers = self.calls("fit_transform", "scale", "zscore", "corrcoef")
+        is_read_so = self._reading.standardization.scaling != "none"
+        return is_read_so or any(self.reading("scale", "new scale")) or any(scalers)
+
+    def reads_unknown(self, site: Site) -> bool:
+        """Whether its statement reads a variable that holds an array of no known family."""
+        return any(
+            each.variable and each.is_read and each.statement is site.statement
+            for each in site.statement.walk()
+            if self.values(each) and self.value(each).size > 1
+            if all(value.family == "unknown" for value in self.values(each))
+        )
+
+    def first_wrong_from(self, site: Site) -> Site:
+        """The first array with a wrong value, from the site's own statement on."""
+        start = self._first_reached.get(site.number, 0)
+        later = (self.sites.all[number] for number in list(self._values)[start:])
+        arrays = (each for each in later if each.written and self.value(each).size > 1)
+        wrong = (each for each in arrays if self.value(each).is_wrong)
+        return next(wrong, site)
+
+    def next_read(self, site: Site, name: str) -> Site | None:
+        """Where the variable is next read in the site's function, after the site's statement."""
+        later = (s for s in self._variables if s.statement.number > site.statement.number)
+        reads = (s for s in later if s.variable == name and s.is_read and s.written)
+        return next((each for each in reads if each.function is site.function), None)
 
     def value(self, site: Site | ast.AST) -> Value:
         """The first that it held."""
@@ -129,7 +164,8 @@ class Scene:
         return self._bench.numpy.get(site.cell.module, "np.")
 
     def new_name(self, *choices: str) -> str:
-        return next((name for name in choices if name not in self._words), f"{choices[0]}_2")
+        """The first that the code does not use yet. An attribute's is given as "self.name"."""
+        return next((name for name in choices if name not in self._names), f"{choices[0]}_2")
 
     def arguments(self, call: ast.Call) -> list[str]:
         return [
@@ -163,9 +199,10 @@ class Scene:
         return (self.sites[call.args[0]] if call.args else None), 1
 
     @cached_property
-    def _words(self) -> set[str]:
+    def _names(self) -> set[str]:
         cells = (cell.text for cell in self._bench.program.cells if not cell.prose)
-        return set(re.findall(r"\w+", re.sub("#.*", "", "\n".join(cells))))
+        code = re.sub(r"(?s)(\"{3}|'{3}).*?\1|#[^\n]*", "", "\n".join(cells))
+        return {*re.findall(r"(?<![.\w])\w+", code), *re.findall(r"\bself\.\w+", code)}
 
     def _is_method(self, site: Site) -> bool:
         parameters = site.function.children if site.function else []

@@ -4,7 +4,9 @@ import ast
 from collections.abc import Iterator
 
 from refpca.grading.fixes.change import Change
+from refpca.grading.fixes.edits.axes import factors
 from refpca.grading.fixes.edits.scene import Scene, change
+from refpca.grading.fixes.families import Family
 
 #: Functions that may be one too many, with the mistakes that they then make.
 _NEEDLESS = {
@@ -21,6 +23,9 @@ _NEEDLESS = {
     "normalize": (),
 }
 _RANKED = ("vectors", "variances", "ratios", "roots")
+_FINISHED: tuple[Family, ...] = (
+    "centered", "new centered", "covariance", "vectors", "scores", "reconstruction",
+)  # fmt: skip
 _CONFUSED = {
     "var": "std",
     "std": "var",
@@ -38,7 +43,7 @@ def functions(scene: Scene) -> Iterator[Change]:
             yield change(site, f"{operand}", *_NEEDLESS[site.callee], cost=1.1)
     for site, call in scene.calls(*_CONFUSED):
         yield change(site, scene.recalled(call, _CONFUSED[site.callee]), cost=1.2)
-    for site in scene.reading("unknown", "scores"):
+    for site in scene.reading("unknown", "scores", "uncentered scores"):
         match site.node:
             case ast.BinOp(left, ast.Mult(), right) if scene.value(right).size > 1:
                 yield change(site, f"{scene.sites[left]} @ {scene.sites[right]}", cost=1.2)
@@ -46,25 +51,25 @@ def functions(scene: Scene) -> Iterator[Change]:
                 yield change(site, f"{scene.sites[inner]}", cost=1.2)
 
 
-def lost_results(scene: Scene) -> Iterator[Change]:
-    """A result that is dropped, or is put in a variable that nothing reads."""
-    read = {site.variable for site in scene.sites.all if site.is_read}
+def needless_steps(scene: Scene) -> Iterator[Change]:
+    """Arithmetic that spoils an array which was right, such as `X /= n` or `cov / std`."""
     for site in scene.ran:
         match site.node:
-            case ast.Expr(value) | ast.Assign([ast.Name()], value) if scene.value(value).size > 1:
-                result = scene.sites[value]
-                if site.children[0] is result or site.children[0].variable not in read:
-                    for name in dict.fromkeys(
-                        s.variable for s in result.walk() if s.variable and scene.value(s).size > 1
-                    ):
-                        yield change(
-                            site,
-                            f"{name} = {result}",
-                            "no-centering",
-                            "no-deflation",
-                            "unsorted",
-                            cost=1.1,
-                        )
+            case ast.BinOp(left, ast.Add() | ast.Sub() | ast.Mult() | ast.Div()):
+                kept, value = scene.sites[left], scene.value(site)
+                is_same_shape = scene.value(kept).shape == value.shape
+                if value.is_wrong and is_same_shape and scene.holds(kept, *_FINISHED):
+                    target = site.statement.children[0]
+                    is_whole = site.parent is site.statement and target is not site
+                    if is_whole and kept.variable and target.variable == kept.variable:
+                        yield change(site.statement, "", cost=2)
+                    else:
+                        yield change(site, f"{kept}", cost=2)
+            case ast.AugAssign(ast.Name(name), _, amount) if scene.value(site.children[0]).is_wrong:
+                if name in scene.variables(site, *_FINISHED):
+                    yield change(site, "", cost=2)
+                elif name in scene.variables(site, "data") and scene.number(amount) is not None:
+                    yield change(site, "", "grand-mean", "mutates-input", cost=1.5)
 
 
 def variables(scene: Scene) -> Iterator[Change]:
@@ -92,7 +97,7 @@ def variables(scene: Scene) -> Iterator[Change]:
 
 def rewrites(scene: Scene) -> Iterator[Change]:
     """The textbook's expression, for one that makes an unknown value from known ones."""
-    for site in scene.reading("unknown"):
+    for site in scene.reading("unknown", "uncentered scores"):
         is_whole = site.parent and isinstance(site.parent.node, ast.stmt | ast.Tuple | ast.BinOp)
         if site.variable or not is_whole:
             continue
@@ -108,6 +113,8 @@ def rewrites(scene: Scene) -> Iterator[Change]:
                 yield change(site, scene.per_feature(name, rows, "std"), cost=2.6)
             elif shape == rows.shape and rows.family == "data":
                 yield change(site, f"{name} - {mean}", "grand-mean", "row-mean", cost=3)
+            elif shape == rows.shape[::-1] and rows.family == "data":
+                yield change(site, f"({name} - {mean}).T", "grand-mean", "row-mean", cost=3)
             elif shape in ((scene.d, scene.d), (scene.n, scene.n)):
                 layout = "" if scene.axis_of_samples(rows) else ", rowvar=False"
                 yield change(site, f"{scene.numpy(site)}cov({name}{layout})", cost=3)
@@ -115,3 +122,14 @@ def rewrites(scene: Scene) -> Iterator[Change]:
             for vectors in scene.variables(site, "vectors").keys() & used:
                 sides = [f"{name} @ {vectors}", f"{name} @ {vectors}.T", f"{vectors}.T @ {name}"]
                 yield from (change(site, each, cost=3) for each in sides)
+
+
+def projections(scene: Scene) -> Iterator[Change]:
+    """The components multiply some other matrix than the centered data, such as the covariance."""
+    for site in scene.reading("unknown"):
+        pair = factors(scene, site) or (site, site)
+        for other, vectors in (pair, pair[::-1]):
+            if scene.holds(vectors, "vectors") and scene.holds(other, "covariance"):
+                for name in scene.variables(site, "centered"):
+                    yield change(other, name, cost=1.5)
+                    yield change(other, f"{name}.T", cost=1.6)

@@ -1,9 +1,10 @@
-"""Edits of the variances, their ratios, and the number of components."""
+"""Edits of the variances and their ratios."""
 
 import ast
 from collections.abc import Iterator
 
 from refpca.grading.fixes.change import Change, Edit
+from refpca.grading.fixes.edits.axes import factors
 from refpca.grading.fixes.edits.scene import Scene, Source, after, change
 from refpca.grading.fixes.sites import Site
 
@@ -48,6 +49,10 @@ def squares(scene: Scene) -> Iterator[Change]:
 
 
 def divisors(scene: Scene) -> Iterator[Change]:
+    for site in scene.reading("covariance"):
+        if factors(scene, site) and site.parent and isinstance(site.parent.node, ast.stmt):
+            for n in _sample_counts(scene, site):
+                yield change(site, f"{site} / ({n} - 1)", "wrong-divisor", cost=1.5)
     for site in scene.reading("whole"):
         if scene.number(site) != scene.d or not site.is_read:
             continue
@@ -103,53 +108,13 @@ def _totals(scene: Scene, site: Site) -> Iterator[Source]:
     for name, value in scene.variables(site, "variances", "roots", "covariance").items():
         if value.size >= scene.d:
             yield Source(summed.get(value.family, "{}.trace()").format(name))
-    total = scene.new_name("total_variance", "total")
     for other in scene.assigned("variances", "roots", "covariance"):
         value, is_local = scene.value(other), other.function is site.function
         if value.size >= scene.d and (is_local or (site.owner and other.owner is site.owner)):
-            name = total if is_local else f"self.{total}"
+            owner = "" if is_local else "self."
+            name = scene.new_name(f"{owner}total_variance", f"{owner}total")
             text = f"{name} = {summed.get(value.family, '{}.trace()').format(other.variable)}"
             yield Source(name, (Edit(other.statement, text, "after"),))
     for name, value in scene.variables(site, "centered").items():
         if len(value.shape) == 2:
             yield Source(f"{name}.var(axis={scene.axis_of_samples(value)}, ddof=1).sum()")
-
-
-def counts(scene: Scene) -> Iterator[Change]:
-    """One component too many or too few, a count that is written in, or none at all."""
-    for site in scene.ran:
-        parent = site.parent.node if site.parent else None
-        is_bound = isinstance(parent, ast.Slice) or bool(
-            site.parent and site.parent.callee == "range"
-        )
-        is_count = scene.holds(site, "whole") and scene.number(site) is not None
-        match site.node:
-            case ast.BinOp(count, ast.Add() | ast.Sub(), ast.Constant(1)) if is_count:
-                if not isinstance(parent, ast.BinOp):
-                    yield change(site, f"{scene.sites[count]}", "wrong-k")
-            case ast.Constant(int()) if is_bound and site.node is not getattr(parent, "step", None):
-                yield from (change(site, k, "wrong-k", cost=1.1) for k in _counts(scene, site))
-                if site.node.value == 1:
-                    yield change(site, "0", "wrong-k", cost=1.1)
-            case ast.Name() | ast.Call() | ast.Attribute() | ast.Subscript() if (
-                is_count and site.is_read
-            ):
-                if is_bound or isinstance(parent, ast.Assign | ast.Return):
-                    cost = 1.3 if is_bound else 1.2
-                    yield change(site, f"{site} + 1", "wrong-k", cost=cost)
-                    yield change(site, f"{site} - 1", "wrong-k", cost=cost)
-                    yield from (change(site, k, "wrong-k", cost=1.4) for k in _counts(scene, site))
-    for site in scene.reading("vectors"):
-        if scene.value(site).shape == (scene.d, scene.d):
-            for k in _counts(scene, site):
-                yield change(site, f"{site}[:, :{k}]", "wrong-k", cost=1.6)
-                yield change(site, f"{site}[:{k}]", "wrong-k", cost=1.6)
-
-
-def _counts(scene: Scene, site: Site) -> list[str]:
-    found = scene.variables(site, "whole").items()
-    return [
-        name
-        for name, v in found
-        if v.shape == () and v.entries == scene.k and name != site.variable
-    ]
