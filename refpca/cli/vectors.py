@@ -11,7 +11,7 @@ from refpca.cli.options import Force
 def vectors(
     folder: Annotated[Path, typer.Argument(metavar="DIR", show_default=False)], force: Force = False
 ) -> None:
-    """Write each of `check`'s cases with its proved PCA, as JSON for any language."""
+    """Write each case of `refpca check` with its proved PCA, as JSON for any language."""
     from refpca.spec.vectors import write
 
     print(f"Wrote {len(write(folder, force=force))} cases to {folder}")

@@ -20,11 +20,14 @@ import numpy as np
 
 from refpca.worker import compat, inspection
 from refpca.worker.crashes import describe
+from refpca.worker.effects import EffectGuard
 from refpca.worker.serve import serve, take_connection
 from refpca.worker.session import Reply, Session
 
 #: Set in this process, which may import the very test module that started it.
 INSIDE = "REFPCA_SUBJECT_PROCESS"
+#: A statement after which the rest of a request cannot change anything outside this process.
+FORBID_EFFECTS = "refpca_effect_guard.turn_on()"
 _MAX_WARNINGS, _MAX_MESSAGE = 30, 1000
 
 
@@ -33,6 +36,7 @@ class LibrarySession(Session):
         super().__init__()
         self._namespace: dict[str, Any] = {}
         self._coverage: Any = None
+        self._guard = EffectGuard()
 
     def prepare(
         self, *, path: list[str] | None, objects: bytes, imports: str, version: str
@@ -50,6 +54,7 @@ class LibrarySession(Session):
     def run(self, **request: Any) -> Reply:
         with _with_warnings({}) as reply:
             reply |= super().run(**request)
+        self._guard.is_on = False
         return reply
 
     def ask(self, *, question: str, expression: str, setup: str, arguments: list[Any]) -> Reply:
@@ -90,7 +95,7 @@ class LibrarySession(Session):
         return {}
 
     def _scope(self, module: str) -> dict[str, Any]:
-        return dict(self._namespace)
+        return self._namespace | {"refpca_effect_guard": self._guard}
 
 
 @contextmanager

@@ -17,14 +17,14 @@ from refpca.reader import names
 from refpca.spec.cases.case import Case, scaled
 from refpca.spec.cases.library import library_cases
 from refpca.spec.laws.tolerance import CLASSROOM, real_part, resembles
+from refpca.worker.library import FORBID_EFFECTS
 
 # scikit-learn gives every estimator these, which have nothing to do with its PCA.
 _PLUMBING = re.compile(r"[gs]et_params|get_metadata_routing|set_\w+_request")
-# A method is not called if its name or its source has one of these words.
+# A method is not called if its name or its source has one of these words. It may draw, or write
+# through compiled code, which the worker's guard cannot stop.
 _REACHES_OUTSIDE = re.compile(
-    r" (save\w*|write|dump|export|store|open|load|read|input|send|upload|download|publish|delete"
-    r"|remove|unlink|mkdir|os|sys|shutil|subprocess|requests|urllib|socket|path|file\w*|csv|excel"
-    r"|pickle|plt|show|\w*plot\w*) "
+    r" (save\w*|\w*write|dump|export|store|tofile|parquet|h 5 py|plt|show|\w*plot\w*) "
 )
 _CHANGES_THE_MODEL = re.compile(r" (fit|train|learn|update|set|reset|clear|close) ")
 _RETURNS_A_VALUE = re.compile(r"\breturn +(?!(self|None)\s*$)", re.MULTILINE)
@@ -84,7 +84,8 @@ def unread_members(target: Target, variable: str, skipped: Collection[str]) -> I
         and not any(is_among(each, [path]) for each in skipped)
     }
     for expression, value in zip(expressions, first, strict=False):
-        if value.crash and not is_among(expression, target.adapter.outputs.values()):
+        is_read = is_among(expression, target.adapter.outputs.values())
+        if value.crash and value.crash.kind != "PermissionError" and not is_read:
             yield Member(expression, {}, value.crash)
     if not found:
         return
@@ -127,7 +128,8 @@ def _expressions(
     adapter = target.adapter
     arguments = ["", "X", *filter(None, [adapter.outputs.get("scores")]), "k"]
     for path, value in zip(paths, _values(target, case, paths), strict=False):
-        if value.arrays or is_among(path, [source_of(adapter)]) or not _only_computes(target, path):
+        is_done = value.arrays or value.crash or is_among(path, [source_of(adapter)])
+        if is_done or not _only_computes(target, path):
             continue
         for call in (f"{path}({argument})" for argument in arguments):
             crash = next((each.crash for each in _values(target, case, [call])), None)
@@ -159,7 +161,7 @@ def _fit_alone(target: Target) -> str:
 
 def _values(target: Target, case: Case, expressions: Sequence[str]) -> Sequence[Evaluated]:
     """After a plain fit. There are none if that fails."""
-    call = Call("", target.adapter.fit, "count")
+    call = Call("", f"{target.adapter.fit}\n{FORBID_EFFECTS}", "count")
     reply = target.subject.run(call, case, expressions, look_inside=True)
     return () if reply.crash else reply.values
 

@@ -211,7 +211,7 @@ class Suite:
         out_of_order: int = 0,
         whole: bool = False,
     ) -> Case:
-        """`out_of_order` is how many leading eigenvalues `eig` must not return sorted."""
+        """`np.linalg.eig` must return the first `out_of_order` eigenvalues in a wrong order."""
         if self._domain.d:
             n, d = max(n, self._domain.d + n - d + 1), self._domain.d
         n = self._domain.n or n
@@ -246,8 +246,8 @@ def _draw(rng: Random, n: int, d: int, *, lone_first: bool, whole: bool) -> Floa
         )
     axes = orthonormal_rows(rng, rank, d)
     if lone_first and rank == d:
-        # With many features eig sorts the leading ones by chance, almost always. But it leaves
-        # in first place a feature that is a minor component by itself.
+        # With many features, eig nearly always returns the leading eigenvalues in order. It does
+        # not if the first feature alone is the smallest component.
         axes = np.zeros((d, d))
         axes[-1, 0], axes[:-1, 1:] = 1, orthonormal_rows(rng, d - 1, d - 1)
     means = [

@@ -9,7 +9,8 @@ from refpca.core.arrays import Numbers
 from refpca.spec.cases.case import Case
 from refpca.spec.cases.classroom import HARD, Domain, is_clear
 
-# Whole means, and axes along (1, ±1), the coordinates, or the rows of (2, 2, 1)/3 and its kin.
+# Their means are whole numbers, and their components are simple: along (1, ±1), along the
+# coordinates, or permutations of (2, ±2, ±1)/3.
 _BY_HAND = [
     [[3, 1], [-1, 5], [2, 4], [0, 2]],
     [[2, 3], [0, 3], [1, 5], [1, 1]],

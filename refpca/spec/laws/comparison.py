@@ -29,8 +29,8 @@ _IN_DATA_UNITS: tuple[Role, ...] = ("mean", "reconstruction", "new_reconstructio
 
 
 class Comparison:
-    """`parts` holds the well-shaped parts of the answer, rescaled; the mean and the
-    reconstruction have the true mean taken off. `slack` is each part's rounding allowance."""
+    """`parts` holds the answer's parts that have the right shape, in the truth's units, and with
+    the true mean taken off the mean and the reconstructions. The others are `misshapen`."""
 
     def __init__(self, answer: Answer, truth: Truth, level: Level) -> None:
         self.answer, self.truth, self.bounds = answer, truth, bounds_of(truth, level)
@@ -54,11 +54,11 @@ class Comparison:
                 self._slack[role] = step and np.ldexp(step, shift)
 
     def slack(self, role: Role) -> float:
-        """The allowance for one entry of a part."""
+        """What the subject's rounding to decimals adds to the bound for one entry of a part."""
         return self._slack.get(role, 0.0)
 
     def row_slack(self, role: Role) -> float:
-        """The allowance for the length of one row of a part."""
+        """The same, for the length of one row."""
         return self.slack(role) * sqrt(self.parts[role].shape[-1])
 
     @property

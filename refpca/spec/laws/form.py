@@ -33,7 +33,7 @@ def finite(c: Comparison) -> float:
 
 @law("real", absolute=True, any_subspace=True)
 def real(c: Comparison) -> float | None:
-    """A library gives real data's outputs a real type, and not a complex one."""
+    """For real data, a library's outputs have a real type, and not a complex one."""
     return None if c.answer.real is None else holds(c.answer.real)
 
 

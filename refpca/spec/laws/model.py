@@ -125,14 +125,14 @@ def consistent(c: Comparison) -> float | None:
 
 
 def kept_variances(c: Comparison) -> Floats | None:
-    """(k,), to build its other outputs from: the true ones, or an approximation's own."""
+    """The k variances that other outputs must fit: the true ones, or an approximation's own."""
     if c.answer.captures is None:
         return c.truth.variances[: c.k]
     return next(iter(_claims(c)), None)
 
 
 def _claims(c: Comparison) -> list[Floats]:
-    """The kept variances, by each output that tells of them."""
+    """The kept variances that its variances, singular values and ratios each imply."""
     spectra: tuple[Role, ...] = ("variances", "singular_values")
     claims = [c.parts[role][: c.k] for role in spectra if role in c.parts]
     if "ratios" in c.parts and c.truth.variances.any():

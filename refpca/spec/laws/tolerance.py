@@ -55,7 +55,7 @@ class Bounds:
         unit: e, for the entries of a unit vector.
         data: D, for a row of data or of scores.
         pairs: B (d, d), for the covariance seen from components i and j.
-        width: ρ, the failing error in the first variance, as a share of it.
+        width: ρ, the smallest error in the first variance that fails, as a share of it.
     """
 
     unit: float
@@ -83,8 +83,8 @@ def bounds_of(truth: "Truth", level: Level) -> Bounds:
 
 
 def allowance(step: float) -> float:
-    """The term for an output rounded to `step`. Its error is at most half of that, for certain,
-    so the threshold's factor is taken out: a whole step fails."""
+    """What to add to a bound for an output that is rounded to `step`. That error is certain to be
+    at most half a step, so it does not get the threshold's margin: an error of one step fails."""
     return step / THRESHOLD
 
 

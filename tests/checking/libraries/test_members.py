@@ -1,11 +1,7 @@
 """Every number that an undeclared subject makes public is judged, recognized, or doubted."""
 
-import os
 import sys
-import time
 from dataclasses import replace
-from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -14,74 +10,21 @@ from sklearn import decomposition
 from refpca.checking.changes import changes
 from refpca.checking.snapshots import Snapshot
 from refpca.testing import pca_checks
+from tests.checking.faults.members import Right, Wrong
 from tests.checking.faults.reported import Plain, Pyleoclim454
 from tests.checking.support import adapter_of, only_cases, quick_check
 from tests.support import failed_laws
-
-
-class Right(Plain):
-    def _finish(self, X):
-        w, k = self._variances, len(self.components_)
-        self._shares = shares = w / (w.sum() or 1)
-        self.percent, self.sdev = 100 * shares[:k], np.sqrt(w)
-        self.cumulative, self.rounded_share = np.cumsum(shares), shares.round(3)
-        self.retained, self.total_variance, self.dropped = shares[:k].sum(), w.sum(), w[k:]
-        self.summary = np.array([np.sqrt(w), shares, np.cumsum(shares)])[:, :k]
-        self.details = {"ascending": w[::-1]}
-        # None of these is a result.
-        self.seconds, self.iterations = time.perf_counter(), int(abs(X[0, 0])) + 7
-        self.weights, self.min_variance, self._private = np.ones(len(X)) / len(X), 1e-9, w**3
-
-    def reconstruct(self, T):
-        return T @ self.components_ + self.mean_
-
-    def mse(self, X):
-        return np.mean((X - self.reconstruct(self.transform(X))) ** 2)
-
-    def save_variances(self):
-        os._exit(1)
-
-    def publish_quietly(self):
-        return self._variances**3
-
-    def report(self):
-        return Path("never-written").write_text("")
-
-
-class Wrong(Plain):
-    def _finish(self, X):
-        w, k = self._variances, len(self.components_)
-        shares = w / (w.sum() or 1)
-        self.over_kept = w[:k] / (w[:k].sum() or 1)
-        self.eigenvalues, self.variance = np.sqrt(w * (len(X) - 1)), shares
-        self.retained, self.kept_share = shares[: k - 1].sum(), 1.0
-        self.smallest, self.never_filled_ratios = w[-k:], np.zeros(k)
-        self.inner = SimpleNamespace(table={"spread": w**2})
-
-    def pctvar(self):
-        return self._variances**2
-
-    def project(self, X):
-        return (X - X.mean(axis=0)) @ self.components_.T
-
-    def reconstruct(self, T):
-        return T @ self.components_
-
-    @property
-    def lambdas(self):
-        return self._misspelt
 
 
 def unrecognized(result):
     return {path for path, quantity in result.members.items() if quantity is None}
 
 
-def test_right_members_are_judged_or_recognized_and_no_method_with_effects_is_called(
-    tmp_path, monkeypatch
-):
+def test_right_members_are_judged_or_recognized_and_no_method_has_an_effect(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    (precious := tmp_path / "precious").touch()
     result = quick_check(Right)
-    assert (result.verdict, list(tmp_path.iterdir())) == ("correct", [])
+    assert (result.verdict, list(tmp_path.iterdir())) == ("correct", [precious])
     assert result.outputs.ratios == "np.divide(model.percent, 100)"
     assert result.outputs.new_reconstruction == "model.reconstruct(model.transform(Y))"
     assert result.members == {
