@@ -89,7 +89,7 @@ def grade_and_show(
     _show_patterns(graded, rules, sys.stderr if json else sys.stdout)
     if to and folder and not json:
         page = f"; open {to.out / INDEX} for the class." if to.pages else "."
-        upload = f" Upload {to.out / FEEDBACK_ZIP} as feedback." * folder.has_feedback_zip
+        upload = f" Upload {to.out / FEEDBACK_ZIP} as feedback." if folder.has_feedback_zip else ""
         print(printable(f"Grades are in {to.out / GRADES}{page}{upload}"), flush=True)
     if folder and any(_is_kept_back(result, rules) for result in graded.results):
         lines.append(

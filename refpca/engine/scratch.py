@@ -22,7 +22,8 @@ def check_scratch(root: str) -> None:
             with os.scandir(folder) as entries:
                 for entry in entries:
                     size, count = size + entry.stat(follow_symlinks=False).st_size, count + 1
-                    folders += [entry.path] * entry.is_dir(follow_symlinks=False)
+                    if entry.is_dir(follow_symlinks=False):
+                        folders.append(entry.path)
                     if size > _MAX_BYTES or count > _MAX_FILES:
                         raise ScratchFull
         except FileNotFoundError:

@@ -32,8 +32,8 @@ class Outline:
 class Language:
     """
     Attributes:
-        name: That of its interpreter in the worker.
-        package: Debian's, which holds the interpreter.
+        name: The same as its interpreter's, in `refpca.worker.languages`.
+        package: The Debian package that holds the interpreter.
         functions_in: The names of the functions that a text defines.
         outline: From a file's name, its text, and all the submission's functions.
         setup: What the driver loads, from each file's name and outline.

@@ -42,7 +42,7 @@ class TooComplex(Exception):
 
 def python_name(name: str) -> str:
     plain = re.sub(r"[^A-Za-z0-9_]|^(?=\d)", "_", name)
-    return plain + "_" * (keyword.iskeyword(plain) or not plain)
+    return f"{plain}_" if keyword.iskeyword(plain) or not plain else plain
 
 
 def statement_at(line: int, source: str, **blocks: list[ast.stmt]) -> ast.stmt:
@@ -140,6 +140,7 @@ class Sketcher(ABC):
         return "range(0, END - 1)" if bare.sub("", index) in spellings else index
 
     def leniently(self, parse: Callable[[], list[ast.stmt]]) -> list[ast.stmt]:
+        """If `parse` fails, skip the statement and keep only a list of its names."""
         start = self.at
         try:
             return parse()
@@ -176,7 +177,7 @@ class Sketcher(ABC):
         self._functions_left -= 1
         comments = _comments_around(self.lines, first.line, self.comment_marks)
         # The reader would pass lists to a function that does not mention numpy.
-        start = [repr(comments)] * bool(comments) + ["np"]
+        start = [repr(comments), "np"] if comments else ["np"]
         after = bisect(self.tokens, first.span.start, key=lambda each: each.span.start)
         inside = self.tokens[after : self.at]
         called = {each.text for each in inside if each.kind == "name"} - self.variables
@@ -197,11 +198,12 @@ def before(position: str) -> str:
 
 
 def as_index(source: str) -> str:
-    """`range(0, k)` becomes `:k`, and the third becomes `2`."""
+    """`range(0, k)` becomes `:k`, and `3` becomes `2`."""
     node = ast.parse(source, mode="eval").body if source.startswith("range(") else None
     if isinstance(node, ast.Call) and len(node.args) == 2:
         start, stop = map(ast.unparse, node.args)
-        return f"{start * (start != '0')}:{ {'END': '', 'END - 1': '-1'}.get(stop, stop) }"
+        stop = {"END": "", "END - 1": "-1"}.get(stop, stop)
+        return f":{stop}" if start == "0" else f"{start}:{stop}"
     return before(source) if source.isdigit() else source
 
 

@@ -60,6 +60,8 @@ def saved(data: Any, name: str, delimiter: str = ",", header: bool = False) -> s
     if name.endswith(".npy"):
         np.save(name, data)
     else:
-        rows = [[f"x{j}" for j in range(data.shape[1])]] * header + data.tolist()
+        rows = data.tolist()
+        if header:
+            rows.insert(0, [f"x{j}" for j in range(data.shape[1])])
         Path(name).write_text("".join(delimiter.join(map(str, row)) + "\n" for row in rows))
     return name

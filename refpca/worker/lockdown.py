@@ -104,7 +104,7 @@ class Lockdown:
         load_filter(rules)
 
     def _try_user(self) -> None:
-        """Another user must still be able to import packages, which one under /root is not."""
+        """The other user must be able to read the packages, so they cannot be under /root."""
         if os.geteuid() != 0 or not all(map(_open_to_others, self._libraries)):
             raise PermissionError
         _become_another_user(None)

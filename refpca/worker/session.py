@@ -157,7 +157,7 @@ class Session:
             crashes.append(crash)
             for name, variable in captures.items():
                 if crash:
-                    namespace.pop(variable, None)  # what it held before is not this result
+                    namespace.pop(variable, None)  # an earlier value must not pass for this result
                 elif variable in namespace:
                     # A later statement sets it again, and may do so in place.
                     value = namespace[variable]

@@ -39,7 +39,7 @@ class Anything:
         """As many items as `fig, (left, right) = ...` unpacks, and none for a loop."""
         caller = sys._getframe(1)
         operation, count = caller.f_code.co_code[caller.f_lasti : caller.f_lasti + 2]
-        return iter([self] * count * (operation == dis.opmap["UNPACK_SEQUENCE"]))
+        return iter([self] * count if operation == dis.opmap["UNPACK_SEQUENCE"] else [])
 
 
 class _ProgressBar(Anything):

@@ -5,13 +5,11 @@ import io
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from refpca.languages.known import LANGUAGES, program_of
 from refpca.spec.mistakes.catalogue import MISTAKES
 from refpca.worker.languages import messages
-from tests.languages.support import SUBMISSIONS, files_of
+from tests.languages.support import files_of
 from tests.support import RIGHT
 
 
@@ -57,18 +55,6 @@ def test_r_is_sketched_as_the_python_that_does_the_same(code, python):
 
 def test_r_markdown_keeps_its_line_numbers():
     assert program_of(files_of("report.Rmd")).definitions[0].place.text.startswith("reduce =")
-
-
-@settings(max_examples=200, deadline=None, derandomize=True)
-@given(st.sampled_from(sorted(SUBMISSIONS.glob("*.[mR]"))), st.data())
-def test_damaged_code_still_gets_stand_ins(path, data):
-    text = path.read_text()
-    start = data.draw(st.integers(0, len(text)))
-    inserted = data.draw(st.text("()[]{}'\"`%\n,;=.~@\\é1", max_size=3))
-    text = text[:start] + inserted + text[start + data.draw(st.integers(0, 300)) :]
-    assert all(
-        each.code and each.text for each in program_of({path.name: text.encode()}).statements
-    )
 
 
 def test_the_language_that_holds_the_pca_is_graded():

@@ -105,7 +105,7 @@ def _case(path: Path, data: DataKeys) -> Case:
         table = read_table(path, Choices(**data.model_dump(exclude={"path", "k"})))
     except InputError as error:
         keys = " (as a key under [[data]]: --last-line 9 is last_line = 9)"
-        raise InputError(f"{error}{keys * (' --' in str(error))}") from None
+        raise InputError(f"{error}{keys if ' --' in str(error) else ''}") from None
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     k, (n, d) = data.k, table.values.shape

@@ -22,7 +22,7 @@ def grades_csv(results: Sequence[Result], rules: Rules) -> str:
 def _row(result: Result, parts: Sequence[str]) -> list[str]:
     student, scores = result.student, {part.part: part.score for part in result.parts}
     name = result.name or (student.name if student else "")
-    who = [name, student.id, "late" * student.late] if student else [name, "", ""]
+    who = [name, student.id, "late" if student.late else ""] if student else [name, "", ""]
     numbers = [result.score, result.max_score, *map(scores.get, parts)]
     return [
         result.source,

@@ -48,13 +48,14 @@ def _setup(files: Sequence[tuple[str, Outline]]) -> dict[str, Any]:
             *map(_SILENCE.format, sorted(silent)),
             *(forwarded[n] for n in forwarded if n in public),
         ),
-        # A file eig.m may only have been given that name when it was handed in.
+        # These never hide Octave's own: a student's file may be called eig.m by chance.
         "fallbacks": {name: each for name, each in forwarded.items() if name not in public},
     }
 
 
 def _handing_out(index: int, found: Outline) -> str:
-    """The file, after a first function that hands out the others, so that each can be called."""
+    """The file, with a new first function that returns handles to the others. Octave lets other
+    files call only a file's first function."""
     if not found.definitions:
         return ""
     handles = ", ".join(f"'{each.name}', @{each.name}" for each in found.definitions)

@@ -22,7 +22,7 @@ SILENT = re.compile(
 
 
 def outline(file: str, text: str, functions: Collection[str]) -> Outline:
-    """Its code is without what only shows something, and without a script's own statements."""
+    """The outline's code has blanks for plots, prints and a script's own statements."""
     return _Statements(text, functions).outline()
 
 
@@ -46,7 +46,8 @@ class _Statements(Expressions):
                 found.definitions += self._definition()
             elif not self.accept(*CLOSERS, *MIDDLES):  # a stray one is left for Octave to report
                 found.script += self.leniently(self._statement)
-                self._left_out += [range(start, self.next.span.start)] * is_script
+                if is_script:
+                    self._left_out.append(range(start, self.next.span.start))
             self.skip_breaks()
         found.code = blanked(self.text, self._left_out)
         return found
@@ -71,9 +72,8 @@ class _Statements(Expressions):
         sketch = self.function(first, name or "_", signature, body)
         self.variables = outside
         span = range(first.span.start, self.last.span.stop)
-        return [
-            Definition(name, tuple(parameters), tuple(results), sketch, span)
-        ] * name.isidentifier()
+        definition = Definition(name, tuple(parameters), tuple(results), sketch, span)
+        return [definition] if name.isidentifier() else []
 
     def _block(self) -> list[ast.stmt]:
         found: list[ast.stmt] = []
@@ -115,7 +115,7 @@ class _Statements(Expressions):
         return node
 
     def _heading(self, word: str) -> str:
-        """That of the Python block. One that cannot be followed must still open its block."""
+        """The heading of the Python block, such as `if x`, or "" where none is needed."""
         if word in ("else", "otherwise", "try", "catch") or word.startswith("unwind"):
             return ""
         if word == "do":
@@ -166,8 +166,8 @@ class _Statements(Expressions):
                 self.at += len(before_sign)
                 self._left_out.append(range(first.span.start, self.last.span.stop))
                 return []
-            source = self.expression()
-            return [statement_at(first.line, "raise " * (first.text == "error") + source)]
+            prefix = "raise " if first.text == "error" else ""
+            return [statement_at(first.line, prefix + self.expression())]
         depth = int(first.text == "[")
         self.variables |= {t.text for t in before_sign if t.kind == "name" and t.depth == depth}
         target = self.operand().replace("(not ", "(")

@@ -53,6 +53,7 @@ def tokens_of(text: str) -> Iterator[Token]:
         last = Token(kind, word, line, range(at, end), len(brackets), spaced)
         if word != "\n" or brackets[-1:] != ["("]:
             yield last
-        brackets += [word] * (word in ("(", "[", "{"))
+        if word in ("(", "[", "{"):
+            brackets.append(word)
         at, line, spaced = end, line + (word == "\n"), False
     yield Token("end", "", line, range(at, at), 0, False)

@@ -17,7 +17,7 @@ _PLOT_PACKAGES = (
     "ggplot2", "ggfortify", "ggrepel", "ggpubr", "GGally", "gridExtra", "cowplot", "patchwork",
     "plotly", "lattice", "corrplot", "factoextra", "scatterplot3d", "rgl", "knitr", "kableExtra",
 )  # fmt: skip
-# These look at their caller, or are syntax.
+# The driver notes each function that the code calls, but these are syntax or inspect their caller.
 _NOT_WATCHED = {"function", "if", "for", "while", "return", "switch", "missing", "UseMethod"}
 
 
@@ -50,7 +50,7 @@ def _setup(files: Sequence[tuple[str, Outline]]) -> dict[str, Any]:
 
 
 def _alone(code: str, definition: Definition) -> str:
-    """At its own line."""
+    """Its code, after enough empty lines to keep its line numbers."""
     span = definition.span
     return "\n" * code.count("\n", 0, span.start) + code[span.start : span.stop]
 

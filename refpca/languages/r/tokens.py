@@ -43,6 +43,7 @@ def tokens_of(text: str) -> Iterator[Token]:
             yield Token(
                 kind, word.strip("`") or word, line, range(*found.span()), len(brackets), False
             )
-        brackets += [word] * (word in ("(", "[", "{"))
+        if word in ("(", "[", "{"):
+            brackets.append(word)
         line += word.count("\n")
     yield Token("end", "", line, range(len(text), len(text)), 0, False)

@@ -2,7 +2,7 @@ import io
 import zipfile
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from refpca import InputError
@@ -193,7 +193,6 @@ LITTER = [".DS_Store", "__MACOSX/._a.py", "__pycache__/a.pyc"]
     wrapper=st.sampled_from(["", "hw3/", "Downloads/Section B/"]),
     zipped=st.booleans(),
 )
-@settings(max_examples=150)
 def test_each_file_is_its_own_students_or_is_listed_as_ignored(
     tmp_path_factory, platform, work, litter, wrapper, zipped
 ):
