@@ -5,7 +5,7 @@ import marshal
 import shutil
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from refpca.engine.decide import Doubt
 from refpca.languages.language import Definition, Language, Outline
@@ -23,6 +23,11 @@ _WORKER = functions.__name__
 _MAX_DEPTH = 150
 
 
+@lru_cache(maxsize=8)
+def _lines_of(text: str) -> list[str]:
+    return text.split("\n")
+
+
 @dataclass(frozen=True, eq=False)
 class Sketched(Statement):
     """Its `node` is read, and its `stand_in` is run."""
@@ -34,7 +39,7 @@ class Sketched(Statement):
     def text(self) -> str:
         """Its source with the comments above it, and then its sketch. The reader searches this
         for words and for Python."""
-        lines, start = self.cell.text.split("\n"), self.node.lineno - 1
+        lines, start = _lines_of(self.cell.text), self.node.lineno - 1
         while start and lines[start - 1].lstrip().startswith(("#", self.comment)):
             start -= 1
         return "\n".join([*lines[start : self.node.end_lineno], ast.unparse(self.node)])

@@ -42,7 +42,7 @@ class TooComplex(Exception):
 
 def python_name(name: str) -> str:
     plain = re.sub(r"[^A-Za-z0-9_]|^(?=\d)", "_", name)
-    return f"{plain}_" if keyword.iskeyword(plain) or not plain else plain
+    return f"{plain}_" if keyword.iskeyword(plain) or plain in ("", "__debug__") else plain
 
 
 def statement_at(line: int, source: str, **blocks: list[ast.stmt]) -> ast.stmt:

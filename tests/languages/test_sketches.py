@@ -27,6 +27,7 @@ def sketch(name, text):
         ("[~, y] = size(X); % end", "_, y = X.shape"),
         ("y = bsxfun(@minus, X, ...\n mean(X));", "y = X - np.mean(X)"),
         ("if (X) y = 1; else y = 2; end", "if X:\n        y = 1\n    else:\n        y = 2"),
+        ("__debug__ = 1;", "__debug___ = 1"),
         ("hold on, y = 1;", "np\n    y = 1"),
         ("if nargin < 2, k = 3; end", "def f(X, k=3)"),
         ("if nargin < 2, error('k?'); end", "def f(X, k)"),
