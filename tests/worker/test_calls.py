@@ -37,7 +37,7 @@ def test_importing_or_constructing_one_is_not_running_it(grade, before):
 @pytest.mark.parametrize(
     "before",
     [
-        LOOP + "np.linalg.svd(X)",
+        f"if len(X) == 120:\n    {LOOP}    np.linalg.svd(X)",
         "pool.submit(lambda: np.linalg.svd(X)).result()",
         "pool.submit(np.linalg.svd, X).result()",
         "if k == X.shape[1]: np.linalg.svd(X)",
