@@ -98,6 +98,12 @@ def test_octaves_optimizers_are_there_for_code_that_names_one(grade, _):
     assert grade(pca_in("m", "k = round(fzero(@(x) x - k, 0));")).verdict == "correct"
 
 
+@pytest.mark.parametrize("_", [pytest.param(None, marks=octave)])
+def test_octave_finds_the_code_without_listing_its_working_folder(grade, _):
+    files = pca_in("m", "cd('/usr/share'); helper();") | {"helper.m": "function helper()\nend"}
+    assert grade(files).verdict == "correct"
+
+
 @pytest.mark.parametrize("_", [pytest.param(None, marks=r)])
 def test_a_slot_is_named_as_r_names_it(grade, _):
     assert "result@axes" in str(grade(files_of("s4.R")).readings[0].outputs)

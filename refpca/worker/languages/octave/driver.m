@@ -99,15 +99,18 @@ end
 function reply = refpca_load(setup, originals)
   global refpca_originals
   refpca_originals = originals;
+  % In a new folder: Octave can miss a file that is written just after it has listed a folder.
+  folder = [pwd(), '/refpca_code'];
+  mkdir(folder);
   for i = 1:numel(setup.files)
-    refpca_write(sprintf('refpca_cell%d.m', i - 1), setup.files{i});
+    refpca_write(sprintf('%s/refpca_cell%d.m', folder, i - 1), setup.files{i});
   end
+  addpath(folder);
   optimizers = getenv('REFPCA_OPTIMIZERS');
   names = regexprep(readdir(optimizers), '\.m$', '');
   if any(lookup(sort(names), regexp([originals{:}, ''], '\w+', 'match'), 'b'))
     addpath(optimizers, '-end');
   end
-  rehash();
   for definition = setup.definitions
     eval(definition{1});
   end
