@@ -30,7 +30,7 @@ def takes_covariance(entry: Entry) -> bool:
 
 
 def read_core(reader: Reader, entry: Entry) -> Finding | Unanswered:
-    whole = None if _names_covariance(entry) else read_function(reader, entry)
+    whole = read_function(reader, entry)
     if isinstance(whole, Trial) and not _may_want_covariance(entry, whole):
         return _from_data(reader, entry, whole)
     if isinstance(whole, Unanswered) and whole.crash and whole.crash.kind in FATAL:
@@ -45,9 +45,7 @@ def read_core(reader: Reader, entry: Entry) -> Finding | Unanswered:
         return _finished(pipeline, trial)
     if isinstance(whole, Trial):
         return _from_data(reader, entry, whole)
-    if whole is None or said:
-        return Unanswered(entry.name, trial if isinstance(trial, Crash) else None, True, (entry,))
-    return whole
+    return trial if said and isinstance(trial, Unanswered) else whole
 
 
 def _names_covariance(entry: Entry) -> bool:
@@ -60,10 +58,12 @@ def _may_want_covariance(entry: Entry, on_data: Trial) -> bool:
     lettered = (
         entry.parameters[0].name in ("S", "C", "Sigma", "sigma") and not entry.work.multiplies
     )
-    return (lettered and not on_data.passes) or (takes_covariance(entry) and not on_data.understood)
+    if lettered or _names_covariance(entry):
+        return not on_data.passes
+    return takes_covariance(entry) and not on_data.understood
 
 
-def _from_covariance(reader: Reader, entry: Entry) -> tuple[Pipeline, Trial | Crash | None]:
+def _from_covariance(reader: Reader, entry: Entry) -> tuple[Pipeline, Trial | Unanswered]:
     sizes = sizes_written_in([entry.node, *entry.work.functions], reader.source.program)
     written = [size.d for size in sizes if size.d and size.d <= MAX_NARROW and not size.n]
     attempts = []
@@ -74,12 +74,12 @@ def _from_covariance(reader: Reader, entry: Entry) -> tuple[Pipeline, Trial | Cr
         if contract.callers_center(reader.source, entry.name):
             pipeline.assume_centered()
         trial = read_step(pipeline, entry, MAIN_ROLES, ["S", "k"])
-        if isinstance(trial, Trial) and "S" in {
-            given.expression for given in trial.reading.call.given
-        }:
-            return pipeline, trial
-        attempts.append((pipeline, trial if isinstance(trial, Crash) else None))
-        if not isinstance(trial, Crash) or trial.kind in FATAL:
+        if isinstance(trial, Trial):
+            if any(given.expression == "S" for given in trial.reading.call.given):
+                return pipeline, trial
+            trial = Unanswered(entry.name, None, True, (entry,))
+        attempts.append((pipeline, trial))
+        if not trial.crash or trial.crash.kind in FATAL:
             break
     return attempts[0]
 
@@ -103,7 +103,9 @@ def _from_data(reader: Reader, entry: Entry, trial: Trial) -> Finding:
     if agreed or (needs_it and contract.claims_centered_input(reader.source, [entry])):
         pipeline.assume_centered()
         if needs_it or settings.input_centered:
-            centered = read_step(pipeline, entry, MAIN_ROLES, ["Xc", "k"])
+            centered: Trial | Unanswered | Crash = read_step(
+                pipeline, entry, MAIN_ROLES, ["Xc", "k"]
+            )
             if not isinstance(centered, Trial):  # it has an argument that no step provides
                 centered = attempt_function(reader, entry)(contract.on_centered_input(call))
             if isinstance(centered, Trial):

@@ -41,7 +41,7 @@ class Parameter:
     @property
     def is_array(self) -> bool:
         is_setting = isinstance(self.value, (int, float, str))
-        return bool(self.uses & {"array", "samples"}) and not is_setting
+        return bool(self.uses & {"array", "matrix", "samples"}) and not is_setting
 
     @property
     def may_count(self) -> bool:
@@ -61,11 +61,17 @@ class Parameter:
             return named if self.is_array else "file"
         if "square" in self.uses:
             return "covariance"
-        if "samples" in self.uses and named not in ("centered", "labels"):
+        if "samples" in self.uses and named != "centered":
             return "data"
-        is_number = self.uses & {"slice", "range"} or isinstance(self.value, (int, float))
         if self.is_array:
-            return named if named in _ARRAYS else None
+            return (
+                named
+                if named in _ARRAYS and (named != "labels" or "matrix" not in self.uses)
+                else None
+            )
+        if "slice" in self.uses:
+            return named if named == "count" else None
+        is_number = "range" in self.uses or isinstance(self.value, (int, float))
         return None if is_number and named in (*_ARRAYS, "file") else named
 
 

@@ -86,7 +86,8 @@ def meaning_of(name: str) -> Meaning | None:
 
 @lru_cache(maxsize=4096)
 def parameter_meaning(name: str) -> Meaning | None:
-    meaning = _lookup(_SETTINGS, name) or meaning_of(name)
+    # Working values, such as an `error` or an `index`, say nothing as parameters.
+    meaning = _lookup(_SETTINGS, name) or (meaning_of(name) != "other" and meaning_of(name))
     return meaning or ("data" if _DATA.search(words(name)) else None)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from refpca.engine.decide import Doubt, Ledger
 from refpca.engine.reading import Call, Output, Reading, Request
+from refpca.engine.records import Place
 from refpca.engine.replies import Crash, Reply
 from refpca.engine.wide import MAX_NARROW
 from refpca.reader import names
@@ -71,6 +72,9 @@ class Site:
         is_table = self._forms()[0] == "frame" and not (shape or self._is_turned())
         said = is_table and not self.reader.settings.samples_in
         best = against(_doubted(best), "a table usually has them in rows" if said else None)
+        if changed := self._arithmetic_before_inlet():
+            reason = f"it changes its data ({changed}) before the point where test data goes in"
+            best = best.leaving_out(Doubt(reason, "reading.call"))
         with_new_rows = self._with_new_rows(best)
         return Finding(label, (_minding_the_rest(best, with_new_rows), *with_new_rows), best)
 
@@ -159,17 +163,29 @@ class Site:
         inlet = self.inlets[0]
         if inlet.column:
             return ["array"]
-        upstream = self.flow.feeding(inlet.reader, facts_of(inlet.expression).uses)
         if self.flow.is_frame(inlet.reader, inlet.expression):
             return ["frame", "array"]
-        if any(self.flow.work(i).calls & {"mat", "matrix", "asmatrix"} for i in upstream):
+        if any(self.flow.work(i).calls & {"mat", "matrix", "asmatrix"} for i in self._upstream):
             return ["matrix", "array"]
         return ["array", "lists"]
 
-    def _is_turned(self) -> bool:
+    def _arithmetic_before_inlet(self) -> Place | None:
+        """A script may rescale what it loads, but a function's argument is the data already."""
+        statements = self.flow.statements
+        passed = self.flow.fed_by(i for i, s in enumerate(statements) if "__data__" in s.facts.uses)
+        skipped = (statements[i] for i in sorted(self._upstream & passed))
+        return next(
+            (s.place for s in skipped if isinstance(getattr(s.node, "value", 0), ast.BinOp)), None
+        )
+
+    @cached_property
+    def _upstream(self) -> set[int]:
+        """The statements that load and select the script's own data."""
         inlet = self.inlets[0]
-        upstream = self.flow.feeding(inlet.reader, facts_of(inlet.expression).uses)
-        return any(self.flow.work(i).attributes & {"T", "transpose"} for i in upstream)
+        return self.flow.feeding(inlet.reader, facts_of(inlet.expression).uses)
+
+    def _is_turned(self) -> bool:
+        return any(self.flow.work(i).attributes & {"T", "transpose"} for i in self._upstream)
 
     def _orientations(self, shape: tuple[int, int] | None) -> list[bool]:
         if self.reader.settings.samples_in:

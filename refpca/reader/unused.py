@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from refpca.engine.decide import Doubt, Ledger
+from refpca.reader import names
 from refpca.reader.entries import Entry, Source
 from refpca.reader.finding import Finding
 from refpca.reader.source.script import script_of
@@ -30,7 +31,7 @@ def unused_in(source: Source, findings: Sequence[Finding]) -> Ledger:
         Doubt(f"{entry.name} projects data too, and refpca could not call it", "reading.call")
         for finding in findings
         for entry in idle
-        if entry in methods and _may_project_wrongly(entry, finding)
+        if (_may_project_wrongly if entry in methods else _may_be_its_projection)(entry, finding)
     ]
     assumed = [
         Doubt(f"it runs a library's PCA ({s.place}), maybe only to compare", "reading.entry")
@@ -38,6 +39,16 @@ def unused_in(source: Source, findings: Sequence[Finding]) -> Ledger:
         if source.has_own_work and source.graph.work_of(s.node, s.facts).ready_made
     ]
     return Ledger(tuple(assumed), tuple(left_out), tuple(listed))
+
+
+def _may_be_its_projection(function: Entry, finding: Finding) -> bool:
+    """Whether it multiplies two arrays, beside a function that only finds the components."""
+    work, arrays = function.work, [p for p in function.parameters if p.is_array]
+    is_product = work.multiplies and not (work.decomposes or work.iterates) and len(arrays) > 1
+    alone = not any(each.projects or each.call.script for each in finding.readings)
+    return bool(
+        is_product and function.returns and alone and not names.says_other_method(function.name)
+    )
 
 
 def _may_project_wrongly(method: Entry, finding: Finding) -> bool:

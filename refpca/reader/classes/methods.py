@@ -32,7 +32,7 @@ def attempt_methods(reader: Reader, layout: Layout, call: Call) -> Trial | Crash
     uses = [method for method in layout.uses if f"{method.callee}(" not in call.setup]
     if any(is_transform(method) and not takes_fraction(method) for method in uses):
         uses = [method for method in uses if not takes_fraction(method)]  # a route of its own
-    inverses = list(filter(_is_inverse, uses))
+    inverses = [method for method in uses if names.meaning_of(method.name) == "reconstruction"]
     options = {method: _calls(method, "X", call) for method in uses if method not in inverses}
     forward = _working(reader, call, options)
     if isinstance(forward, Crash):
@@ -92,11 +92,6 @@ def with_required_methods(layout: Layout, trial: Trial) -> Reading:
         and not ("scores" in outputs and names.meaning_of(method.name) is None)
     )
     return replace(trial.reading, outputs=tuple(outputs.values())).noting(Ledger(left_out=doubts))
-
-
-def _is_inverse(method: Entry) -> bool:
-    takes_scores = any(parameter.meaning == "scores" for parameter in method.parameters[:1])
-    return takes_scores or names.meaning_of(method.name) == "reconstruction"
 
 
 def _calls(method: Entry, data: str, call: Call) -> list[str]:

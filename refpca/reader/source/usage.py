@@ -6,14 +6,16 @@ from typing import Literal, TypeAlias
 
 from refpca.reader.source.facts import Function, last_name, walk
 
-#: It is read at all; bounds a slice or a `range`; is tested; is an array, of samples or square;
-#: or names a file.
-Use: TypeAlias = Literal["read", "slice", "range", "flag", "array", "samples", "square", "file"]
+#: It is read at all; bounds a slice or a `range`; is tested; is an array, and more exactly a
+#: matrix, a matrix of samples or a square one; or names a file.
+Use: TypeAlias = Literal[
+    "read", "slice", "range", "flag", "array", "matrix", "samples", "square", "file"
+]
 
 _CALLS: dict[str, Use] = {
     **dict.fromkeys(("open", "load", "loadtxt", "genfromtxt", "read_csv", "read_table"), "file"),
-    **dict.fromkeys(("len", "shape", "dot", "matmul", "mean", "svd", "DataFrame"), "array"),
-    **dict.fromkeys(("array", "asarray", "mat", "fit_transform", "eig", "eigh"), "array"),
+    **dict.fromkeys(("len", "shape", "mean", "DataFrame", "array", "asarray", "mat"), "array"),
+    **dict.fromkeys(("dot", "matmul", "svd", "eig", "eigh", "fit_transform"), "matrix"),
     "range": "range", "cov": "samples", "corrcoef": "samples", "trace": "square",
 }  # fmt: skip
 _OF_ARRAYS = {"T", "shape", "mean", "sum", "dot", "astype", "values", "reshape", "copy"}
@@ -62,9 +64,9 @@ def _operands(node: ast.AST) -> Iterator[tuple[Use, ast.AST | None]]:
         case ast.Attribute(inner, attribute) if attribute in _OF_ARRAYS:
             yield "array", inner
         case ast.Subscript(inner, index) if not isinstance(getattr(index, "value", 0), str):
-            yield "array", inner
+            yield "matrix" if isinstance(index, ast.Tuple) else "array", inner
         case ast.BinOp(left, ast.MatMult(), right):
-            yield from (("array", left), ("array", right))
+            yield from (("matrix", term) for each in (left, right) for term in _terms(each))
         case ast.For(iter=items) | ast.comprehension(iter=items):
             yield "array", items
         case ast.Call(callee, arguments, keywords):
@@ -72,17 +74,15 @@ def _operands(node: ast.AST) -> Iterator[tuple[Use, ast.AST | None]]:
             for word in (word for word in keywords if word.arg in _COUNTS):
                 bounds = getattr(word.value, "elts", [word.value])
                 yield from (("slice", term) for each in bounds for term in _terms(each))
-            if name == "mean" and (keywords or len(arguments) != 1 or _is_axis(arguments[0])):
+            if name == "mean" and (
+                keywords or len(arguments) != 1 or isinstance(arguments[0], ast.Constant)
+            ):
                 yield "samples", getattr(callee, "value", None)
                 yield "samples", next(iter(arguments), None)
-            for argument in arguments[: 2 if name in ("dot", "matmul", "range") else 1]:
-                if use := _CALLS.get(name):
-                    terms = _terms(argument) if use == "range" else [argument]
+            if use := _CALLS.get(name):
+                for argument in arguments[: 2 if name in ("dot", "matmul", "range") else 1]:
+                    terms = _terms(argument) if use in ("range", "matrix") else [argument]
                     yield from ((use, term) for term in terms)
-
-
-def _is_axis(argument: ast.expr) -> bool:
-    return isinstance(argument, ast.Constant)
 
 
 def _terms(node: ast.AST | None, *, copies: bool = False) -> list[ast.AST | None]:

@@ -18,6 +18,7 @@ from refpca.reader.binding import (
     setting_choices,
 )
 from refpca.reader.entries import Entry, Parameter
+from refpca.reader.finding import Unanswered
 from refpca.reader.functions import forms_for
 from refpca.reader.search import FATAL, settle
 from refpca.reader.steps.pipeline import CENTERED, VARIABLES, Pipeline
@@ -28,7 +29,7 @@ _MAX_BINDINGS, _MAX_CALLS = 10, 24
 
 def read_step(
     pipeline: Pipeline, entry: Entry, roles: Collection[str], likely: list[str]
-) -> Trial | Crash | None:
+) -> Trial | Unanswered:
     """The first way of calling it that passes, or else the likeliest that gives one of the roles.
     `likely` are the variables that its parameters take, where their names do not say."""
     reader = pipeline.reader
@@ -53,7 +54,7 @@ def read_step(
     if pipeline.columns is None and likely[0] != "S":  # the first step settles the data's form
         forms = forms_for(reader, [entry], entry.name)
         calls = [(binding, replace(call, form=form)) for form in forms for binding, call in calls]
-    best: Trial | Crash | None = None
+    best: Trial | Unanswered = Unanswered(entry.name, None, True, (entry,))
     for binding, call in calls[:_MAX_CALLS]:
         if isinstance(best, Trial) and call.form != best.reading.call.form:
             break  # a form is chosen because it runs, never because it passes
@@ -64,7 +65,8 @@ def read_step(
         senses: list[Request] = ["count"] if sized and not takes_k else requests(takes_k, text)
         outcome = settle(attempt, call, orientations=orientations, requests=senses, usable=usable)
         if isinstance(outcome, Crash):
-            best = best or outcome
+            if isinstance(best, Unanswered) and not best.crash:
+                best = replace(best, crash=outcome, certain=binding.certain)
             if outcome.kind in FATAL:
                 break
         elif usable(outcome) and outcome.passes:
@@ -136,15 +138,11 @@ def _choices(
     others = [
         data if v in ("X", "Xc") else v for v in (*likely, *pipeline.known, "k") if v in available
     ]
-    if first in available and not _reads(entry, parameter):
+    if first in available and "read" not in parameter.uses:
         return [first]  # any argument would run, and another could excuse its leaving this one out
     if meaning in ("data", "centered"):
         others = [variable for variable in others if variable in (data, "Z", "S", "FILE")]
     return [first, *others] if first in (*available, "Xc") else others
-
-
-def _reads(entry: Entry, parameter: Parameter) -> bool:
-    return any(getattr(node, "id", None) == parameter.name for node in ast.walk(entry.node))
 
 
 def _spellings(pipeline: Pipeline, entry: Entry, binding: Binding) -> Iterator[str]:
