@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from refpca.reader import names
 from refpca.reader.binding import likeliest_binding
+from refpca.reader.contract import passes_frames
 from refpca.reader.entries import Entry
 from refpca.reader.finding import Finding, Unanswered
 from refpca.reader.search import Reader
@@ -15,6 +16,7 @@ from refpca.reader.source.flow import Flow, body_of
 from refpca.reader.source.inlets import find_inlets
 from refpca.reader.source.program import Statement
 from refpca.reader.source.quiet import at
+from refpca.reader.source.script import AS_ARRAY, AS_FRAME
 
 _MAX_SITES = 4
 
@@ -44,7 +46,7 @@ def read_body(
     for parameter in entry.parameters:
         default = ast.unparse(parameter.default) if parameter.default else "None"
         value = {
-            "X": "__import__('numpy').array(__data__)",
+            "X": AS_FRAME if passes_frames(reader.source, [entry], entry.name) else AS_ARRAY,
             "k": "2" if parameter.meaning != "fraction" else default.replace("None", "0.8"),
         }.get(passed.get(parameter, ""), default)
         arguments.append(statement.replaced_by(at(entry.node, f"{parameter.name} = {value}")))

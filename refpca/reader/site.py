@@ -207,6 +207,8 @@ class Site:
             is_count=None,
             own_data=True,
         )
+        if any("__data__" in statement.facts.uses for statement in script.statements):
+            return None, None  # it is a function's body, which has no data of its own
         call = Call(script.statements[0].cell.module, "run = script(X, k)", script=script)
         reply = self.reader.subject.run(
             call, suite(self.reader.seed, Domain()).probes.first, ["run.own_shape"]

@@ -5,7 +5,7 @@ import functools
 import math
 import sys
 from collections.abc import Callable, Iterator
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -45,8 +45,10 @@ def scalar_for(container: Any, value: Any) -> Any:
     return value
 
 
-def lenient(function: Callable[..., Any]) -> Callable[..., Any]:
-    """A numpy function that takes generators and ragged lists again."""
+def lenient(function: Any) -> Any:
+    """A numpy function that takes generators and ragged lists again, or an array with its `ptp`."""
+    if isinstance(function, np.ndarray):
+        return SimpleNamespace(ptp=functools.partial(np.ptp, function))
     if getattr(function, "__module__", None) != "numpy":
         return function
 

@@ -19,7 +19,7 @@ Use: TypeAlias = tuple[int, str]
 
 _TO_FRAME = {
     "read_csv", "read_excel", "read_table", "read_json", "DataFrame", "concat", "get_dummies",
-    "iloc", "loc", "ix", "drop", "dropna", "fillna", "select_dtypes", "load_dataset",
+    "iloc", "loc", "ix", "drop", "dropna", "fillna", "select_dtypes", "load_dataset", "__frame__",
 }  # fmt: skip
 _TO_ARRAY = {
     "values", "to_numpy", "as_matrix", "array", "asarray", "tolist", "fit_transform", "transform",

@@ -23,6 +23,8 @@ def allow_older_numpy(root: ast.stmt) -> None:
             case ast.Call(ast.Name() | ast.Attribute(ast.Name()) as callee, [_, *_]):
                 if last_name(callee) in _ONCE_LENIENT:
                     node.func = _through(_LENIENT, callee)
+            case ast.Attribute(array, "ptp"):  # once a method
+                node.value = _through(_LENIENT, array)
 
 
 def as_written(node: ast.stmt) -> str:

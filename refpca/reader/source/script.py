@@ -21,6 +21,8 @@ _ARITHMETIC = (
     "numpy", "scipy", "pandas", "math", "operator", "copy", "functools", "itertools",
     "sklearn.preprocessing",
 )  # fmt: skip
+#: A copy of the test data, in a script's source.
+AS_ARRAY, AS_FRAME = "__import__('numpy').array(__data__)", "__frame__(__data__)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -193,11 +195,7 @@ def _with_data(
         if own_data:
             source = f"own_shape = __import__('numpy').shape({inlet.text})"
         else:
-            source = (
-                f"{name} = __import__('numpy').array(__data__)[:, {number}]"
-                if inlet.column
-                else f"{name} = __data__"
-            )
+            source = f"{name} = {AS_ARRAY}[:, {number}]" if inlet.column else f"{name} = __data__"
             _stand_in_upstream(flow, statements, inlet, name)
             # The data may be spelt out again, as `iris.data` is after `X = iris.data`.
             origin = flow.value_of(inlet.reader, name)
@@ -246,11 +244,7 @@ def _stand_in_upstream(flow: Flow, statements: list[Statement], inlet: Inlet, na
                     for n in walk(value)
                 )
                 if not (bundle or sized):
-                    data = (
-                        "__frame__(__data__)"
-                        if flow.is_frame(i, value)
-                        else "__import__('numpy').array(__data__)"
-                    )
+                    data = AS_FRAME if flow.is_frame(i, value) else AS_ARRAY
                     statements[i] = statements[i].replaced_by(
                         at(statements[i].node, f"{table} = {data}")
                     )

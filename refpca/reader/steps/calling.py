@@ -117,7 +117,10 @@ def _choices(
             if variable in pipeline.known and pipeline.has("components")
         ]
     if meaning in ("count", "fraction"):
-        return ["k"]
+        takes_both = {"count", "fraction"} <= {each.meaning for each in entry.parameters}
+        return (
+            [DEFAULT if parameter.default else "0"] if takes_both and meaning != "count" else ["k"]
+        )
     placeholder = (
         parameter.value is None and meaning in ("data", "file", *VARIABLES) and not may_count
     )
