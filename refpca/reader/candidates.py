@@ -52,17 +52,18 @@ class Candidate:
 def candidates_in(source: Source, wanted: str | None) -> list[Candidate]:
     if wanted is not None:
         return [candidate for candidate in _all(source) if candidate.name == wanted]
-    usable = [c for c in _all(source) if not c.name.startswith("test")]
+    usable = _all(source)
     found = [c for c in usable if c.decomposes]
     found += [c for c in usable if c.iterates and not c.decomposes and (c.named or not found)]
     if not found:
         own = [c for c in usable if c.entries and not c.ready_made]
         found = [c for c in own if c.named] or ([] if source.decomposes_at_top_level else own)
 
-    def callers(candidate: Candidate) -> int:
-        return sum(c.reaches(candidate.entries) for c in found if c.named == candidate.named)
+    def rank(candidate: Candidate) -> tuple[bool, bool, int]:
+        callers = sum(c.reaches(candidate.entries) for c in found if c.named == candidate.named)
+        return not candidate.named, names.says_driver(candidate.name), callers
 
-    return sorted(found, key=lambda candidate: (not candidate.named, callers(candidate)))[:_MOST]
+    return sorted(found, key=rank)[:_MOST]
 
 
 def ready_made_in(source: Source) -> list[Candidate]:

@@ -68,7 +68,10 @@ def conclude(reader: Reader, tally: Tally) -> Discovery:
         elif rival := next((each for each in tally.doubtful if not _named_otherwise(each)), None):
             reason = f"{tally.findings[0].label} is a PCA, and {rival.label} may be a wrong one"
         doubt = Doubt(reason, "reading.entry") if reason else None
-        unused = unused_in(reader.source, tally.findings)
+        scripts = (
+            f"{each.label} could not be run" for each in tally.unanswered if not each.entries
+        )
+        unused = unused_in(reader.source, tally.findings) + Ledger(listed=tuple(scripts))
         return Discovery(tuple(tally.findings), doubt, remarks, ledger=unused)
     if broken:
         return broken

@@ -2,13 +2,15 @@
 
 import ast
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from refpca.engine.decide import Doubt
+from refpca.engine.decide import Doubt, Ledger
 from refpca.engine.reading import Call, Output, renamed
 from refpca.reader import names, prose
 from refpca.reader.entries import Entry, Source
+from refpca.reader.finding import Finding, Unanswered
+from refpca.reader.search import Reader
 from refpca.reader.source.facts import facts_of, last_name
 from refpca.reader.trial import Trial
 
@@ -28,6 +30,31 @@ def leaves_centering_out(trial: Trial, entries: Sequence[Entry]) -> bool:
     if trial.passes or any(entry.work.centers for entry in entries):
         return False
     return not trial.understood or trial.names("no-centering", "uncentered-projection")
+
+
+def by_contract(
+    reader: Reader, read: Callable[[Reader], Sequence[Finding | Unanswered]]
+) -> list[Finding | Unanswered]:
+    """What `read` finds, but on centered input wherever that is what the code is meant to get."""
+    source, outcomes = reader.source, list(read(reader))
+    for index, found in enumerate(outcomes if reader.settings.input_centered is None else ()):
+        if isinstance(found, Unanswered):
+            continue
+        fitting = [entry for entry in found.entries if entry.work.decomposes or entry.work.iterates]
+        if not leaves_centering_out(found.trial, fitting):
+            continue
+        agreed = callers_center(source, *(name for e in found.entries for name in e.called_as))
+        if agreed is None:
+            agreed = any(map(is_centering_step, [*source.functions, *found.entries]))
+        if agreed or claims_centered_input(source, fitting):
+            told = replace(reader, settings=replace(reader.settings, input_centered=True))
+            # Code that fits raw data rightly, and then projects it raw, may be right by luck.
+            by_luck = found.trial.names("uncentered-projection")
+            doubts = (ONLY_BY_ITS_CALLER,) * by_luck if agreed else (UNSAID,)
+            for again in read(told):
+                if isinstance(again, Finding) and again.label == found.label:
+                    outcomes[index] = again.noting(Ledger(left_out=doubts))
+    return outcomes
 
 
 def on_centered_input(call: Call) -> Call:

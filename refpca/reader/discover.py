@@ -2,12 +2,14 @@
 
 import ast
 from dataclasses import replace
+from functools import partial
 
 from refpca.engine.decide import Doubt, Ledger
 from refpca.reader import names
 from refpca.reader.candidates import Candidate, candidates_in, ready_made_in
 from refpca.reader.classes import read_class
 from refpca.reader.conclusion import Tally, conclude, hopeless
+from refpca.reader.contract import by_contract
 from refpca.reader.cores import read_core, takes_covariance
 from refpca.reader.declared import read_declared
 from refpca.reader.finding import Discovery, Finding, Unanswered
@@ -45,7 +47,15 @@ def discover(reader: Reader) -> Discovery:
                 _read_candidate(reader, candidate, tally)
     # What only finds the spectrum, or keeps the solver's order, is a side calculation.
     whole = [each for each in tally.findings if any(r.shows_pca for r in each.readings)]
-    aside = [each for each in tally.findings if each not in whole and each.trial.passes]
+    aside = [
+        each
+        for each in tally.findings
+        if each not in whole and each.trial.passes
+        if not (
+            names.says_pca(each.label.partition(" (")[0])
+            and each.trial.reading.output("components")
+        )
+    ]
     tally.findings = [each for each in tally.findings if not (whole and each in aside)]
     return conclude(reader, tally)
 
@@ -90,7 +100,7 @@ def _outcomes(
     reader: Reader, candidate: Candidate, *, is_helper: bool
 ) -> list[Finding | Unanswered]:
     if candidate.is_class:
-        return read_class(reader, candidate.statement)
+        return by_contract(reader, partial(read_class, statement=candidate.statement))
     (entry,) = candidate.entries
     callable_on_data = entry.parameters and (
         entry.returns or entry.yields or not candidate.decomposes
@@ -112,7 +122,7 @@ def _outcomes(
     inner = [each for each in reader.source.functions if entry.reaches(each)]
     if any(each.work.decomposes and names.says_pca(each.name) for each in inner):
         return [] if gives_nothing else outcomes
-    body = read_body(reader, entry)
+    body = by_contract(reader, partial(read_body, entry=entry))
     if body and isinstance(body[0], Finding) and (body[0].trial.understood or not found):
         return body
     return outcomes or body

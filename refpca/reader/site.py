@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -137,7 +137,10 @@ class Site:
         if isinstance(outcome, Trial):
             reply = outcome.behaviour.replies[outcome.behaviour.probes.first]
             projected = outcome.reading.projects
-            crash = _first_crash(reply, script.essential + (() if projected else script.products))
+            # A product that ran after what feeds it had crashed ran on a stale value.
+            ran = (fed for i, fed in script.products.items() if not _first_crash(reply, [i]))
+            needed = set(script.essential).union(*ran, () if projected else script.products)
+            crash = _first_crash(reply, needed)
             if crash and not (projected and outcome.passes):
                 return crash.during(call)
         return outcome
@@ -221,7 +224,7 @@ class Site:
         ]
         if not sizes or not all(2 <= size < 2**40 for size in sizes[0]):
             return None, None
-        crash = _first_crash(reply, script.essential + script.products)
+        crash = _first_crash(reply, {*script.essential, *script.products})
         both = [*sizes[0], len(self.inlets)]
         return ((int(both[0]), int(both[1])) if len(both) > 1 else None), crash
 
@@ -262,7 +265,7 @@ def _ignores_k(trial: Trial) -> bool:
     return len(offsets) > 1 or bool(offsets - {-1, 0, 1})
 
 
-def _first_crash(reply: Reply, among: tuple[int, ...]) -> Crash | None:
+def _first_crash(reply: Reply, among: Container[int]) -> Crash | None:
     return next((crash for i, crash in enumerate(reply.crashes) if crash and i in among), None)
 
 

@@ -11,8 +11,8 @@ from refpca.reader.source.script import script_of
 
 
 def unused_in(source: Source, findings: Sequence[Finding]) -> Ledger:
-    """Each public function, method and option that is not run is listed. A method that projects
-    may be where the PCA is wrong, so it is left out."""
+    """Each public function, method and option that is not run is listed. One that projects or
+    reconstructs may be where the PCA is wrong, so it is left out."""
     readings = [reading for finding in findings for reading in finding.readings]
     cut = [s for each in readings if (script := script_of(each.call)) for s in script.statements]
     code = [text for each in readings for text in (each.call.setup, *each.expressions.values())]
@@ -27,11 +27,17 @@ def unused_in(source: Source, findings: Sequence[Finding]) -> Ledger:
     options = [(e, p) for e in run for p in e.parameters if p.default and p.name not in called]
     listed = [f"{entry.name}() was not called" for entry in idle if not entry.name.startswith("_")]
     listed += [f"{p.name} of {entry.name}() was left at its default" for entry, p in options]
+    stored = (
+        name
+        for each in readings
+        for name in re.findall(r"\w+", each.expressions.get("components", ""))
+    )
+    judged = {role for each in readings for role in each.expressions}
+    components = set(stored)
     left_out = [
-        Doubt(f"{entry.name} projects data too, and refpca could not call it", "reading.call")
-        for finding in findings
+        Doubt(f"{entry.name} may be a step of the PCA, and could not be tested", "reading.call")
         for entry in idle
-        if (_may_project_wrongly if entry in methods else _may_be_its_projection)(entry, finding)
+        if _may_be_a_step(entry, judged, components)
     ]
     assumed = [
         Doubt(f"it runs a library's PCA ({s.place}), maybe only to compare", "reading.entry")
@@ -41,20 +47,17 @@ def unused_in(source: Source, findings: Sequence[Finding]) -> Ledger:
     return Ledger(tuple(assumed), tuple(left_out), tuple(listed))
 
 
-def _may_be_its_projection(function: Entry, finding: Finding) -> bool:
-    """Whether it multiplies two arrays, beside a function that only finds the components."""
-    work, arrays = function.work, [p for p in function.parameters if p.is_array]
-    is_product = work.multiplies and not (work.decomposes or work.iterates) and len(arrays) > 1
-    alone = not any(each.projects or each.call.script for each in finding.readings)
-    return bool(
-        is_product and function.returns and alone and not names.says_other_method(function.name)
-    )
-
-
-def _may_project_wrongly(method: Entry, finding: Finding) -> bool:
-    """Whether it applies the components, and is the only one to, or takes its rows' own mean."""
-    components = finding.readings[0].expressions.get("components", "").removeprefix("fitted.")
-    applies = method.work.multiplies and components in method.work.attributes
-    averages = any("samples" in parameter.uses for parameter in method.parameters)
-    alone = not any(reading.projects for reading in finding.readings)
-    return applies and not method.work.decomposes and (averages or alone)
+def _may_be_a_step(entry: Entry, judged: set[str], components: set[str]) -> bool:
+    """`judged` are the roles that some reading has, and `components` the names that hold those."""
+    work, role = entry.work, names.meaning_of(entry.name)
+    if work.decomposes or work.ready_made or names.says_other_method(entry.name):
+        return False
+    is_stub = not (entry.returns or work.calls - {"NotImplementedError", ""})
+    if role in ("scores", "reconstruction") and role not in judged:
+        return is_stub or (work.multiplies and not names.says_driver(entry.name))
+    arrays = 0 if work.iterates else sum(p.is_array for p in entry.parameters)
+    applies = components & work.attributes or arrays > 1
+    # Taking the mean of the rows that it is given is how new rows get centered wrongly.
+    averages = components & work.attributes and any("samples" in p.uses for p in entry.parameters)
+    alone = not judged & {"scores", "reconstruction"}
+    return work.multiplies and bool(averages or (applies and alone))

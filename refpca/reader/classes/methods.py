@@ -4,7 +4,6 @@ import ast
 from collections.abc import Mapping
 from dataclasses import replace
 
-from refpca.engine.decide import Doubt, Ledger
 from refpca.engine.reading import Call, Output, Reading, renamed, variables_in
 from refpca.engine.replies import Crash
 from refpca.reader import contract, names
@@ -81,21 +80,13 @@ def with_required_methods(layout: Layout, trial: Trial) -> Reading:
     if scores and variables_in(scores.expression) & {"X", "Xc"} and not refits:
         on_new = renamed(scores.expression, X="Y", Xc="Yc")
         outputs.setdefault("new_scores", replace(scores, role="new_scores", expression=on_new))
-    used = " ".join(
-        [call.setup, *trial.interpretation.values, *(o.expression for o in outputs.values())]
-    )
-    doubts = tuple(
-        Doubt(f"{method.name} looks like a part of the PCA, and gave nothing", "reading.call")
-        for method in layout.uses
-        if f"{method.callee}(" not in used and method.work.multiplies and not takes_fraction(method)
-        if _calls(method, "X", call)
-        and not ("scores" in outputs and names.meaning_of(method.name) is None)
-    )
-    return replace(trial.reading, outputs=tuple(outputs.values())).noting(Ledger(left_out=doubts))
+    return replace(trial.reading, outputs=tuple(outputs.values()))
 
 
 def _calls(method: Entry, data: str, call: Call) -> list[str]:
     """Expressions that call the method on the data: all at once, or a row at a time."""
+    arrays = (parameter for parameter in method.parameters if parameter.is_array)
+    takes_data = next(arrays, next(iter(method.parameters), None))
 
     def choices(parameter: Parameter) -> list[str]:
         meaning, optional = parameter.meaning, parameter.default is not None
@@ -103,8 +94,10 @@ def _calls(method: Entry, data: str, call: Call) -> list[str]:
         if meaning == "count" or vague:
             return [DEFAULT] if optional and call.request not in ("own", "count") else ["k"]
         is_setting = meaning in ("flag", "fraction", "labels", "file")
-        if parameter is method.parameters[0] and not is_setting:
+        if parameter is takes_data and not is_setting:
             return ["X"]
+        if parameter is method.parameters[0] and not is_setting:
+            return ["result"]  # as in `transform(model, X)`
         return [DEFAULT] if optional else setting_choices(method, parameter)
 
     data = contract.centered_text(data) if call.given else data

@@ -32,7 +32,7 @@ class Script:
     Attributes:
         needs: The imported names that it uses.
         essential: The statements without which there is no decomposition.
-        products: Those after it that multiply its results with the data.
+        products: Those after it that multiply its results with the data, with what feeds each.
         inlets: The expressions that were replaced by the data, and where they are read.
         working: The kept variables that its later statements build on.
         dropped: The products of its results with other data, which it leaves out.
@@ -42,7 +42,7 @@ class Script:
     captures: tuple[dict[str, str], ...]
     needs: frozenset[str]
     essential: tuple[int, ...]
-    products: tuple[int, ...]
+    products: dict[int, set[int]]
     inlets: tuple[str, ...]
     place: Place
     takes_k: bool
@@ -167,7 +167,7 @@ def cut_script(
             if program.origin_of(name) or (name in program.defined and len(program.modules) > 1)
         ),
         tuple(position[i] for i in sorted(essential)),
-        tuple(position[i] for i in with_data),
+        {position[i]: {position[j] for j in flow.feeding(i)} for i in with_data},
         tuple(inlet.text for inlet in inlets),
         anchor.place,
         any("__k__" in rewritten[i].facts.uses for i in chosen),

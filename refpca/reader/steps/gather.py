@@ -63,7 +63,7 @@ def add_later_steps(pipeline: Pipeline) -> None:
         likely = _likely_inputs(pipeline, entry)
         if likely is None or entry not in _helpers(pipeline):
             continue
-        role, takes = names.meaning_of(entry.name), {p.meaning for p in entry.parameters}
+        role = names.meaning_of(entry.name)
         trial = read_step(pipeline, entry, _LATER_ROLES, likely)
         if isinstance(trial, Trial):
             projects_back = role == "scores" and trial.reading.output("reconstruction")
@@ -75,12 +75,6 @@ def add_later_steps(pipeline: Pipeline) -> None:
                 )
             elif trial.understood or (trial.reading.projects and not entry.work.iterates):
                 pipeline.leave_out(f"{entry.name} may be a step, and is not a right one")
-        elif role in order and entry.work.multiplies and "components" in takes:
-            pipeline.leave_out(f"{entry.name} looks like a step, and refpca could not call it")
-    for entry in pipeline.reader.source.functions:
-        is_stub = not (entry.returns or entry.work.calls - {"NotImplementedError", ""})
-        if is_stub and names.meaning_of(entry.name) in order:
-            pipeline.leave_out(f"{entry.name} looks like a step, and is unfinished")
 
 
 def _helpers(pipeline: Pipeline) -> list[Entry]:
