@@ -18,7 +18,9 @@ from refpca.spec.mistakes.diagnose import possible_spectra
 def read_spectra(draft: Draft) -> None:
     cases, widths = draft.shown.cases, draft.widths
     one_kept = set(widths) == {1}
-    values = [v for v in draft.free if spectra.is_vector(v) or (one_kept and not v.shape)]
+    # A single 1 is a ratio over the kept components only if it is called one.
+    numbers = [v for v in draft.free if not v.shape and (v.first != 1 or v.meaning == "ratios")]
+    values = [v for v in draft.free if spectra.is_vector(v) or (one_kept and v in numbers)]
     found = [spectra.read_spectrum(value, cases, draft.standardization) for value in values]
     only_roots = all(spectrum.output.kind == "roots" for spectrum in found if spectrum)
     if only_roots and prose.promises_variances(draft.context.docstring):

@@ -16,6 +16,8 @@ from refpca.spec.mistakes.textbook import Textbook
 
 # One input can match by luck.
 _ENOUGH = 2
+# More are needed where the other answers do not show the mistake.
+_SEVERAL = 3
 _RIGHT = Centering(Textbook().center)
 _WRONG_CENTERINGS = [
     (mistake, Centering(mistake.variant.center, again))
@@ -60,15 +62,17 @@ def diagnose(observations: Sequence[Observation], *, enough: int = _ENOUGH) -> D
         implied = "components" in unexplained and all(
             e.part("components") is None for e in evidence
         )
-        if implied and isinstance(verdict, Mistake) and stage in (stages.PROJECTION, stages.COUNT):
+        if implied and isinstance(verdict, Mistake) and stage is stages.COUNT:
             verdict = False
         if isinstance(verdict, Mistake):
             found.append(verdict)
         elif verdict is not None:
             (sound if verdict else unexplained).add(stage.part)
+            found += [] if verdict or implied else _in_most(stage, evidence)
         if stage in _FIT_STAGES and verdict:
             sound.add("centering")
 
+    found += _hidden_behind(found, evidence)
     if not unexplained:
         others = [seen.under(centering) for seen in observations if seen not in floats]
         unsound = [e for e in others if e.seen.failed and not _accounted_for(e, found)]
@@ -100,6 +104,8 @@ def shows(mistake: Mistake, seen: Observation, diagnosis: Diagnosis) -> bool:
     if not seen.failed:
         return False
     if any(stage.sound(e) is False and _fits(sign, e) for stage, sign in mistake.signs.items()):
+        return True
+    if mistake.hidden and mistake.hidden(e):
         return True
     if (mistake, diagnosis.centering) in _WRONG_CENTERINGS:
         return not _accounted_for(seen.under(_RIGHT), diagnosis.mistakes, _FIT_STAGES)
@@ -144,6 +150,25 @@ def _named(stage: Stage, unsound: Sequence[Evidence], enough: int = _ENOUGH) -> 
     if unsound and (stage.direct or len(unsound) >= enough):
         for mistake in MISTAKES.values():
             if stage in mistake.signs and all(_fits(mistake.signs[stage], e) for e in unsound):
+                return [mistake]
+    return []
+
+
+def _in_most(stage: Stage, evidence: Sequence[Evidence]) -> list[Mistake]:
+    """The mistake that reproduces most wrong answers, where a second slip spoils the rest."""
+    unsound = [e for e in evidence if e.seen.failed and stage.sound(e) is False]
+    for mistake in (each for each in MISTAKES.values() if stage in each.signs):
+        fitting = sum(_fits(mistake.signs[stage], e) for e in unsound)
+        if fitting >= _SEVERAL and 2 * fitting > len(unsound):
+            return [mistake]
+    return []
+
+
+def _hidden_behind(found: Sequence[Mistake], evidence: Sequence[Evidence]) -> list[Mistake]:
+    for mistake in MISTAKES.values():
+        if mistake.hidden and any(each.part == mistake.part for each in found):
+            shown = [mistake.hidden(e) for e in evidence if e.well_shaped]
+            if False not in shown and shown.count(True) >= _SEVERAL:
                 return [mistake]
     return []
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import combinations
 
 import numpy as np
 
@@ -21,6 +22,9 @@ from refpca.spec.mistakes.stages import (
     own_scores,
 )
 from refpca.spec.mistakes.textbook import Pairs, Textbook, falling, real_eig
+
+# With more, some sum of ratios would match any share by luck.
+_FEW_FEATURES = 8
 
 NO_DEFLATION = Mistake(
     "no-deflation",
@@ -67,6 +71,21 @@ def _smallest(e: Evidence) -> bool:
     return e.ranks in (rising, rising[::-1], list(range(len(e.V)))[::-1])
 
 
+def _order_across(is_wrong: Callable[[list[int]], bool]) -> Callable[[Evidence], bool | None]:
+    """Where the first rows of the eigenvector matrix are taken, they show its columns' order."""
+
+    def sign(e: Evidence) -> bool | None:
+        sizes, got = np.abs(e.axes.T[: len(e.V)]), np.abs(e.V)
+        if got.shape != sizes.shape:
+            return False
+        order = np.abs(got[:, :, None] - sizes[:, None, :]).max(axis=0).argmin(axis=1).tolist()
+        if not e.same_axes(got, sizes[:, order]):
+            return False
+        return None if order == sorted(order) else is_wrong(order)
+
+    return sign
+
+
 ASCENDING = Mistake(
     "ascending",
     "components",
@@ -78,6 +97,7 @@ ASCENDING = Mistake(
         VALUES: lambda e: e.has_leading("variances", e.values[::-1]),
         RATIOS: lambda e: e.has_leading("ratios", e.ratios[::-1]),
     },
+    hidden=_order_across(lambda order: order == sorted(order, reverse=True)),
     asides={
         "eigh": "eigh puts the smallest eigenvalue first.",
         "argsort": "argsort puts the smallest first.",
@@ -93,6 +113,13 @@ def _shuffled(e: Evidence, role: Role, right: Floats) -> bool:
     return len(set(nearest)) == len(got) and e.has(role, right[nearest])
 
 
+def _retains_others(e: Evidence) -> bool:
+    """Whether the share retained is that of some k components, and not of the leading k."""
+    if e.part("retained") is None or len(e.ratios) > _FEW_FEATURES:
+        return False
+    return any(e.has("retained", np.array(sum(each))) for each in combinations(e.ratios, len(e.V)))
+
+
 UNSORTED = Mistake(
     "unsorted",
     "components",
@@ -102,8 +129,9 @@ UNSORTED = Mistake(
     {
         DIRECTIONS: _reordered,
         VALUES: lambda e: _shuffled(e, "variances", e.values),
-        RATIOS: lambda e: _shuffled(e, "ratios", e.ratios),
+        RATIOS: lambda e: _shuffled(e, "ratios", e.ratios) or _retains_others(e),
     },
+    hidden=_order_across(lambda order: True),
     asides={
         "eig": "eig promises no order, though it often looks sorted.",
         "eigh": "eigh puts the smallest eigenvalue first.",

@@ -23,6 +23,8 @@ class Mistake:
         signs: How to tell it in each stage where it can show. Where several mistakes fit a
             stage, the first defined is named, so the more particular comes first.
         after_crash: How to tell it from the variables left by a crash.
+        hidden: How to tell it where another mistake in the same part hides it. None says that
+            this answer neither shows it nor rules it out.
         asides: By a function's name, what to say first to someone who calls it.
     """
 
@@ -33,6 +35,7 @@ class Mistake:
     variant: Textbook | None
     signs: Mapping[Stage, Sign] = field(default_factory=dict)
     after_crash: Callable[[CrashState], bool] | None = None
+    hidden: Callable[[Evidence], bool | None] | None = None
     asides: Mapping[str, str] = field(default_factory=dict)
 
     def hint_for(self, called: Container[str]) -> str:

@@ -103,6 +103,12 @@ RATIO_OVER_KEPT = Mistake(
     {RATIOS: _over_kept},
 )
 
+
+def _uncentered(e: Evidence) -> list[Numbers]:
+    """The data as it came, or scaled, or scaled to start at 0."""
+    return [e.X, e.X / e.scale, (e.X - e.X.min(axis=0)) / e.scale]
+
+
 UNCENTERED_PROJECTION = Mistake(
     "uncentered-projection",
     "projection",
@@ -110,10 +116,11 @@ UNCENTERED_PROJECTION = Mistake(
     "Project the same centered data that the components came from: (X - mean) @ W, not X @ W.",
     Textbook(project=lambda X, Xc, V: X @ V.T, project_new=lambda Y, mean, V: Y @ V.T),
     {
-        PROJECTION: lambda e: any(
-            e.has_multiple("scores", X @ e.V.T) for X in (e.X, e.X / e.scale)
+        PROJECTION: lambda e: any(e.has_multiple("scores", X @ e.V.T) for X in _uncentered(e)),
+        NEW_ROWS: lambda e: any(
+            e.has("new_scores", e.seen.truth.case.new_rows / scale @ e.V.T)
+            for scale in (1, e.scale)
         ),
-        NEW_ROWS: lambda e: e.has("new_scores", e.seen.truth.case.new_rows @ e.V.T),
     },
 )
 
@@ -180,18 +187,23 @@ REFITS_IN_TRANSFORM = Mistake(
     {NEW_ROWS: _refitted, PROJECTION: _other_rows},
 )
 
+
+def _shifted(e: Evidence) -> bool:
+    """Whether every row of the reconstruction is off by the same amount."""
+    got = e.part("reconstruction")
+    if got is None or got.shape != e.X.shape:
+        return False
+    options = (own_scores(e) @ e.V * scale for scale in (1, e.scale))
+    return any(e.has("reconstruction", kept + (got - kept).mean(axis=0)) for kept in options)
+
+
 INVERSE_DROPS_MEAN = Mistake(
     "inverse-drops-mean",
     "reconstruction",
-    "The reconstruction lacks the mean, so it sits around 0 and not around the data.",
+    "The reconstruction does not add the data's mean back, so it is shifted away from the data.",
     "Undo the centering too: scores @ W.T + mean.",
     Textbook(invert=lambda T, mean, V: T @ V),
-    {
-        INVERSE: lambda e: (
-            e.has("reconstruction", own_scores(e) @ e.V)
-            or e.has("reconstruction", own_scores(e) @ e.V * e.scale)
-        )
-    },
+    {INVERSE: _shifted},
 )
 
 WRONG_K = Mistake(
