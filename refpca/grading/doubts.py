@@ -9,6 +9,8 @@ from refpca.reader import names
 from refpca.reader.finding import Finding
 
 _NOT_HERE = ("PermissionError", "ModuleNotFoundError")
+# Any factor, or any count, fits these. So a wrong guess of refpca's can give them too.
+_FIT_ANY_NUMBER = {"wrong-divisor", "wrong-k"}
 _OUT_OF_TIME = Doubt("it used up its time before every case had run", "limits.seconds")
 
 
@@ -24,13 +26,18 @@ def tested(
                 if passed
                 else _doubt_of_machine(each) or _doubt_of_rivals(each, examined)
             )
-            yield Tested(passed, doubt, each.reading.ledger, confirmed=each.explained)
+            yield Tested(passed, doubt, each.reading.ledger, confirmed=_is_reproduced(each))
         if not any(each.shows_pca or each in excused for each in group):
             reason = (
                 f"{finding.label} passes its checks, but its outputs are too few or too coarsely "
                 "rounded to show that it is a PCA"
             )
             yield Tested(passed=True, doubt=Doubt(reason, "reading.outputs"))
+
+
+def _is_reproduced(examination: Examination) -> bool:
+    mistakes = {mistake.id for mistake in examination.diagnosis.mistakes}
+    return examination.explained and bool(mistakes - _FIT_ANY_NUMBER)
 
 
 def _doubt_of_time(examination: Examination) -> Doubt | None:

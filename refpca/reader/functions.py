@@ -1,7 +1,7 @@
 """Read a function that takes the data."""
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from refpca.engine.decide import Doubt
@@ -99,8 +99,8 @@ def first_that_runs(
             if outcome.passes:
                 return _after(failed, outcome)
             assumed = _assumed(outcome, bound)
-            failed.append((outcome.assuming(*assumed), bound))
-            if not (assumed or (_ignores_k(outcome) and not _surely_k(outcome, bound))):
+            failed.append((outcome.assuming(*assumed, *_other_units(outcome, entries)), bound))
+            if not assumed:
                 return _least_doubtful(failed) or unanswered
             break
     return _least_doubtful(failed) or unanswered
@@ -120,20 +120,36 @@ def _assumed(trial: Trial, bound: Sequence[Binding]) -> list[Doubt]:
     if any(binding.guesses for binding in bound):
         reason = f"it is not clear how {trial.reading.label} is meant to be called"
         doubts.append(Doubt(reason, "reading.call"))
+    if (k := _taking_k(bound)) and _may_not_be_k(trial, bound):
+        reason = f"refpca passed k as {k.name}, which may mean something else"
+        doubts.append(Doubt(reason, "reading.call"))
     return doubts
 
 
-def _surely_k(trial: Trial, bound: Sequence[Binding]) -> bool:
-    """Whether its name says so, or hints at it and its default is the width that comes back."""
+def _other_units(trial: Trial, entries: Sequence[Entry]) -> Iterator[Doubt]:
+    """A right PCA may change its data first, as `X / 255` does, or its result afterwards."""
+    words = set[str]().union(*(entry.work.calls | entry.work.attributes for entry in entries))
+    rescaled = [p for e in entries for p in e.parameters if p.is_array and "rescaled" in p.uses]
+    if rescaled and not words & {"std", "var", "ptp"}:
+        reason = f"it rescales {rescaled[0].name} in a way that refpca does not know"
+        yield Doubt(reason, "reading.call")
+    if trial.reading.output("reconstruction") and words & {"clip", "uint8"}:
+        reason = "it turns its reconstruction into pixel values, which the test data are not"
+        yield Doubt(reason, "reading.outputs")
+
+
+def _may_not_be_k(trial: Trial, bound: Sequence[Binding]) -> bool:
+    """It is k if its name says so, or hints at it and its default is the width that comes back."""
     k, width = _taking_k(bound), trial.observations[0].answer.width
-    return not k or k.meaning == "count" or (k.may_count and k.value == width)
+    surely = not k or k.meaning == "count" or (k.may_count and k.value == width)
+    return not surely and trial.ignores_k
 
 
 def _after(failed: Sequence[tuple[Trial, list[Binding]]], passing: Trial) -> Trial:
     """A pass without k is in doubt if the parameter left out may be a k that it ignores."""
     for trial, bound in failed if passing.reading.call.request == "own" else ():
         k, width = _taking_k(bound), passing.observations[0].answer.width
-        if k and _ignores_k(trial) and (k.value == width or not (k.default or "read" in k.uses)):
+        if k and trial.ignores_k and (k.value == width or not (k.default or "read" in k.uses)):
             reason = f"it keeps {width} components whatever {k.name} is, which may be meant as k"
             return passing.leaving_out(Doubt(reason, "reading.call"))
     return passing
@@ -142,8 +158,7 @@ def _after(failed: Sequence[tuple[Trial, list[Binding]]], passing: Trial) -> Tri
 def _least_doubtful(failed: Sequence[tuple[Trial, list[Binding]]]) -> Trial | None:
     def doubt(pair: tuple[Trial, list[Binding]]) -> tuple[bool, ...]:
         trial, bound = pair
-        misread = trial.reading.shows_pca and _ignores_k(trial) and not _surely_k(trial, bound)
-        return not trial.reading.shows_pca, not trial.understood, misread
+        return not trial.reading.shows_pca, not trial.understood, _may_not_be_k(trial, bound)
 
     return min(failed, key=doubt)[0] if failed else None
 
@@ -162,14 +177,6 @@ def _without_main_output(trial: Trial, entries: Sequence[Entry]) -> Trial | None
     if any(e.work.multiplies or e.work.decomposes or e.work.iterates for e in entries):
         return None
     return trial.judging(Output("scores", matrix.path))  # a stored answer, whatever the input
-
-
-def _ignores_k(trial: Trial) -> bool:
-    """Whether the width is the same whatever k is, or follows no rule that refpca knows."""
-    seen = [(each.answer.asked, each.answer.width) for each in trial.observations]
-    return trial.names("wrong-k") and (
-        len({width for _, width in seen}) == 1 or trial.reading.call.request == "each"
-    )
 
 
 def forms_for(reader: Reader, entries: Sequence[Entry], label: str) -> list[str]:

@@ -106,7 +106,7 @@ class Site:
             if (
                 isinstance(outcome, Trial)
                 and outcome.answers_all
-                and not (script.takes_k and _ignores_k(outcome))
+                and not (script.takes_k and outcome.ignores_k)
             ):
                 return outcome
         return next((each for each in reversed(outcomes) if isinstance(each, Trial)), outcomes[0])
@@ -254,15 +254,6 @@ def _improves(fixed: Trial, general: Trial | Crash, *, known: bool) -> bool:
             and {m.id for m in lost} == {"wrong-divisor"}
         )
     return fixed.understood
-
-
-def _ignores_k(trial: Trial) -> bool:
-    offsets = {
-        (seen.answer.width or 0) - asked
-        for seen in trial.observations
-        if isinstance(asked := seen.answer.asked, int)
-    }
-    return len(offsets) > 1 or bool(offsets - {-1, 0, 1})
 
 
 def _first_crash(reply: Reply, among: Container[int]) -> Crash | None:

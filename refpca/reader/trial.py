@@ -55,6 +55,16 @@ class Trial:
         """Whether it is right, or wrong in known ways only."""
         return self.passes or (self.answers_all and self.diagnosis.complete)
 
+    @property
+    def ignores_k(self) -> bool:
+        """Whether the number of components does not follow k, even to within one."""
+        seen = [(each.answer.asked, each.answer.width or 0) for each in self.observations]
+        if self.reading.call.request != "count":
+            constant = len({width for _, width in seen}) == 1
+            return self.names("wrong-k") and (constant or self.reading.call.request == "each")
+        offsets = {width - asked for asked, width in seen if isinstance(asked, int)}
+        return len(offsets) > 1 or bool(offsets - {-1, 0, 1})
+
     def leaving_out(self, doubt: Doubt) -> "Trial":
         """The same, but a pass is for review."""
         return self.noting(Ledger(left_out=(doubt,)))

@@ -23,7 +23,7 @@ def read_scores(draft: Draft) -> None:
     output: Output | None = rows.output("scores")
     if rows.is_whitened and draft.context.settings.whitened is not False:
         output = _whitened(draft, rows)
-    elif "components" not in draft.outputs and _rescaled(draft, rows):
+    elif _rescaled(draft, rows):
         reason = (
             f"the scores in {rows.value.path} are right but for one factor, as if the data were "
             "rescaled first"

@@ -7,15 +7,16 @@ from typing import Literal, TypeAlias
 from refpca.reader.source.facts import Function, last_name, walk
 
 #: It is read at all; bounds a slice or a `range`; is tested; is an array, and more exactly a
-#: matrix, a matrix of samples or a square one; or names a file.
+#: matrix, a matrix of samples or a square one; is divided, or its logarithm taken; or names a file.
 Use: TypeAlias = Literal[
-    "read", "slice", "range", "flag", "array", "matrix", "samples", "square", "file"
+    "read", "slice", "range", "flag", "array", "matrix", "samples", "square", "rescaled", "file"
 ]
 
 _CALLS: dict[str, Use] = {
     **dict.fromkeys(("open", "load", "loadtxt", "genfromtxt", "read_csv", "read_table"), "file"),
     **dict.fromkeys(("len", "shape", "mean", "DataFrame", "array", "asarray", "mat"), "array"),
     **dict.fromkeys(("dot", "matmul", "svd", "eig", "eigh", "fit_transform"), "matrix"),
+    **dict.fromkeys(("log", "log1p", "log2", "log10", "normalize", "divide"), "rescaled"),
     "range": "range", "cov": "samples", "corrcoef": "samples", "trace": "square",
 }  # fmt: skip
 _OF_ARRAYS = {"T", "shape", "mean", "sum", "dot", "astype", "values", "reshape", "copy"}
@@ -67,6 +68,8 @@ def _operands(node: ast.AST) -> Iterator[tuple[Use, ast.AST | None]]:
             yield "matrix" if isinstance(index, ast.Tuple) else "array", inner
         case ast.BinOp(left, ast.MatMult(), right):
             yield from (("matrix", term) for each in (left, right) for term in _terms(each))
+        case ast.BinOp(inner, ast.Div()) | ast.AugAssign(inner, ast.Div()):
+            yield from (("rescaled", term) for term in _terms(inner, copies=True))
         case ast.For(iter=items) | ast.comprehension(iter=items):
             yield "array", items
         case ast.Call(callee, arguments, keywords):
@@ -96,6 +99,8 @@ def _terms(node: ast.AST | None, *, copies: bool = False) -> list[ast.AST | None
             pass
         case ast.IfExp(_, one, other):
             parts = [one, other]
+        case ast.Call(ast.Attribute(inner, "astype" | "copy")):
+            parts = [inner]
         case ast.Call(callee, [inner, *_]) if last_name(callee) in ("array", "asarray"):
             parts = [inner]
         case _:
