@@ -74,8 +74,8 @@ def _doubt_of_rivals(
         or not examination.diagnosis.mistakes
     ):
         return Doubt(
-            f"{right[0].label} is correct and {finding.label} is not, and nothing says which is "
-            "the answer",
+            f"{right[0].label} is a correct PCA and {finding.label} is not, and it is not clear "
+            "which of them is the answer",
             "reading.entry",
         )
     return None

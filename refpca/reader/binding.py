@@ -25,32 +25,32 @@ class Binding:
     arguments: tuple[str, ...]
     guesses: int
 
+    @property
+    def pairs(self) -> list[tuple[Parameter, str]]:
+        return list(zip(self.parameters, self.arguments, strict=True))
+
     def text(self, **spelling: str) -> str:
         """The arguments as source, with some variables spelt otherwise."""
         return ", ".join(
             (f"{parameter.name}=" if parameter.default or parameter.keyword_only else "")
             + spelling.get(argument, argument)
-            for parameter, argument in zip(self.parameters, self.arguments, strict=True)
+            for parameter, argument in self.pairs
             if argument != DEFAULT
         )
 
     def without_optional_k(self) -> "Binding":
-        pairs = zip(self.parameters, self.arguments, strict=True)
-        return replace(
-            self, arguments=tuple(DEFAULT if a == "k" and p.default else a for p, a in pairs)
-        )
+        arguments = (DEFAULT if a == "k" and p.default else a for p, a in self.pairs)
+        return replace(self, arguments=tuple(arguments))
 
     def taking(self, argument: str) -> Parameter | None:
-        return next(
-            (p for p, a in zip(self.parameters, self.arguments, strict=True) if a == argument), None
-        )
+        return next((p for p, a in self.pairs if a == argument), None)
 
     @property
     def assumed(self) -> tuple[Doubt, ...]:
         """A doubt for each argument that refpca made up, unless the code never reads it."""
         return tuple(
-            Doubt(f"it needs a value for {p.name}, and refpca made up {a}", "reading.call")
-            for p, a in zip(self.parameters, self.arguments, strict=True)
+            Doubt(f"the code fails with {p.name}={a}, but refpca only guessed that", "reading.call")
+            for p, a in self.pairs
             if "read" in p.uses and not isinstance(a, _Own)
             if a not in (DEFAULT, "X.copy()", *_VARIABLES)
         )
@@ -96,26 +96,19 @@ def data_bindings(entry: Entry | None, parameters: Sequence[Parameter]) -> list[
             return ["k"]
         if parameter is data:
             return ["X", "FILE", "k"]
-        if meaning == "file":
-            return [DEFAULT, "FILE"] if parameter.default and data else ["FILE"]
+        if meaning == "file" and not (data and parameter.default):
+            return ["FILE"]
         if parameter.default:
-            if not count and _may_be_k(parameter):
-                return ["k", DEFAULT]
-            return [DEFAULT, "X"] if first and parameter.value is None else [DEFAULT]
+            return ["k", DEFAULT] if not count and _may_be_k(parameter) else [DEFAULT]
         if meaning in ("data", "centered"):
             return ["Y", "k"]
-        if meaning in ("mean", "scale") and has_data:
-            return [f"np.{'mean' if meaning == 'mean' else 'std'}(X, axis=0)", "False", "k"]
         settings = setting_choices(entry, parameter)
-        if meaning in ("flag", "labels", "iterations", "tolerance", "other") or (
-            count and settings
-        ):
+        if meaning in ("flag", "labels", "iterations", "tolerance", "other"):
             return [*settings, *["X"] * first, "k"]
         if parameter.is_array or (count and not parameter.may_count):  # such as rows to project
-            return ["X", "X.copy()", "k", "None", _LABELS, "False"]
+            return [*settings, "X", "X.copy()", "k", "None", _LABELS, "False"]
         sizes = ["len(X)", "len(X[0])"] if parameter.may_count else []
-        rivals = len(parameters) > 1 and not count
-        order = ["X", "k"] if first and not (parameter.may_count and rivals) else ["k", "X"]
+        order = ["X", "k"] if first and not parameter.may_count else ["k", "X"]
         return [*order, *settings, *sizes, "None", _LABELS, "False"]
 
     return bindings(parameters, choices)
@@ -148,8 +141,8 @@ def setting_choices(entry: Entry | None, parameter: Parameter) -> list[str]:
     return [*map(_Own, filter(None, [own])), *literals_for(entry, parameter), *made_up]
 
 
-def requests(parameter: Parameter | None, text: str) -> list[Request]:
-    """What the parameter that gets k may hold. `text` is the source that it is passed to."""
+def requests(parameter: Parameter | None) -> list[Request]:
+    """What the parameter that gets k may hold."""
     if parameter is None:
         return ["own"]
     if parameter.meaning == "count":
@@ -161,9 +154,7 @@ def requests(parameter: Parameter | None, text: str) -> list[Request]:
         return ["each"]
     if default is not None and default > 1:
         return ["percent", "count"]
-    return (
-        ["fraction", "percent", "each", "count"] if "100" in text else ["fraction", "each", "count"]
-    )
+    return ["fraction", "percent", "each", "count"]
 
 
 def literals_for(entry: Entry | None, parameter: Parameter) -> Iterator[str]:
@@ -184,15 +175,7 @@ def file_arguments(entry: Entry, data: str = "X") -> list[str]:
         return []
     headers = (True, False) if calls & {"read_csv", "read_table"} else (False, True)
     nodes = (node for root in (entry.node, *entry.work.functions) for node in walk(root))
-    written = {node.value for node in nodes if isinstance(node, ast.Constant)} & {
-        ",",
-        ";",
-        "\t",
-        " ",
-    }
-    delimiters = sorted(map(str, written)) or ["," if "read_csv" in calls else "\t"]
-    return [
-        f"saved({data}, 'data.csv', {each!r}, {header})"
-        for header in headers
-        for each in delimiters
-    ]
+    written = {node.value for node in nodes if isinstance(node, ast.Constant)}
+    delimiters = [each for each in "\t ,;" if each in written]
+    layouts = product(headers, delimiters or ["," if "read_csv" in calls else "\t"])
+    return [f"saved({data}, 'data.csv', {each!r}, {header})" for header, each in layouts]

@@ -14,7 +14,7 @@ from refpca.reader.unused import unused_in
 _MENTIONS_PCA = re.compile(r"\b(eigh?|svd)\s*\(|(def|class)\s+\w*pca", re.IGNORECASE)
 _MENTIONS_PRODUCT = re.compile(r"dot\s*\(|matmul|[\w)\]] *@ *\w|def\s+(project|transform)")
 _NOTHING_FOUND = Doubt(
-    "it has no eigendecomposition or SVD of any data that refpca could find", "reading.entry"
+    "no call of eig, eigh or svd was found that test data can reach", "reading.entry"
 )
 
 
@@ -33,11 +33,9 @@ def hopeless(reader: Reader) -> Problem | Doubt | None:
     program, wanted = reader.source.program, reader.settings.entry
     for unreadable in program.unreadable:
         text = unreadable.cell.text
-        if unreadable.cell.number is None and (
-            len(program.cells) == 1 or _MENTIONS_PCA.search(text)
-        ):
-            return cannot_be_read(unreadable)
-        if wanted and wanted not in program.defined and wanted in text:
+        is_the_work = len(program.cells) == 1 or _MENTIONS_PCA.search(text)
+        holds_wanted = wanted and wanted not in program.defined and wanted in text
+        if (unreadable.cell.number is None and is_the_work) or holds_wanted:
             return cannot_be_read(unreadable)
     if not (program.statements or program.unreadable):
         return Problem("there is no code in it")
@@ -49,28 +47,25 @@ def hopeless(reader: Reader) -> Problem | Doubt | None:
 def conclude(reader: Reader, tally: Tally) -> Discovery:
     cells = reader.source.program.unreadable
     remarks = tuple(f"{cell.place} was skipped: SyntaxError: {cell.message}" for cell in cells)
-    unreadable = next((cell for cell in cells if _MENTIONS_PCA.search(cell.cell.text)), None)
     projects = any(each.projects for finding in tally.findings for each in finding.readings)
-    if not unreadable and tally.findings and not projects:
-        unreadable = next(
-            (cell for cell in cells if _MENTIONS_PRODUCT.search(cell.cell.text)), None
-        )
+    signs = [_MENTIONS_PCA, *[_MENTIONS_PRODUCT] * bool(tally.findings and not projects)]
+    unreadable = next((c for sign in signs for c in cells if sign.search(c.cell.text)), None)
     stopped = [_stopped_by(reader, each) for each in tally.named_unanswered]
     broken = next((each for each in stopped if isinstance(each.obstacle, Problem)), None)
     if tally.findings and not (broken and _only_its_steps_run(tally)):
         reason = None
         if broken and isinstance(problem := broken.obstacle, Problem):
-            reason = f"it also has a PCA that does not run ({problem.place}: {problem.summary})"
+            reason = f"a second PCA in it does not run ({problem.place}: {problem.summary})"
         elif unreadable:
             reason = f"{unreadable.place} has a syntax error, in what may be part of the PCA"
         elif tally.named_unanswered:
-            reason = f"it also has {tally.named_unanswered[0].label}, which refpca could not call"
+            reason = (
+                f"{tally.named_unanswered[0].label} looks like a second PCA, and could not be run"
+            )
         elif rival := next((each for each in tally.doubtful if not _named_otherwise(each)), None):
             reason = f"{tally.findings[0].label} is a PCA, and {rival.label} may be a wrong one"
         doubt = Doubt(reason, "reading.entry") if reason else None
-        scripts = (
-            f"{each.label} could not be run" for each in tally.unanswered if not each.entries
-        )
+        scripts = (f"{u.label} could not be run" for u in tally.unanswered if not u.entries)
         unused = unused_in(reader.source, tally.findings) + Ledger(listed=tuple(scripts))
         return Discovery(tuple(tally.findings), doubt, remarks, ledger=unused)
     if broken:
@@ -103,6 +98,5 @@ def _best_guess(doubtful: list[Finding]) -> Finding:
     finding = doubtful[0]
     if len(doubtful) == 1 and any(entry.work.decomposes for entry in finding.entries):
         return finding
-    reason = f"{finding.label} is not a correct PCA, but nothing says that it is meant to be one"
-    doubt = Doubt(reason, "reading.entry")
-    return finding.noting(Ledger(assumed=(doubt,)))
+    reason = f"{finding.label} is not a correct PCA, but may be meant to do something else"
+    return finding.noting(Ledger(assumed=(Doubt(reason, "reading.entry"),)))

@@ -15,12 +15,11 @@ from refpca.reader.source.facts import facts_of, last_name
 from refpca.reader.trial import Trial
 
 UNSAID = Doubt(
-    "it does not center the data, and only a comment or a name says that its input is centered",
+    "the code does not center the data, and only a comment or a name says that it comes centered",
     "reading.input_centered",
 )
 ONLY_BY_ITS_CALLER = Doubt(
-    "it projects its input without centering it, which is right only because the data that it is "
-    "given was centered first",
+    "the code projects its input without centering it, which is right only if its caller centers",
     "reading.input_centered",
 )
 CENTERED_INPUT = (Output("centered", "Xc"), Output("centered", "Yc", "new-rows"))
@@ -69,8 +68,7 @@ def callers_center(source: Source, *called: str) -> bool | None:
     """Whether the submission's own calls pass centered data; None when it makes no such call."""
     verdicts = []
     for flow, index, call in source.calls_to(*called):
-        passed = [*call.args, *(keyword.value for keyword in call.keywords)]
-        data = next((each for each in passed if not _is_setting(each)), None)
+        data = next((each for each in _arguments(call) if not isinstance(each, ast.Constant)), None)
         if data is not None:
             upstream = flow.feeding(index, facts_of(data).uses)
             works = [flow.work(i) for i in upstream if not flow.statements[i].is_definition]
@@ -84,7 +82,7 @@ def callers_center(source: Source, *called: str) -> bool | None:
 def callers_transpose(source: Source, earlier: str, later: str) -> bool:
     """Whether the submission's own code turns one step's result over on its way to another."""
     for flow, index, call in source.calls_to(later):
-        for data in [*call.args, *(keyword.value for keyword in call.keywords)]:
+        for data in _arguments(call):
             turned, place, value = False, index, data
             while True:
                 match value:
@@ -94,9 +92,7 @@ def callers_transpose(source: Source, earlier: str, later: str) -> bool:
                         turned, value = not turned, inner
                     case ast.Call(ast.Attribute(_, "transpose"), [inner]):
                         turned, value = not turned, inner
-                    case ast.Name(name) if (found := flow.value_of(place, name)) and found[
-                        0
-                    ] < place:
+                    case ast.Name(name) if found := flow.value_of(place, name):
                         place, value = found
                     case _:
                         break
@@ -105,18 +101,16 @@ def callers_transpose(source: Source, earlier: str, later: str) -> bool:
     return False
 
 
-def _is_setting(argument: ast.expr) -> bool:
-    counts = names.parameter_meaning(last_name(argument)) in ("count", "fraction")
-    return counts or isinstance(argument, ast.Constant)
+def _arguments(call: ast.Call) -> list[ast.expr]:
+    return [*call.args, *(keyword.value for keyword in call.keywords)]
 
 
 def is_centering_step(entry: Entry) -> bool:
     if not entry.returns or entry.work.decomposes or names.says_driver(entry.name):
         return False
     named = names.meaning_of(entry.name) == "centered" or "center" in entry.name.lower()
-    return (named and entry.work.summarizes) or (
-        entry.work.centers and not entry.work.multiplies and "cov" not in entry.work.calls
-    )
+    only_centers = entry.work.centers and not (entry.work.multiplies or "cov" in entry.work.calls)
+    return only_centers or (named and entry.work.summarizes)
 
 
 def claims_centered_input(source: Source, entries: Sequence[Entry]) -> bool:
@@ -129,13 +123,7 @@ def claims_centered_input(source: Source, entries: Sequence[Entry]) -> bool:
 def passes_frames(source: Source, entries: Sequence[Entry], *called: str) -> bool:
     """Whether the data is meant to be a pandas table, on which `mean()` is by column."""
     parameters = [parameter for entry in entries for parameter in entry.parameters]
-    if any(
-        "DataFrame" in p.annotation or re.search(r" (df|data ?frame) ", names.words(p.name))
-        for p in parameters
-    ):
-        return True
-    return any(
-        flow.is_frame(index, each)
-        for flow, index, call in source.calls_to(*called)
-        for each in [*call.args, *(keyword.value for keyword in call.keywords)]
-    )
+    said = " ".join(names.words(f"{p.name} {p.annotation}") for p in parameters)
+    passed = ((f, i, each) for f, i, call in source.calls_to(*called) for each in _arguments(call))
+    named = re.search(" (df|data ?frame) ", said)
+    return bool(named) or any(flow.is_frame(index, each) for flow, index, each in passed)

@@ -23,9 +23,7 @@ from refpca.spec.cases.classroom import Domain
 def takes_covariance(entry: Entry) -> bool:
     """Whether its name for its input, or the lack of any product, says it starts from a matrix."""
     work = entry.work
-    forms_one = (
-        work.multiplies or work.centers or work.calls & {"cov", "corrcoef", "corr", "svd", "svds"}
-    )
+    forms_one = work.multiplies or work.centers or work.calls & {"cov", "corrcoef", "corr", "svd"}
     return _names_covariance(entry) or (work.decomposes and not forms_one)
 
 
@@ -49,16 +47,14 @@ def read_core(reader: Reader, entry: Entry) -> Finding | Unanswered:
 
 
 def _names_covariance(entry: Entry) -> bool:
-    named = any(p.meaning == "covariance" and p.default is None for p in entry.parameters)
+    # The SVD runs on any matrix, so only a letter may say that it is given the covariance.
+    lettered = entry.parameters[0].name in ("S", "C", "Sigma") and not entry.work.multiplies
+    named = lettered or any(parameter.meaning == "covariance" for parameter in entry.parameters)
     return named and not (entry.work.centers or "cov" in entry.work.calls)
 
 
 def _may_want_covariance(entry: Entry, on_data: Trial) -> bool:
-    # The SVD runs on any matrix, so only a letter may say that it is the covariance.
-    lettered = (
-        entry.parameters[0].name in ("S", "C", "Sigma", "sigma") and not entry.work.multiplies
-    )
-    if lettered or _names_covariance(entry):
+    if _names_covariance(entry):
         return not on_data.passes
     return takes_covariance(entry) and not on_data.understood
 
@@ -121,34 +117,25 @@ def _finished(pipeline: Pipeline, trial: Trial) -> Finding:
         add_later_steps(sorting)
         if any(reading.shows_pca for reading in sorting.readings):
             return _finding(sorting, trial)
-        if reader.source.sorts_outside(core):
+        left_to_caller = trial.names("ascending") and len(sorting.entries) == 1
+        if reader.source.sorts_outside(core) or (left_to_caller and not reader.settings.steps):
             reason = (
-                f"{core.name} leaves the eigenpairs unsorted, and refpca could not follow the "
-                "code that sorts them"
+                f"{core.name} returns all the eigenvectors unsorted, and other code may sort them"
             )
-        elif trial.names("ascending") and len(sorting.entries) == 1 and not reader.settings.steps:
-            reason = f"{core.name} returns all the eigenpairs, smallest first, and picks none"
-        else:
-            reason = ""
-        if reason:
             pipeline.add(core, trial.leaving_out(Doubt(reason, "reading.call")), unsorted=True)
             return _finding(pipeline, trial)
     pipeline.add(core, trial)
     add_later_steps(pipeline)
     finding = _finding(pipeline, trial)
-    others = (
-        *with_fraction(reader, trial, [core]),
-        *with_options(trial, [core], attempt_function(reader, core)),
-    )
+    others = with_fraction(reader, trial, [core], [core])
+    others += with_options(trial, [core], attempt_function(reader, core))
     return replace(finding, readings=(*finding.readings, *others))
 
 
 def _is_raw_eigenpairs(trial: Trial) -> bool:
     reading = trial.reading
-    everything = all(o.full or o.role == "mean" for o in reading.outputs) and not reading.output(
-        "scores"
-    )
-    return reading.call.request == "own" and everything and trial.names("unsorted", "ascending")
+    has_all = all(o.role == "mean" or (o.full and o.role != "scores") for o in reading.outputs)
+    return reading.call.request == "own" and has_all and trial.names("unsorted", "ascending")
 
 
 def _finding(pipeline: Pipeline, trial: Trial) -> Finding:

@@ -47,68 +47,46 @@ def discover(reader: Reader) -> Discovery:
                 _read_candidate(reader, candidate, tally)
     # What only finds the spectrum, or keeps the solver's order, is a side calculation.
     whole = [each for each in tally.findings if any(r.shows_pca for r in each.readings)]
-    aside = [
-        each
-        for each in tally.findings
-        if each not in whole and each.trial.passes
-        if not (
-            names.says_pca(each.label.partition(" (")[0])
-            and each.trial.reading.output("components")
-        )
-    ]
-    tally.findings = [each for each in tally.findings if not (whole and each in aside)]
+    tally.findings = [f for f in tally.findings if f in whole or not (whole and _is_aside(f))]
     return conclude(reader, tally)
+
+
+def _is_aside(finding: Finding) -> bool:
+    says_pca = names.says_pca(finding.label.partition(" (")[0])
+    return finding.trial.passes and not (says_pca and finding.trial.reading.output("components"))
 
 
 def _read_candidate(reader: Reader, candidate: Candidate, tally: Tally) -> None:
     graded = [entry for finding in tally.findings for entry in finding.entries]
     is_helper = any(entry.reaches(own) for entry in graded for own in candidate.entries)
     is_caller = candidate.reaches(graded)
-    if set(candidate.entries) & set(graded) or (
-        (is_helper or is_caller) and not (candidate.named or reader.settings.steps)
-    ):
+    # What a graded PCA calls is part of it, and is graded apart only if steps are required.
+    is_part = is_helper or (is_caller and not candidate.named)
+    if set(candidate.entries) & set(graded) or (is_part and not reader.settings.steps):
         return
     # A name is not enough when the decomposition is done elsewhere.
     works = candidate.decomposes or candidate.iterates or not reader.source.decomposes_at_top_level
     meant = (candidate.named and works) or reader.settings.entry is not None
-    for outcome in _outcomes(reader, candidate, is_helper=is_helper):
-        if is_helper:
-            tally.findings += (
-                [outcome]
-                if isinstance(outcome, Finding) and (_is_whole(outcome) or reader.settings.steps)
-                else []
-            )
-        elif isinstance(outcome, Unanswered):
-            (tally.named_unanswered if meant and not is_caller else tally.unanswered).append(
-                outcome
-            )
-        else:
-            is_other = names.says_other_method(candidate.name) and not names.says_pca(
-                candidate.name
-            )
-            bears_out = outcome.trial.understood and not is_other
+    is_other = names.says_other_method(candidate.name) and not names.says_pca(candidate.name)
+    for outcome in _outcomes(reader, candidate):
+        if isinstance(outcome, Finding):
+            bears_out = is_helper or (outcome.trial.understood and not is_other)
             (tally.findings if meant or bears_out else tally.doubtful).append(outcome)
+        elif meant and not (is_caller or is_helper):
+            tally.named_unanswered.append(outcome)
+        else:
+            tally.unanswered.append(outcome)
 
 
-def _is_whole(helper: Finding) -> bool:
-    """A helper of a graded PCA is graded too only if it leaves nothing for its caller to do."""
-    centers = any(entry.work.centers for entry in helper.entries)
-    return centers and helper.trial.understood and not helper.trial.names("unsorted", "ascending")
-
-
-def _outcomes(
-    reader: Reader, candidate: Candidate, *, is_helper: bool
-) -> list[Finding | Unanswered]:
+def _outcomes(reader: Reader, candidate: Candidate) -> list[Finding | Unanswered]:
     if candidate.is_class:
         return by_contract(reader, partial(read_class, statement=candidate.statement))
     (entry,) = candidate.entries
-    callable_on_data = entry.parameters and (
-        entry.returns or entry.yields or not candidate.decomposes
-    )
-    outcomes = [read_core(reader, entry)] if callable_on_data else []
+    gives_back = entry.returns or entry.yields or not candidate.decomposes
+    outcomes = [read_core(reader, entry)] if entry.parameters and gives_back else []
     found = [outcome for outcome in outcomes if isinstance(outcome, Finding)]
     crashes = [each.crash for each in outcomes if isinstance(each, Unanswered) and each.crash]
-    if is_helper or (found and found[0].trial.understood) or any(map(got_its_data, crashes)):
+    if (found and found[0].trial.understood) or any(map(got_its_data, crashes)):
         return outcomes
     # A function that loads or selects its own data, or that only prints, is read as a script.
     selects = (entry.work.calls | entry.work.attributes) & _SELECTS_DATA
@@ -132,7 +110,7 @@ def _read_top_level(reader: Reader, tally: Tally) -> None:
     does_own = reader.source.decomposes_at_top_level
     if tally.findings and not does_own:
         return
-    graded = {entry.statement.node for finding in tally.findings for entry in finding.entries}
+    graded = set[ast.stmt]().union(*map(_definitions_of, tally.findings))
     for outcome in read_top_level(reader):
         if isinstance(outcome, Unanswered):
             tally.unanswered.insert(0 if does_own else len(tally.unanswered), outcome)
@@ -144,10 +122,13 @@ def _read_top_level(reader: Reader, tally: Tally) -> None:
         if not used & graded and (outcome.trial.understood or only_one):
             tally.findings.append(outcome)
             # What ran in its own setting failed only by the way that refpca called it.
-            failed = tally.named_unanswered
             tally.named_unanswered = [
-                f for f in failed if not used & {e.statement.node for e in f.entries}
+                each for each in tally.named_unanswered if not used & _definitions_of(each)
             ]
+
+
+def _definitions_of(outcome: Finding | Unanswered) -> set[ast.stmt]:
+    return {entry.statement.node for entry in outcome.entries}
 
 
 def _with_driver(reader: Reader, finding: Finding) -> Finding:
@@ -161,13 +142,13 @@ def _with_driver(reader: Reader, finding: Finding) -> Finding:
     outcomes = read_top_level(reader, through=core)
     outcomes += [each for driver in drivers for each in read_body(reader, driver, through=core)]
     trials = [each.trial for each in outcomes if isinstance(each, Finding)]
-    chains = [
-        trial.reading for trial in trials if trial.understood and not trial.reading.ledger.left_out
-    ]
+    chains = [t.reading for t in trials if t.understood and not t.reading.ledger.left_out]
     if not chains:
         # Its steps were handed centered data on trust, and its own code is what makes that.
         failing = any(trial.answers_all and not trial.passes for trial in trials)
-        doubt = Doubt(f"{core.name} is right, but the code that calls it is not", "reading.call")
+        doubt = Doubt(
+            f"{core.name} is right by itself, but gives no PCA as the code calls it", "reading.call"
+        )
         return finding.noting(Ledger(left_out=(doubt,) * failing))
     steps = [
         replace(step, ledger=step.ledger.settling(*_SETTLED_BY_A_DRIVER))

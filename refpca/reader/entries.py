@@ -17,7 +17,7 @@ from refpca.reader.subject import ProgramSubject
 
 _ARRAYS = (
     "data", "centered", "covariance", "components", "variances", "singular", "ratios", "scores",
-    "reconstruction", "mean", "scale", "labels",
+    "reconstruction", "mean", "scale",
 )  # fmt: skip
 _KEEP_THE_MEANING = {
     "array", "asarray", "real", "round", "around", "diag", "flip", "fliplr", "tolist", "copy",
@@ -64,15 +64,12 @@ class Parameter:
         if "samples" in self.uses and named != "centered":
             return "data"
         if self.is_array:
-            return (
-                named
-                if named in _ARRAYS and (named != "labels" or "matrix" not in self.uses)
-                else None
-            )
+            is_labels = named == "labels" and "matrix" not in self.uses
+            return named if named in _ARRAYS or is_labels else None
         if "slice" in self.uses:
             return named if named == "count" else None
         is_number = "range" in self.uses or isinstance(self.value, (int, float))
-        return None if is_number and named in (*_ARRAYS, "file") else named
+        return None if is_number and named in (*_ARRAYS, "labels", "file") else named
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,29 +105,20 @@ class Entry:
             *zip(positional, defaults, strict=True),
             *zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True),
         ]
-        found = [
-            Parameter(
-                arg.arg,
-                default,
-                arg in arguments.kwonlyargs,
-                ast.unparse(arg.annotation) if arg.annotation else "",
-                frozenset(uses_of(arg.arg, self.node, self.statement.node, self.source.graph.own)),
+        found = []
+        for arg, default in pairs:
+            annotation = ast.unparse(arg.annotation) if arg.annotation else ""
+            uses = frozenset(
+                uses_of(arg.arg, self.node, self.statement.node, self.source.graph.own)
             )
-            for arg, default in pairs
-        ]
-        return (
-            found[1:]
-            if self.node is not self.statement.node and not self.decorated("staticmethod")
-            else found
-        )
+            found.append(Parameter(arg.arg, default, arg in arguments.kwonlyargs, annotation, uses))
+        takes_self = self.node is not self.statement.node and not self.decorated("staticmethod")
+        return found[takes_self:]
 
     @cached_property
     def returns(self) -> list[ast.expr]:
-        return [
-            value
-            for value in returned(self.node)
-            if last_name(value) != "self" and not isinstance(value, ast.Constant)
-        ]
+        values = (value for value in returned(self.node) if not isinstance(value, ast.Constant))
+        return [value for value in values if last_name(value) != "self"]
 
     @cached_property
     def yields(self) -> bool:
@@ -149,35 +137,22 @@ class Source:
     def __init__(self, program: Program, subject: ProgramSubject | None = None) -> None:
         self.program, self.graph, self.subject = program, CallGraph(program), subject
         self._passed: dict[Entry, dict[str, str]] = {}
+        defined = program.definitions
         self.functions = [
-            Entry(self, s, s.node, s.node.name)
-            for s in program.definitions
-            if isinstance(s.node, Function)
+            Entry(self, s, s.node, s.node.name) for s in defined if isinstance(s.node, Function)
         ]
-        self.classes = {
-            s.node.name: s for s in program.definitions if isinstance(s.node, ast.ClassDef)
-        }
+        self.classes = {s.node.name: s for s in defined if isinstance(s.node, ast.ClassDef)}
 
     def methods(self, statement: Statement) -> dict[str, Entry]:
         """A class's methods, with those of its bases in the submission."""
         node = statement.node
         assert isinstance(node, ast.ClassDef)
-        bases = [self.classes.get(last_name(base)) for base in node.bases]
-        earlier = [
-            base
-            for base in bases
-            if base
-            and self.program.statements.index(base) < self.program.statements.index(statement)
-        ]
-        found = {
-            name: method
-            for base in reversed(earlier)
-            for name, method in self.methods(base).items()
-        }
-        for member in node.body:
-            if isinstance(member, Function) and not any(
-                last_name(d) == "setter" for d in member.decorator_list
-            ):
+        found: dict[str, Entry] = {}
+        earlier = self.program.statements[: self.program.statements.index(statement)]
+        for base in (self.classes.get(last_name(base)) for base in reversed(node.bases)):
+            found |= self.methods(base) if base and base in earlier else {}
+        for member in (each for each in node.body if isinstance(each, Function)):
+            if "setter" not in map(last_name, member.decorator_list):
                 found[member.name] = Entry(self, statement, member, f"fitted.{member.name}")
         for each in self.program.binders_of(node.name):  # as in `PCA.transform = transform`
             match each.node:
@@ -200,10 +175,8 @@ class Source:
     @cached_property
     def flows(self) -> list[Flow]:
         """Each file's top level, and each function's body."""
-        return [
-            *self.top_levels,
-            *(Flow(body_of(f.statement, f.node), self.graph) for f in self.functions),
-        ]
+        bodies = (Flow(body_of(each.statement, each.node), self.graph) for each in self.functions)
+        return [*self.top_levels, *bodies]
 
     @cached_property
     def has_own_work(self) -> bool:
@@ -224,20 +197,14 @@ class Source:
                 for made in self.subject.record(flow, index, call) if self.subject else ():
                     if made.function.rpartition(".")[2] == entry.name:
                         pairs = zip(made.arguments, entry.parameters, strict=False)
-                        self._passed[entry] = {
-                            each.keyword or p.name: each.literal
-                            for each, p in pairs
-                            if each.literal
-                        }
+                        given = {each.keyword or p.name: each.literal for each, p in pairs}
+                        self._passed[entry] = {name: text for name, text in given.items() if text}
         return self._passed[entry]
 
     def sorts_outside(self, entry: Entry) -> bool:
         """Whether code other than this function, and what it calls, puts anything in order."""
-        others = [
-            s
-            for s in self.program.statements
-            if s.node is not entry.node and s.node not in entry.work.functions
-        ]
+        inside = {entry.node, *entry.work.functions}
+        others = (each for each in self.program.statements if each.node not in inside)
         return any(re.search(r"sort|flip|argmax|revers|::\s*-1|\[:,\s*-", s.text) for s in others)
 
     def calls_to(self, *called: str) -> Iterator[tuple[Flow, int, ast.Call]]:
@@ -264,11 +231,7 @@ class Source:
         if own_name_first and "" in found:  # a step's name says more than its last variable's
             found[""].insert(0, entry.name)
         if "[0]" not in found:
-            found.setdefault("", []).append(
-                ""
-                if names.says_pca(entry.name) and not names.meaning_of(entry.name)
-                else entry.name
-            )
+            found.setdefault("", []).append(entry.name if names.meaning_of(entry.name) else "")
         for flow, index, call in self.calls_to(entry.name):
             match flow.statements[index].node:
                 case ast.Assign([ast.Tuple(targets)], value) if value is call:
@@ -283,14 +246,8 @@ class Source:
             for i, item in enumerate(value.elts):
                 found.setdefault(f"[{i}]", []).append(_name_in(item))
             return
-        inner = next(
-            (
-                f
-                for f in self.functions
-                if isinstance(value, ast.Call) and f.name == last_name(value.func)
-            ),
-            None,
-        )
+        callee = last_name(value.func) if isinstance(value, ast.Call) else None
+        inner = next((each for each in self.functions if each.name == callee), None)
         if inner and inner is not entry and depth < 2:
             for each in inner.returns:
                 self._name_results(each, inner, found, depth + 1)

@@ -13,15 +13,12 @@ from refpca.reader.binding import Binding, data_bindings, file_arguments, reques
 from refpca.reader.entries import Entry, Parameter
 from refpca.reader.finding import Unanswered
 from refpca.reader.search import FATAL, Attempt, Reader, against, settle
-from refpca.reader.sizes import dropped_column, sizes_written_in
+from refpca.reader.sizes import sizes_written_in
 from refpca.reader.trial import Trial
 
 _MAX_BINDINGS = 6
 _ARRAY_WORDS = {"T", "shape", "mean", "sum", "std", "reshape", "astype", "transpose"}
-_TABLE_WORDS = {
-    "iloc", "loc", "columns", "values", "to_numpy", "drop", "apply", "corr", "cov", "index",
-    "as_matrix",
-}  # fmt: skip
+_TABLE_WORDS = {"iloc", "loc", "columns", "values", "to_numpy", "drop", "apply", "corr", "index"}
 
 
 def attempt_function(reader: Reader, entry: Entry) -> Attempt:
@@ -31,13 +28,9 @@ def attempt_function(reader: Reader, entry: Entry) -> Attempt:
 
 
 def read_function(reader: Reader, entry: Entry) -> Trial | Unanswered:
+    line = "result = list({}({}))" if entry.yields else "result = {}({})"
     setups = [
-        (
-            ("result = list({})" if entry.yields else "result = {}").format(
-                f"{entry.callee}({arguments})"
-            ),
-            [binding],
-        )
+        (line.format(entry.callee, arguments), [binding])
         for binding in data_bindings(entry, entry.parameters)
         if binding.taking("X") or binding.taking("FILE")
         for arguments in spelled(binding, entry)
@@ -48,12 +41,7 @@ def read_function(reader: Reader, entry: Entry) -> Trial | Unanswered:
 def spelled(binding: Binding, entry: Entry) -> list[str]:
     """The binding's arguments as text: once, or once for each kind of file."""
     if not binding.taking("FILE"):
-        tables = {
-            "first": "np.column_stack([np.arange(len(X)), X])",
-            "last": "np.column_stack([X, np.arange(len(X)) % 2])",
-        }
-        table = tables.get(dropped_column(entry) or "", "X")
-        return [binding.text(X=table)]
+        return [binding.text()]
     return [binding.text(FILE=file) for file in file_arguments(entry)]
 
 
@@ -68,7 +56,7 @@ def first_that_runs(
     a failure that rests on a guess lets the next way be tried."""
     text, module = reader.source.text_of(*entries), entries[0].statement.cell.module
     nodes = [node for entry in entries for node in (entry.node, *entry.work.functions)]
-    said = "a comment says rows" if prose.samples_in(text) == "rows" else None
+    said = "a comment says that they are rows" if prose.samples_in(text) == "rows" else None
     unanswered = Unanswered(label, None, False, tuple(entries))
     failed: list[tuple[Trial, list[Binding]]] = []
     forms = forms_for(reader, entries, label)
@@ -78,7 +66,7 @@ def first_that_runs(
                 attempt,
                 Call(module, setup, form=form, domain=reader.domain),
                 orientations=reader.orientations(text),
-                requests=requests(_taking_k(bound), text),
+                requests=requests(_taking_k(bound)),
                 sizes=list if number else lambda: sizes_written_in(nodes, reader.source.program),
             )
             if not number and form == forms[int(forms[0] == "lists")]:
@@ -88,14 +76,13 @@ def first_that_runs(
             if isinstance(outcome, Crash):
                 if outcome.kind not in FATAL:
                     continue
-                return _least_doubtful(failed) or replace(
-                    unanswered, crash=outcome, certain=not number
-                )
+                stopped = replace(unanswered, crash=outcome, certain=not number)
+                return _least_doubtful(failed) or stopped
             if not outcome.reading.shows_pca:
                 if not number and (partial := _without_main_output(outcome, entries)):
                     failed.append((partial, []))
                 break  # it ran, so the form is not the trouble
-            outcome = outcome if reader.settings.samples_in else against(outcome, said)
+            outcome = against(outcome, None if reader.settings.samples_in else said)
             if outcome.passes:
                 return _after(failed, outcome)
             assumed = _assumed(outcome, bound)
@@ -111,30 +98,27 @@ def _taking_k(bound: Sequence[Binding]) -> Parameter | None:
 
 
 def _assumed(trial: Trial, bound: Sequence[Binding]) -> list[Doubt]:
-    doubts = [doubt for binding in bound for doubt in binding.assumed]
+    label, k = trial.reading.label, _taking_k(bound)
+    reasons = []
     if "saved(" in trial.reading.call.setup:
-        reason = (
-            f"{trial.reading.label} reads a file, and refpca may have guessed its layout wrongly"
-        )
-        doubts.append(Doubt(reason, "reading.call"))
+        reasons.append(f"{label} reads a file, and refpca had to guess that file's layout")
     if any(binding.guesses for binding in bound):
-        reason = f"it is not clear how {trial.reading.label} is meant to be called"
-        doubts.append(Doubt(reason, "reading.call"))
-    if (k := _taking_k(bound)) and _may_not_be_k(trial, bound):
-        reason = f"refpca passed k as {k.name}, which may mean something else"
-        doubts.append(Doubt(reason, "reading.call"))
-    return doubts
+        reasons.append(f"it is not clear which arguments {label} takes")
+    if k and _may_not_be_k(trial, bound):
+        reasons.append(f"refpca passed the number of components as {k.name}, which may not be that")
+    made_up = [doubt for binding in bound for doubt in binding.assumed]
+    return made_up + [Doubt(reason, "reading.call") for reason in reasons]
 
 
 def _other_units(trial: Trial, entries: Sequence[Entry]) -> Iterator[Doubt]:
     """A right PCA may change its data first, as `X / 255` does, or its result afterwards."""
     words = set[str]().union(*(entry.work.calls | entry.work.attributes for entry in entries))
-    rescaled = [p for e in entries for p in e.parameters if p.is_array and "rescaled" in p.uses]
-    if rescaled and not words & {"std", "var", "ptp"}:
-        reason = f"it rescales {rescaled[0].name} in a way that refpca does not know"
+    altered = [p for e in entries for p in e.parameters if p.is_array and "altered" in p.uses]
+    if altered and not words & {"std", "var", "ptp"}:
+        reason = f"the code changes {altered[0].name} first, so its PCA is of other data"
         yield Doubt(reason, "reading.call")
     if trial.reading.output("reconstruction") and words & {"clip", "uint8"}:
-        reason = "it turns its reconstruction into pixel values, which the test data are not"
+        reason = "the code turns its reconstruction into pixels, and the test data are not pixels"
         yield Doubt(reason, "reading.outputs")
 
 
@@ -150,7 +134,7 @@ def _after(failed: Sequence[tuple[Trial, list[Binding]]], passing: Trial) -> Tri
     for trial, bound in failed if passing.reading.call.request == "own" else ():
         k, width = _taking_k(bound), passing.observations[0].answer.width
         if k and trial.ignores_k and (k.value == width or not (k.default or "read" in k.uses)):
-            reason = f"it keeps {width} components whatever {k.name} is, which may be meant as k"
+            reason = f"the code keeps {width} components, and ignores {k.name}, which may be k"
             return passing.leaving_out(Doubt(reason, "reading.call"))
     return passing
 
@@ -168,12 +152,9 @@ def _without_main_output(trial: Trial, entries: Sequence[Entry]) -> Trial | None
     returned = [value for value in trial.interpretation.values.values() if value.deliberate]
     matrix = next((value for value in returned if len(value.shape) == 2), None)
     if matrix is None:
-        claims = [
-            o
-            for o in trial.reading.outputs
-            if trial.interpretation.values[o.expression] in returned
-        ]
-        return trial if any(output.role in ("variances", "ratios") for output in claims) else None
+        paths = {value.path for value in returned}
+        claims = {output.role for output in trial.reading.outputs if output.expression in paths}
+        return trial if claims & {"variances", "ratios"} else None
     if any(e.work.multiplies or e.work.decomposes or e.work.iterates for e in entries):
         return None
     return trial.judging(Output("scores", matrix.path))  # a stored answer, whatever the input
@@ -184,24 +165,16 @@ def forms_for(reader: Reader, entries: Sequence[Entry], label: str) -> list[str]
     uses = set().union(*(entry.work.uses for entry in entries))
     attributes = set().union(*(entry.work.attributes for entry in entries))
     imports = (statement for statement in reader.source.program.statements if statement.is_import)
-    imports_pandas = any("pandas" in statement.text for statement in imports)
+    has_pandas = "pd" in uses or any("pandas" in statement.text for statement in imports)
+    is_plain = "len" in uses and not (uses & {"np", "numpy"} or attributes & _ARRAY_WORDS)
     called = (label, *(entry.name for entry in entries))
-    likely: dict[str, object] = {
-        "frame": contract.passes_frames(reader.source, entries, *called),
-        "lists": not (
-            uses & {"np", "numpy"}
-            or attributes & _ARRAY_WORDS
-            or any(e.work.multiplies for e in entries)
-        )
-        and "len" in uses,
-        "array": True,
-    }
-    possible: dict[str, object] = {
-        "matrix": True,
-        "frame": attributes & _TABLE_WORDS - {"cov"} or "pd" in uses or imports_pandas,
-        "tensor": "torch" in uses,
-        "lists": True,
-    }
-    return list(
-        dict.fromkeys(form for table in (likely, possible) for form, fits in table.items() if fits)
-    )
+    forms = [
+        ("frame", contract.passes_frames(reader.source, entries, *called)),
+        ("lists", is_plain and not any(entry.work.multiplies for entry in entries)),
+        ("array", True),
+        ("matrix", True),
+        ("frame", has_pandas or bool(attributes & _TABLE_WORDS)),
+        ("tensor", "torch" in uses),
+        ("lists", True),
+    ]
+    return list(dict.fromkeys(form for form, fits in forms if fits))

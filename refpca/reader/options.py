@@ -16,12 +16,8 @@ from refpca.reader.trial import Trial
 _MOST = 6
 # A switch may ask for any of these, as `center=False` or `ascending=True` does.
 _ON_REQUEST = (
-    "no-centering",
-    "uncentered-projection",
-    "inverse-drops-mean",
-    "unsorted",
-    "ascending",
-)
+    "no-centering", "uncentered-projection", "inverse-drops-mean", "unsorted", "ascending",
+)  # fmt: skip
 
 
 def with_options(trial: Trial, entries: Sequence[Entry], attempt: Attempt) -> Iterator[Reading]:
@@ -44,11 +40,12 @@ def with_options(trial: Trial, entries: Sequence[Entry], attempt: Attempt) -> It
         is_switch = value in ("True", "False")
         if is_switch and outcome.names(*_ON_REQUEST):
             continue
-        doubt = Doubt(f"{label} is not a PCA, and may not be meant to be one", "reading.call")
-        ledger = outcome.reading.ledger.settling("reading.whitened") + Ledger(assumed=(doubt,))
-        yield replace(
-            outcome.reading, label=label, chain=True, option=parameter.name, ledger=ledger
+        doubt = Doubt(
+            f"{label} gives no correct PCA, but may be meant to do something else", "reading.call"
         )
+        ledger = outcome.reading.ledger.settling("reading.whitened") + Ledger(assumed=(doubt,))
+        reading = replace(outcome.reading, label=label, ledger=ledger)
+        yield replace(reading, chain=True, option=parameter.name)
 
 
 def _values(entry: Entry, parameter: Parameter) -> list[str]:
@@ -69,26 +66,13 @@ def _passing(setup: str, entry: Entry, parameter: Parameter, value: str) -> str:
     return ast.unparse(tree)
 
 
-def with_fraction(reader: Reader, trial: Trial, entries: Sequence[Entry]) -> list[Reading]:
-    """The same call with a fraction for k, if the code provides for one."""
+def with_fraction(
+    reader: Reader, trial: Trial, called: Sequence[Entry], entries: Sequence[Entry]
+) -> list[Reading]:
+    """The same call with a fraction for k, if the code tests for one and adds up its ratios."""
     reading = trial.reading
-    works = [entry.work for entry in entries]
-    accumulates = any("cumsum" in work.calls for work in works)
-    tests_k = any(
-        (
-            isinstance(node, ast.Compare)
-            and any(
-                isinstance(side, ast.Constant) and side.value == 1
-                for side in (node.left, *node.comparators)
-            )
-        )
-        or (isinstance(node, ast.Name) and node.id == "float")
-        for entry in entries
-        for function in (entry.node, *entry.work.functions)
-        for test in ast.walk(function)
-        if isinstance(test, ast.If)
-        for node in ast.walk(test.test)
-    )
+    tests_k = any("share" in parameter.uses for entry in called for parameter in entry.parameters)
+    accumulates = any("cumsum" in entry.work.calls for entry in entries)
     if reading.call.request != "count" or not (accumulates and tests_k):
         return []
     call = replace(reading.call, request="fraction")
@@ -97,12 +81,5 @@ def with_fraction(reader: Reader, trial: Trial, entries: Sequence[Entry]) -> lis
     sizes = [array.size for value in reply.values for array in value.arrays.values()]
     if reply.crash or len(sizes) < len(expressions) or not all(sizes):
         return []
-    return [
-        replace(
-            reading,
-            label=f"{reading.label}, with a fraction for k",
-            call=call,
-            unjudged=(),
-            remarks=(),
-        )
-    ]
+    label = f"{reading.label}, with a fraction for k"
+    return [replace(reading, label=label, call=call, unjudged=(), remarks=())]

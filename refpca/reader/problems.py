@@ -17,13 +17,9 @@ from refpca.spec.cases.classroom import suite
 # These come from its own arithmetic or logic, and not from an input of another form.
 _WHATEVER_THE_INPUT = ("ZeroDivisionError", "OverflowError", "RecursionError", "SyntaxError")
 _ENVIRONMENT = (
-    "ModuleNotFoundError",
-    "ImportError",
-    "FileNotFoundError",
-    "OSError",
-    "PermissionError",
+    "ModuleNotFoundError", "ImportError", "FileNotFoundError", "OSError", "PermissionError",
     "URLError",
-)
+)  # fmt: skip
 
 
 def syntax_error(unreadable: Unreadable) -> Problem:
@@ -41,18 +37,13 @@ def obstacle_of(reader: Reader, unanswered: Unanswered) -> Problem | Doubt:
     defined_at = unanswered.entries[0].statement.place if unanswered.entries else None
     works = [entry.work for entry in unanswered.entries]
     idle = works and not any(w.multiplies or w.decomposes or w.iterates for w in works)
-    is_blank = (
-        unanswered.crash
-        and unanswered.crash.kind == "NameError"
-        and not any(w.calls for w in works)
-    )
-    if idle and unanswered.certain and (unanswered.crash is None or is_blank):
+    crash = unanswered.crash
+    is_blank = crash and crash.kind == "NameError" and not any(work.calls for work in works)
+    if idle and unanswered.certain and (crash is None or is_blank):
         return Problem(f"{label} computes no PCA and returns none", place=defined_at)
     if unanswered.crash is None:
-        return Doubt(
-            f"{label} gives nothing with the shape of components, scores or a reconstruction",
-            "reading.outputs",
-        )
+        reason = f"{label} gives no components, scores or reconstruction that refpca recognizes"
+        return Doubt(reason, "reading.outputs")
 
     if doubt := missing_from_machine(reader.subject, program, label, unanswered.crash):
         return doubt
@@ -60,12 +51,9 @@ def obstacle_of(reader: Reader, unanswered: Unanswered) -> Problem | Doubt:
     place = program.place_of(crash.code, crash.line)
     where = f" ({place})" if place else ""
     if missing := _missing_name(crash):
+        defining = re.compile(rf"(def|class|import|as)\s+{missing}\b|^\s*{missing}\s*=", re.M)
         for unreadable in program.unreadable:
-            if re.search(
-                rf"(def|class|import|as)\s+{missing}\b|^\s*{missing}\s*=",
-                unreadable.cell.text,
-                re.MULTILINE,
-            ):
+            if defining.search(unreadable.cell.text):
                 return syntax_error(unreadable)
         if missing in ("np", "numpy", "pd", "plt") and not program.binders_of(missing):
             reason = f"{label} uses {missing} without importing it{where}, so it may be a fragment"
@@ -77,15 +65,12 @@ def obstacle_of(reader: Reader, unanswered: Unanswered) -> Problem | Doubt:
     if crash.kind in (TIME_LIMIT, LOST, "MemoryError"):
         script = unanswered.crash.call and script_of(unanswered.crash.call)
         return Problem(str(crash), place=place or defined_at or (script.place if script else None))
-    refused = (
-        place and re.match(r"raise |assert ", place.text) and crash.kind != "NotImplementedError"
-    )
+    refused = place and re.match(r"raise (?!NotImplemented)|assert ", place.text)
     its_own = unanswered.certain and place and not refused and got_its_data(unanswered.crash)
     if reader.settings.call is not None or its_own:
         return Problem(str(crash), place=place or defined_at)
-    return Doubt(
-        f"{label} fails on every way that refpca tried to call it{where}: {crash}", "reading.call"
-    )
+    reason = f"{label} may expect other input than the test data. It stops{where} with {crash}"
+    return Doubt(reason, "reading.call")
 
 
 def got_its_data(crash: Crash) -> bool:

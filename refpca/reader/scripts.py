@@ -1,7 +1,6 @@
 """Read top-level code, or a function's body: put each case where the data comes in."""
 
 import ast
-from collections.abc import Iterator
 from dataclasses import replace
 
 from refpca.reader import names
@@ -17,6 +16,7 @@ from refpca.reader.source.inlets import find_inlets
 from refpca.reader.source.program import Statement
 from refpca.reader.source.quiet import at
 from refpca.reader.source.script import AS_ARRAY, AS_FRAME
+from refpca.reader.source.work import Work
 
 _MAX_SITES = 4
 
@@ -35,13 +35,8 @@ def read_body(
 ) -> list[Finding | Unanswered]:
     """The same for a function that loads its own data, or that prints and returns nothing."""
     program, statement = reader.source.program, entry.statement
-    prelude = [
-        s
-        for s in program.needed_for(entry.work.uses)
-        if s.cell.module == statement.cell.module and not s.is_import
-    ]
-    binding = likeliest_binding(entry)
-    passed = dict(zip(binding.parameters, binding.arguments, strict=True))
+    prelude = [each for each in program.needed_for(entry.work.uses) if not each.is_import]
+    passed = dict(likeliest_binding(entry).pairs)
     arguments = []
     for parameter in entry.parameters:
         default = ast.unparse(parameter.default) if parameter.default else "None"
@@ -59,12 +54,9 @@ def read_body(
 def _keeping_returned(statement: Statement) -> Statement | None:
     node = statement.node
     if isinstance(node, ast.Return) and node.value:
-        kept = ast.Assign([ast.Name("returned", ast.Store())], node.value)
-        return statement.replaced_by(ast.fix_missing_locations(ast.copy_location(kept, node)))
-    leaves = any(
-        isinstance(inner, (ast.Return, ast.Global, ast.Nonlocal))
-        for inner in (node, *own_nodes(node))
-    )
+        return statement.assigning("returned", node.value)
+    exits = (ast.Return, ast.Global, ast.Nonlocal)
+    leaves = any(isinstance(inner, exits) for inner in (node, *own_nodes(node)))
     return None if leaves and not statement.is_definition else statement
 
 
@@ -75,47 +67,33 @@ def _read_block(
         return []
     outcomes: list[Finding | Unanswered] = []
     for site in [site for site in _sites(reader, flow, through) if site >= start][:_MAX_SITES]:
-        inlets = find_inlets(flow, site)
-        outcomes.append(
-            Site(reader, flow, site, inlets, label).read()
-            if inlets
-            else Unanswered(label, None, False)
-        )
+        if inlets := find_inlets(flow, site):
+            outcomes.append(Site(reader, flow, site, inlets, label).read())
+        else:
+            outcomes.append(Unanswered(f"{label} ({flow.statements[site].place})", None, False))
     # A decomposition that nothing is projected on is a side calculation, if another goes further.
     found = [each for each in outcomes if isinstance(each, Finding)]
     complete = [each for each in found if each.readings[0].projects and each.readings[0].shows_pca]
     return [*(complete or found)] or outcomes
 
 
-def _sites(reader: Reader, flow: Flow, through: Entry | None) -> Iterator[int]:
-    indices = [
-        i
-        for i, statement in enumerate(flow.statements)
-        if not statement.is_definition and flow.writes[i]
-    ]
+def _sites(reader: Reader, flow: Flow, through: Entry | None) -> list[int]:
+    steps = (i for i, s in enumerate(flow.statements) if not s.is_definition and flow.writes[i])
+    works = {index: flow.work(index) for index in steps}
     if through:
-        yield from (
-            i
-            for i in indices
-            if through.node in flow.work(i).functions and not flow.work(i).ready_made
-        )
-        return
-    own = [i for i in indices if flow.work(i).decomposes and not _is_other_method(flow, i)]
+        return [
+            i for i, work in works.items() if through.node in work.functions and not work.ready_made
+        ]
+    own = [i for i, work in works.items() if work.decomposes and not _is_other_method(work)]
     by_hand = [
-        i
-        for i in indices
-        if flow.work(i).iterates and (flow.work(i).multiplies or flow.work(i).functions)
+        i for i, work in works.items() if work.iterates and (work.multiplies or work.functions)
     ]
-    fitted = [
-        i
-        for i in indices
-        if flow.statements[i].facts.calls & {"fit", "fit_transform"}
-        and any(flow.work(j).ready_made for j in flow.feeding(i) | {i})
-    ]
+    fits = [i for i in works if flow.statements[i].facts.calls & {"fit", "fit_transform"}]
+    fitted = [i for i in fits if any(flow.work(j).ready_made for j in flow.feeding(i) | {i})]
     # A solver of its own counts beside a library's, unless it only works on that one's results.
     apart = [i for i in by_hand if i not in {*own, *flow.fed_by(own), *flow.feeding_any(own)}]
-    yield from [*own, *apart[:2]] or ([] if reader.source.has_own_work else fitted[:1])
+    return [*own, *apart[:2]] or ([] if reader.source.has_own_work else fitted[:1])
 
 
-def _is_other_method(flow: Flow, index: int) -> bool:
-    return any(names.says_other_method(getattr(f, "name", "")) for f in flow.work(index).functions)
+def _is_other_method(work: Work) -> bool:
+    return any(names.says_other_method(getattr(f, "name", "")) for f in work.functions)

@@ -86,7 +86,7 @@ class Reader:
 
 def against(trial: Trial, said: str | None) -> Trial:
     """What says that samples are in rows cannot rule out columns, but makes a pass doubtful."""
-    reason = f"{trial.reading.label} is right with samples in columns, but {said}"
+    reason = f"{trial.reading.label} is right if the samples are columns, but {said}"
     contradicts = said and trial.reading.call.columns
     return trial.leaving_out(Doubt(reason, "reading.samples_in")) if contradicts else trial
 
@@ -111,14 +111,10 @@ def settle(
         return best
     # Only a size that the source spells out is tried, or some slips would pass at d = 2 by luck.
     named = re.findall(r"\d+", best.message) if isinstance(best, Crash) else []
-    answered = isinstance(best, Trial) and usable(best) and best.answers_all
     for size in sorted(sizes(), key=lambda size: bool(size.n) or str(size.d) not in named):
         fixed = _best(attempt, size.of(call), orientations, requests, usable)
-        if isinstance(fixed, Trial) and usable(fixed):
-            if fixed.understood:
-                return fixed.assuming(size.doubt)
-            if not answered and fixed.answers_all:
-                best, answered = fixed.assuming(size.doubt), True
+        if isinstance(fixed, Trial) and usable(fixed) and fixed.understood:
+            return fixed.assuming(size.doubt)
     return best
 
 
@@ -137,7 +133,7 @@ def _best(
             if isinstance(outcome, Crash):
                 if outcome.kind in FATAL:
                     return outcomes[0] if isinstance(outcomes[0], Trial) else outcome
-            elif usable(outcome) and outcome.passes and not _contradicts_names(outcome):
+            elif usable(outcome) and outcome.passes:
                 return outcome
             elif usable(outcome) and outcome.understood and not outcome.names("wrong-k"):
                 break  # its mistakes are named, and the kind of k is not one of them
@@ -160,7 +156,7 @@ def _earns_place(trial: Trial, first: Trial | Crash) -> bool:
     # These mistakes are only the other orientation, seen in a mirror.
     mirrored = trial.names("covariance-of-samples", "gram-not-mapped-back", "row-mean")
     explains = trial.understood or "centering" in trial.diagnosis.sound
-    return explains and not mirrored and not _contradicts_names(trial)
+    return explains and not mirrored
 
 
 def _doubt(trial: Trial) -> tuple[int, ...]:
@@ -168,19 +164,6 @@ def _doubt(trial: Trial) -> tuple[int, ...]:
     if trial.understood:
         return 0, len(diagnosis.mistakes), -len(trial.reading.outputs)
     return 1 + (not trial.answers_all), "centering" not in diagnosis.sound
-
-
-def _contradicts_names(trial: Trial) -> bool:
-    """Transposing the data swaps scores and components, so their names must not say otherwise."""
-    if not trial.reading.call.columns:
-        return False
-    for role, opposite in (("components", "scores"), ("scores", "components")):
-        output = trial.reading.output(role)
-        value = trial.interpretation.values.get(output.expression) if output else None
-        named_opposite = value and value.meaning == opposite
-        if value and named_opposite and value.says("score|reduc|projected|transformed|vec"):
-            return True
-    return False
 
 
 @np.errstate(all="ignore")

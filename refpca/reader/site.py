@@ -13,14 +13,13 @@ from refpca.engine.reading import Call, Output, Reading, Request
 from refpca.engine.records import Place
 from refpca.engine.replies import Crash, Reply
 from refpca.engine.wide import MAX_NARROW
-from refpca.reader import names
 from refpca.reader.behaviour import Root
 from refpca.reader.finding import Finding, Unanswered
 from refpca.reader.meaning.rows import Rows
 from refpca.reader.meaning.shown import Context
 from refpca.reader.search import FATAL, OVER_A_LIMIT, Reader, against, settle
 from refpca.reader.sizes import MAX_ROWS, Size, sizes_written_in
-from refpca.reader.source.facts import facts_of, walk
+from refpca.reader.source.facts import facts_of
 from refpca.reader.source.flow import Flow
 from refpca.reader.source.inlets import Inlet
 from refpca.reader.source.script import Script, cut_script, script_of
@@ -42,38 +41,29 @@ class Site:
         label = f"{self.owner} ({statement.place})"
         domain = Size(d=len(self.inlets) if self.inlets[0].column else None)
         best = self._best(label, domain, self._orientations(None))
-        shape, own_crash = None, None
+        shape = None
         settled = isinstance(best, Trial) and best.passes and not best.reading.call.columns
         if not settled and not (isinstance(best, Crash) and best.kind in OVER_A_LIMIT):
             # Code for one data set may have that set's sizes written into it.
-            shape, own_crash = self._own_data()
+            shape = self._own_shape()
             if (orientations := self._orientations(shape)) != self._orientations(None):
                 best = self._best(label, domain, orientations)
             for fixed in self._sizes(shape, domain):
                 if isinstance(best, Trial) and best.understood and not best.names("wrong-divisor"):
                     break
                 again = self._best(label, fixed, orientations)
-                if (
-                    isinstance(again, Trial)
-                    and again.reading.shows_pca
-                    and _improves(again, best, known=shape is not None)
-                ):
+                if isinstance(again, Trial) and _improves(again, best, known=shape is not None):
                     best = again if shape else again.assuming(fixed.doubt)
         if isinstance(best, Crash):
-            same = own_crash is not None and (own_crash.code, own_crash.line) == (
-                best.code,
-                best.line,
-            )
             undefined = re.findall(r"name '(\w+)' is not", best.message)
             elsewhere = any(set(undefined) & written for written in self.flow.writes)
-            return Unanswered(label, best, same or (best.kind in FATAL and not elsewhere))
+            return Unanswered(label, best, best.kind in FATAL and not elsewhere)
         if not best.reading.shows_pca:
             return Unanswered(label, None, False)
-        is_table = self._forms()[0] == "frame" and not (shape or self._is_turned())
-        said = is_table and not self.reader.settings.samples_in
-        best = against(_doubted(best), "a table usually has them in rows" if said else None)
+        is_table = self._forms()[0] == "frame" and not (shape or self.reader.settings.samples_in)
+        best = against(_doubted(best), "a table usually has them as rows" if is_table else None)
         if changed := self._arithmetic_before_inlet():
-            reason = f"it changes its data ({changed}) before the point where test data goes in"
+            reason = f"the code changes its data first ({changed}), so its PCA is of other data"
             best = best.leaving_out(Doubt(reason, "reading.call"))
         with_new_rows = self._with_new_rows(best)
         return Finding(label, (_minding_the_rest(best, with_new_rows), *with_new_rows), best)
@@ -103,11 +93,8 @@ class Site:
                 if isinstance(outcome, Trial) or outcome.kind in FATAL:
                     break
             # Putting k in is kept only when the script follows it.
-            if (
-                isinstance(outcome, Trial)
-                and outcome.answers_all
-                and not (script.takes_k and outcome.ignores_k)
-            ):
+            answers = isinstance(outcome, Trial) and outcome.answers_all
+            if isinstance(outcome, Trial) and answers and not outcome.ignores_k:
                 return outcome
         return next((each for each in reversed(outcomes) if isinstance(each, Trial)), outcomes[0])
 
@@ -117,7 +104,7 @@ class Site:
         assert script
         if not trial.passes or main.call.given:
             return []
-        script = self._cut(is_count=self._is_count if script.takes_k else None, new_rows=True)
+        script = self._cut(with_k=script.takes_k, new_rows=True)
         if not any("__new__" in statement.facts.uses for statement in script.statements):
             return []
         call = replace(main.call, setup="run = script(X, k, Y)", script=script)
@@ -127,7 +114,9 @@ class Site:
             return []
         unsigned = outcome.judging(*(o for o in outcome.reading.outputs if o.role != "scores"))
         outcome = unsigned if unsigned.passes and not outcome.passes else outcome
-        doubt = Doubt("refpca may have put new rows into the wrong variable", "reading.call")
+        doubt = Doubt(
+            "the code fails on new rows, but refpca had to guess where those go in", "reading.call"
+        )
         return [replace(outcome.reading, chain=True, unjudged=(), ledger=Ledger(assumed=(doubt,)))]
 
     def _attempt(self, call: Call, context: Context) -> Trial | Crash:
@@ -146,21 +135,12 @@ class Site:
         return outcome
 
     def _scripts(self) -> list[Script]:
-        with_k = self._cut(is_count=self._is_count)
-        return [with_k, self._cut(is_count=None)] if with_k.takes_k else [with_k]
+        with_k = self._cut(with_k=True)
+        return [with_k, self._cut(with_k=False)] if with_k.takes_k else [with_k]
 
     @property
     def _cut(self) -> Callable[..., Script]:
-        return partial(cut_script, self.reader.source.program, self.flow, self.site, self.inlets)
-
-    @cached_property
-    def _bounds(self) -> set[str]:
-        nodes = (node for statement in self.flow.statements for node in walk(statement.node))
-        return set[str]().union(*(facts_of(n).uses for n in nodes if isinstance(n, ast.Slice)))
-
-    def _is_count(self, name: str) -> bool:
-        hinted = names.may_be_count(name) and not names.says_features(name) and name not in "nmN"
-        return names.parameter_meaning(name) == "count" or (hinted and name in self._bounds)
+        return partial(cut_script, self.flow, self.site, self.inlets)
 
     def _forms(self) -> list[str]:
         inlet = self.inlets[0]
@@ -187,9 +167,6 @@ class Site:
         inlet = self.inlets[0]
         return self.flow.feeding(inlet.reader, facts_of(inlet.expression).uses)
 
-    def _is_turned(self) -> bool:
-        return any(self.flow.work(i).attributes & {"T", "transpose"} for i in self._upstream)
-
     def _orientations(self, shape: tuple[int, int] | None) -> list[bool]:
         if self.reader.settings.samples_in:
             return [self.reader.settings.samples_in == "columns"]
@@ -200,33 +177,18 @@ class Site:
             return [shape[0] < shape[1]]
         return [False, True]
 
-    def _own_data(self) -> tuple[tuple[int, int] | None, Crash | None]:
-        """The shape of the script's own data, and the first fault when it runs on that."""
-        script = cut_script(
-            self.reader.source.program,
-            self.flow,
-            self.site,
-            self.inlets[:1],
-            is_count=None,
-            own_data=True,
-        )
+    def _own_shape(self) -> tuple[int, int] | None:
+        """That of the script's own data, if it can be loaded. A function's body has none."""
+        script = cut_script(self.flow, self.site, self.inlets[:1], own_data=True)
         if any("__data__" in statement.facts.uses for statement in script.statements):
-            return None, None  # it is a function's body, which has no data of its own
+            return None
         call = Call(script.statements[0].cell.module, "run = script(X, k)", script=script)
-        reply = self.reader.subject.run(
-            call, suite(self.reader.seed, Domain()).probes.first, ["run.own_shape"]
-        )
-        sizes = [
-            array.real.tolist()
-            for value in reply.values
-            for array in value.arrays.values()
-            if array.ndim == 1
-        ]
-        if not sizes or not all(2 <= size < 2**40 for size in sizes[0]):
-            return None, None
-        crash = _first_crash(reply, {*script.essential, *script.products})
-        both = [*sizes[0], len(self.inlets)]
-        return ((int(both[0]), int(both[1])) if len(both) > 1 else None), crash
+        probe = suite(self.reader.seed, Domain()).probes.first
+        values = self.reader.subject.run(call, probe, ["run.own_shape"]).values
+        sizes = [size for each in values for a in each.arrays.values() for size in a.real.ravel()]
+        if not sizes or not all(2 <= size < 2**40 for size in sizes):
+            return None
+        return int(sizes[0]), int([*sizes, len(self.inlets)][1])
 
     def _sizes(self, shape: tuple[int, int] | None, known: Size) -> list[Size]:
         if shape and min(shape) <= MAX_NARROW and max(shape) > min(shape) + 1:
@@ -242,18 +204,11 @@ class Site:
 def _improves(fixed: Trial, general: Trial | Crash, *, known: bool) -> bool:
     """Whether to grade on a fixed size. A slip that has a name on other sizes is a real one,
     unless it is a divisor that was written out as a number."""
+    if not (fixed.reading.shows_pca and fixed.answers_all):
+        return False
     if isinstance(general, Crash) or not general.answers_all or not general.reading.shows_pca:
-        return fixed.answers_all and (known or fixed.understood)
-    if general.understood:
-        lost = set(general.diagnosis.mistakes) - set(
-            () if fixed.passes else fixed.diagnosis.mistakes
-        )
-        return (
-            fixed.understood
-            and fixed.reading.call.domain.n is not None
-            and {m.id for m in lost} == {"wrong-divisor"}
-        )
-    return fixed.understood
+        return known or fixed.understood
+    return fixed.understood and not (general.understood and fixed.names("wrong-divisor"))
 
 
 def _first_crash(reply: Reply, among: Container[int]) -> Crash | None:
@@ -268,11 +223,9 @@ def _doubted(trial: Trial) -> Trial:
         rows = Rows(trial.interpretation.values[projection.expression])
         if negligible((linear := np.nan_to_num(rows.linear(rows.case)))[-1], linear):
             trial = trial.assuming(Size().doubt)  # it ignores the last feature
-    in_solver_order = trial.names("ascending") or (
-        trial.names("unsorted") and not reading.output("scores")
-    )
+    in_solver_order = trial.names("ascending", *["unsorted"] * (not reading.output("scores")))
     if in_solver_order and all(output.full for output in reading.outputs):
-        reason = "it finds all the eigenvectors, in the solver's order, and picks none of them"
+        reason = "the code finds all the eigenvectors, but does not sort them or keep the first k"
         return trial.unordered().leaving_out(Doubt(reason, "reading.outputs"))
     return trial
 
@@ -289,6 +242,6 @@ def _minding_the_rest(trial: Trial, with_new_rows: list[Reading]) -> Reading:
     places += [script.statements[i].place for i in empty]
     places += [] if with_new_rows else script.dropped
     if places and not reading.projects:
-        reason = f"its projection ({places[0]}) does not run on refpca's data"
+        reason = f"the line that projects the data ({places[0]}) does not run on the test data"
         return reading.noting(Ledger(left_out=(Doubt(reason, "reading.outputs"),)))
     return reading.noting(Ledger(listed=tuple(f"{place} was not run" for place in places)))

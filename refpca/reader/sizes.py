@@ -4,45 +4,20 @@ import ast
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import prod
-from typing import Literal
 
 from refpca.engine.decide import Doubt
 from refpca.engine.reading import Call
 from refpca.engine.wide import MAX_NARROW
 from refpca.reader import names
-from refpca.reader.entries import Entry
-from refpca.reader.source.facts import last_name, root_name, walk
+from refpca.reader.source.facts import last_name, walk
 from refpca.reader.source.program import Program
 from refpca.spec.cases.classroom import Domain
 
 MAX_ROWS = 5000
 _FEWEST_ROWS, _WIDEST, _MOST_TRIED = 9, 2**12, 10
-_TAKE_SIZES = (
-    "range",
-    "arange",
-    "reshape",
-    "zeros",
-    "ones",
-    "empty",
-    "eye",
-    "identity",
-    "rand",
-    "randn",
-)
-
-
-def dropped_column(entry: Entry) -> Literal["first", "last"] | None:
-    """The column, of names or labels, that a function cuts off one of its parameters."""
-    parameters = {parameter.name for parameter in entry.parameters}
-    for node in walk(entry.node):
-        match node:
-            case ast.Subscript(table, ast.Tuple([ast.Slice(None, None), ast.Slice() as kept])) if (
-                root_name(table) in parameters
-            ):
-                span = ast.unparse(kept)
-                if span in ("1:", ":-1", "0:-1"):
-                    return "first" if span == "1:" else "last"
-    return None
+_TAKE_SIZES = {
+    "range", "arange", "reshape", "zeros", "ones", "empty", "eye", "identity", "rand", "randn",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -59,7 +34,7 @@ class Size:
 
     @property
     def doubt(self) -> Doubt:
-        reason = "it seems to be written for data of one size, which refpca may have misjudged"
+        reason = "the code seems written for data of one size, and refpca had to guess that size"
         return Doubt(reason, "reading.features")
 
 
@@ -71,7 +46,6 @@ def sizes_written_in(nodes: Sequence[ast.AST], program: Program) -> list[Size]:
         for root in nodes
         for node in walk(root)
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div)
-        if getattr(node.right, "value", None) not in (100, 255)  # percentages and pixels
     ]
     narrow = [size for size in spelt if size <= MAX_NARROW][:3]
     rows = [*(n + more for n in divisors for more in (0, 1)), *spelt]
@@ -94,10 +68,6 @@ def _numbers(nodes: Sequence[ast.AST], program: Program) -> Iterator[int | None]
                     yield prod(size or 1 for size in sizes[-2:])
             case ast.List(items) if all(isinstance(getattr(i, "value", 0), str) for i in items):
                 yield len(items)
-            case ast.Compare(ast.Subscript(ast.Attribute(_, "shape")), _, [size]):
-                yield _number(size, program)
-            case ast.Assign([ast.Tuple(targets)], ast.Attribute(_, "T")):
-                yield len(targets)
             case ast.For(ast.Tuple(targets), ast.Name(name)) | ast.comprehension(
                 ast.Tuple(targets), ast.Name(name)
             ) if name in parameters:

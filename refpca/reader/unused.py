@@ -27,20 +27,16 @@ def unused_in(source: Source, findings: Sequence[Finding]) -> Ledger:
     options = [(e, p) for e in run for p in e.parameters if p.default and p.name not in called]
     listed = [f"{entry.name}() was not called" for entry in idle if not entry.name.startswith("_")]
     listed += [f"{p.name} of {entry.name}() was left at its default" for entry, p in options]
-    stored = (
-        name
-        for each in readings
-        for name in re.findall(r"\w+", each.expressions.get("components", ""))
-    )
     judged = {role for each in readings for role in each.expressions}
-    components = set(stored)
+    holders = " ".join(each.expressions.get("components", "") for each in readings)
+    components = set(re.findall(r"\w+", holders))
     left_out = [
         Doubt(f"{entry.name} may be a step of the PCA, and could not be tested", "reading.call")
         for entry in idle
         if _may_be_a_step(entry, judged, components)
     ]
     assumed = [
-        Doubt(f"it runs a library's PCA ({s.place}), maybe only to compare", "reading.entry")
+        Doubt(f"the code runs a library's PCA ({s.place}), maybe only to compare", "reading.entry")
         for s in cut
         if source.has_own_work and source.graph.work_of(s.node, s.facts).ready_made
     ]

@@ -21,14 +21,12 @@ def read_class(reader: Reader, statement: Statement) -> list[Finding | Unanswere
     outcomes = [_read(reader, Layout(reader.source, statement, fit)) for fit in fits]
     # A method that cannot be called from outside may only run the others in turn.
     if all(isinstance(outcome, Unanswered) and not outcome.certain for outcome in outcomes):
-        while any(
-            fits := fit_methods(methods := {n: m for n, m in methods.items() if m not in fits})
-        ):
-            for fit in fits:
-                if isinstance(
-                    outcome := _read(reader, Layout(reader.source, statement, fit)), Finding
-                ):
-                    return [outcome]
+        while any(fits):
+            methods = {name: method for name, method in methods.items() if method not in fits}
+            for fit in filter(None, fits := fit_methods(methods)):
+                inner = _read(reader, Layout(reader.source, statement, fit))
+                if isinstance(inner, Finding):
+                    return [inner]
     return outcomes
 
 
@@ -45,7 +43,7 @@ def _read(reader: Reader, layout: Layout) -> Finding | Unanswered:
     readings = (
         main,
         *other_routes(reader, layout, trial),
-        *with_fraction(reader, trial, methods),
+        *with_fraction(reader, trial, layout.starters, methods),
         *second_fit(layout, main),
         *with_options(trial, layout.starters, attempt),
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from refpca.engine.reading import Call, Output, Reading, renamed, variables_in
+from refpca.engine.replies import Crash
 from refpca.reader import contract
 from refpca.reader.behaviour import Root
 from refpca.reader.binding import likeliest_binding, requests
@@ -21,16 +22,12 @@ def other_routes(reader: Reader, layout: Layout, trial: Trial) -> Iterator[Readi
         context = replace(context_of(reader, layout), label=f"{layout.name}.{method.name}")
         names = reader.source.names_of_results(method, own_name_first=True)
         outcome = reader.attempt(call, [Root("result", True, names)], context)
-        if isinstance(outcome, Trial):
-            if outcome.reading.output("scores"):
-                kept = (
-                    _kept_components(reader, trial, call) if method is layout.fit_transform else ()
-                )
-                outputs = {output.role: output for output in (*kept, *outcome.reading.outputs)}
-                ledger = outcome.reading.ledger.settling("reading.whitened")
-                kept_outputs = tuple(outputs.values())
-                yield replace(outcome.reading, outputs=kept_outputs, ledger=ledger, unjudged=())
-        elif method is layout.fit_transform:
+        if isinstance(outcome, Trial) and outcome.reading.output("scores"):
+            kept = _kept_components(reader, trial, call) if method is layout.fit_transform else ()
+            outputs = tuple({o.role: o for o in (*kept, *outcome.reading.outputs)}.values())
+            ledger = outcome.reading.ledger.settling("reading.whitened")
+            yield replace(outcome.reading, outputs=outputs, ledger=ledger, unjudged=())
+        elif isinstance(outcome, Crash) and method is layout.fit_transform:
             scores = Output("scores", "result", transposed=call.columns)
             yield Reading(context.label, call, (scores,), trial.reading.standardization)
 
@@ -45,14 +42,8 @@ def second_fit(layout: Layout, main: Reading) -> Iterator[Reading]:
         uses = [o.expression for o in main.outputs if "Y" not in variables_in(o.expression)]
         earlier = renamed("\n".join([fitting, ", ".join(uses)]), X="other")
         setup = f"{creation}\nother = np.cumsum(X, axis=1) + 1\n{earlier}\n{fitting}"
-        yield Reading(
-            f"{main.label}, fitted a second time",
-            replace(call, setup=setup),
-            main.outputs,
-            main.standardization,
-            chain=True,
-            spot_check=True,
-        )
+        label, call = f"{main.label}, fitted a second time", replace(call, setup=setup)
+        yield Reading(label, call, main.outputs, main.standardization, chain=True, spot_check=True)
 
 
 def _kept_components(reader: Reader, main: Trial, call: Call) -> tuple[Output, ...]:
@@ -73,19 +64,16 @@ def _routes(layout: Layout, main: Reading) -> Iterator[tuple[Entry, Call]]:
 
     def then(method: Entry, before: str) -> Call:
         line = f"result = {method.callee}({likeliest_binding(method).text()})"
-        return replace(
-            call, setup=f"{before}\n{contract.centered_text(line) if call.given else line}"
-        )
+        line = contract.centered_text(line) if call.given else line
+        return replace(call, setup=f"{before}\n{line}")
 
     is_unused = both and f"{both.callee}(" not in call.setup
     if both and is_unused and both.returns and likeliest_binding(both).certain:
         yield both, then(both, call.setup.partition("\n")[0])
     if layout.fit and layout.fit.returns and scores and not scores.expression.startswith("result"):
         yield layout.fit, call
-    for method in (
-        filter(takes_fraction, layout.uses) if "k" not in variables_in(call.setup) else ()
-    ):
+    for method in () if "k" in variables_in(call.setup) else filter(takes_fraction, layout.uses):
         binding = likeliest_binding(method)
         if binding.certain and binding.taking("X"):
-            request = requests(binding.taking("k"), "")[0]
+            request = requests(binding.taking("k"))[0]
             yield method, replace(then(method, call.setup), request=request)

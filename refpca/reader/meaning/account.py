@@ -32,15 +32,13 @@ def accounted(trial: Trial, repeats: Callable[[Value], bool], text: str) -> Tria
     doubts, unjudged = [], []
     for value in (values[path] for path in reading.unjudged if f"({path})" not in used):
         if value.delivered and _is_one_too_few(trial, value, text):
-            doubts.append(f"{value.path} is one less than the number of components for its share")
+            doubts.append(f"{value.path} is one too few components to reach its share of variance")
         elif not value.delivered or _is_plain(value) or _is_k(reading.call, value):
             unjudged.append(value.path)
         elif not _is_right(trial, value):
             unjudged.append(value.path)
             if (not reading.call.script or _looks_like_a_result(value)) and repeats(value):
-                doubts.append(
-                    f"its PCA is right, but {value.path} is nothing that such a PCA yields"
-                )
+                doubts.append(f"the PCA is right, but {value.path} matches no known result of it")
     left_out = tuple(Doubt(reason, "reading.outputs") for reason in doubts)
     return trial.listing(unjudged).noting(Ledger(left_out=left_out))
 

@@ -30,9 +30,7 @@ def read_components(draft: Draft) -> None:
     if not best.is_unit:
         output = _as_loadings(draft, best, output) or output
         if output.kind == "plain" and best.value.says("loading|cargas"):
-            reason = (
-                f"{output.expression} may be loadings by a convention that refpca does not know"
-            )
+            reason = f"{output.expression} may be loadings in a scaling that refpca does not know"
             draft.assumed.append(Doubt(reason, "reading.outputs"))
     draft.outputs["components"] = output
 
@@ -140,7 +138,6 @@ def _as_loadings(draft: Draft, vectors: Vectors, output: Output | None) -> Outpu
 def _read_misshapen(draft: Draft) -> None:
     """A value that is called the components is judged as them, whatever its shape."""
     shown = draft.shown
-    matrix = next((v for v in shown.values if v.meaning == "variances" and len(v.shape) == 2), None)
     for value in shown.values:
         if value.meaning != "components" or not value.says("vec|components|basis|axes"):
             continue
@@ -149,11 +146,6 @@ def _read_misshapen(draft: Draft) -> None:
         alone &= not prose.mentions_whitening(draft.context.text)
         if alone and value.shape in ("nk", "kn", "nd", "dn", "nn") and per_sample.is_unit:
             shown.scores = None
-            draft.outputs["components"] = Output(
-                "components", value.path, transposed=per_sample.transposed
-            )
-            return
-        if shown.scores is None and matrix and value.shape in ("k", "d"):
-            draft.outputs["components"] = Output("components", value.path)
-            draft.outputs["variances"] = Output("variances", matrix.path)
+            turned = per_sample.transposed
+            draft.outputs["components"] = Output("components", value.path, transposed=turned)
             return

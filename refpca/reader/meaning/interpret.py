@@ -32,32 +32,19 @@ def interpret(
     behaviour: Behaviour, context: Context, judged: Collection[str] = ()
 ) -> Interpretation:
     """`judged` names the intermediate roles that this call is a step for."""
-    shown = Shown(behaviour, context)
+    shown = Shown(behaviour)
     draft = Draft(shown, context, context.standardization or standardization_of(shown))
-    for read in (
-        read_components,
-        read_scores,
-        read_reconstruction,
-        read_spectra,
-        read_moments,
-        read_numbers,
-    ):
+    readers = (read_components, read_scores, read_reconstruction, read_spectra, read_moments)
+    for read in (*readers, read_numbers):
         read(draft)
 
     values = {value.path: value for value in shown.values}
-    outputs = [
-        _with_rounding(output, values[output.expression]) for output in draft.outputs.values()
-    ]
-    kept = [
-        o
-        for o in outputs
-        if o.role not in _INTERMEDIATE or o.role in (*judged, *context.settings.steps)
-    ]
+    outputs = [_with_rounding(each, values[each.expression]) for each in draft.outputs.values()]
+    left_aside = _INTERMEDIATE - {*judged, *context.settings.steps}
+    kept = [output for output in outputs if output.role not in left_aside]
     used = [values[output.expression] for output in kept]
     unjudged = [
-        value.path
-        for value in shown.values
-        if not any(np.array_equal(value.first, other.first) for other in used)
+        v.path for v in shown.values if not any(np.array_equal(v.first, u.first) for u in used)
     ]
     reading = Reading(
         context.label,

@@ -24,10 +24,7 @@ def read_scores(draft: Draft) -> None:
     if rows.is_whitened and draft.context.settings.whitened is not False:
         output = _whitened(draft, rows)
     elif _rescaled(draft, rows):
-        reason = (
-            f"the scores in {rows.value.path} are right but for one factor, as if the data were "
-            "rescaled first"
-        )
+        reason = f"the scores in {rows.value.path} are right but for one factor, as after rescaling"
         draft.assumed.append(Doubt(reason, "reading.outputs"))
     if output is None:
         return
@@ -51,16 +48,15 @@ def read_reconstruction(draft: Draft) -> None:
     if draft.outputs and not (value.deliberate or fits):
         return
     # Code that never had the mean cannot add it back, and a working value need not.
-    had_mean = "X" in variables_in(call.setup + value.path) or any(
-        g.role == "mean" for g in call.given
-    )
+    given = {each.role for each in call.given}
+    had_mean = "X" in variables_in(call.setup + value.path) or "mean" in given
     may_lack_mean = not (had_mean and value.deliberate) or value.says("cent|std|scaled|norm")
     if may_lack_mean and negligible(rows.on(rows.case).mean(axis=0), value.first):
         output = replace(output, kind="centered")
     elif _is_standardized(draft, rows) and not value.path.startswith("fitted."):
         output = replace(output, kind="centered")
         if not re.search("z.?score|standardi[sz]ed (units|space)", draft.context.docstring):
-            reason = f"{value.path} rebuilds the standardized data, and not the data itself"
+            reason = f"{value.path} rebuilds the standardized data, and not the original data"
             draft.left_out.append(Doubt(reason, "reading.outputs"))
     draft.outputs["reconstruction"] = output
 

@@ -21,7 +21,6 @@ class Context:
     Attributes:
         text: The source that it runs.
         standardization: That of the steps before it, where they settle it.
-        scores: The value to take as the scores, where there are several.
     """
 
     label: str
@@ -29,17 +28,15 @@ class Context:
     docstring: str
     settings: ReadingSettings
     standardization: Standardization | None = None
-    scores: str | None = None
 
 
 class Shown:
-    def __init__(self, behaviour: Behaviour, context: Context) -> None:
+    def __init__(self, behaviour: Behaviour) -> None:
         self.behaviour, self.values, self.cases = behaviour, behaviour.values, behaviour.main_probes
         by_role: dict[str | None, list[Rows]] = {}
         for rows in map(Rows, self.values):
             by_role.setdefault(sample_role(rows, behaviour.probes), []).append(rows)
-        scores = [r for r in by_role.get("scores", []) if context.scores in (None, r.value.path)]
-        self.scores = best_scores(scores)
+        self.scores = best_scores(by_role.get("scores", []))
         self.centered = next(reversed(by_role.get("centered", [])), None)
         self.reconstruction = min(
             by_role.get("reconstruction", []),

@@ -9,7 +9,7 @@ import numpy as np
 
 from refpca.core.arrays import Floats
 from refpca.engine.convert import length_factor, variance_factor
-from refpca.engine.reading import Divisor, Output, Standardization
+from refpca.engine.reading import Divisor, Kind, Output, Standardization
 from refpca.reader.behaviour import Value
 from refpca.spec.cases.case import Case
 from refpca.spec.laws.tolerance import resembles
@@ -31,10 +31,8 @@ class Spectrum:
 
 def is_vector(value: Value) -> bool:
     if value.shape in ("kk", "dd"):
-        return all(
-            a.shape[0] == a.shape[1] and not (a - np.diag(a.diagonal())).any()
-            for a in value.arrays.values()
-        )
+        squares = value.arrays.values()
+        return all(len(a) == len(a.T) and not (a - np.diag(a.diagonal())).any() for a in squares)
     return value.shape in ("k", "d", "n")
 
 
@@ -60,12 +58,10 @@ def read_spectrum(
         return None
 
     # Its values are wrong for every role, so its name or its kind of wrongness must give one.
-    follows = _follows_spectrum(value, cases, standardization.scaling)
-    output = _as_ratios(value, cases, standardization.scaling, base, follows=follows)
+    output = _as_ratios(value, cases, base)
     if output is None and meaning == "singular":
         output = replace(base, kind="roots", divisor="1")
-    if output is None and (said_variances or (follows and value.deliberate and meaning is None)):
-        output = base
+    output = output or (base if said_variances else None)
     return Spectrum(value, output, recognized=False) if output else None
 
 
@@ -81,23 +77,18 @@ def _held_to_its_name(
     return Spectrum(value, found, True, remark if found.role == "ratios" and misnamed else None)
 
 
-def _as_ratios(
-    value: Value, cases: list[Case], scaling: Scaling, base: Output, *, follows: bool
-) -> Output | None:
+def _as_ratios(value: Value, cases: list[Case], base: Output) -> Output | None:
     vectors = [vector_on(value, case) for case in cases]
     rising = all(len(v) > 1 and (np.diff(v) >= 0).all() for v in vectors)
     cumulative = rising and not resembles(vectors[0].sum(keepdims=True), np.ones(1))
     totals = np.array([v[-1] if cumulative else v.sum() for v in vectors])
     ratios = replace(base, role="ratios", cumulative=cumulative)
-    plausible = follows or rising or value.meaning in ("ratios", "variances")
     for output, whole in ((ratios, 1), (replace(ratios, kind="percent"), 100)):
-        adds_up = resembles(totals, np.full_like(totals, whole), len(vectors[0]) * value.step)
-        if (adds_up and plausible) or _from_roots(value, cases, scaling, whole):
+        if resembles(totals, np.full_like(totals, whole), len(vectors[0]) * value.step):
             return output
     if value.meaning == "ratios" and not value.says("contrib|retain|rate"):
-        return replace(
-            ratios, kind="percent" if totals.max() > 2 else "plain", cumulative=value.says(" cum")
-        )
+        kind: Kind = "percent" if totals.max() > 2 else "plain"
+        return replace(ratios, kind=kind, cumulative=value.says(" cum"))
     return None
 
 
@@ -105,25 +96,15 @@ def read_retained(
     value: Value, cases: list[Case], widths: list[int], scaling: Scaling
 ) -> Output | None:
     """A single number that is the share of the variance kept, or the usual ways to miss it."""
-    if any(case not in value.arrays for case in cases) or value.meaning not in (
-        None,
-        "ratios",
-        "variances",
-    ):
+    if value.meaning not in (None, "ratios", "variances") or not set(cases) <= value.arrays.keys():
         return None
     got = np.array([float(value.arrays[case]) for case in cases])
     spectra = [truth_of(case, scaling).variances for case in cases]
-    step = value.step
-    for power in (1, 0.5):
-        shares = np.array(
-            [
-                (s[:k] ** power).sum() / (s**power).sum()
-                for s, k in zip(spectra, widths, strict=True)
-            ]
-        )
-        if resembles(got, shares, step):
+    for powers in (spectra, [np.sqrt(each) for each in spectra]):
+        shares = np.array([s[:k].sum() / s.sum() for s, k in zip(powers, widths, strict=True)])
+        if resembles(got, shares, value.step):
             return Output("retained", value.path)
-        if resembles(got, 100 * shares, step):
+        if resembles(got, 100 * shares, value.step):
             return Output("retained", value.path, kind="percent")
     return None
 
@@ -163,11 +144,10 @@ def _conventions(case: Case, standardization: Standardization) -> tuple[Floats, 
 
 def _spectra(case: Case, standardization: Standardization) -> Iterator[tuple[Floats, Output]]:
     n = len(case.X)
+    unit = length_factor(standardization, n) ** 2
     for spectrum in possible_spectra(truth_of(case, standardization.scaling)):
         for divisor in DIVISORS:
-            variances = (
-                spectrum * variance_factor(divisor, n) * length_factor(standardization, n) ** 2
-            )
+            variances = spectrum * variance_factor(divisor, n) * unit
             yield variances, Output("variances", "", divisor=divisor)
             yield np.sqrt(variances), Output("variances", "", "roots", divisor)
         for output, whole in ((Output("ratios", ""), 1), (Output("ratios", "", "percent"), 100)):
@@ -176,37 +156,10 @@ def _spectra(case: Case, standardization: Standardization) -> Iterator[tuple[Flo
             yield np.cumsum(ratios), replace(output, cumulative=True)
 
 
-def _follows_spectrum(value: Value, cases: list[Case], scaling: Scaling) -> bool:
-    """Whether it is proportional to the leading variances."""
-    for case in cases:
-        got = np.sort(vector_on(value, case))[::-1]
-        true = truth_of(case, scaling).variances[: len(got)]
-        if len(got) < 2 or not resembles(got, true * got[0] / true[0]):
-            return False
-    return True
-
-
-def _from_roots(value: Value, cases: list[Case], scaling: Scaling, whole: int) -> bool:
-    """Whether it holds shares of the sum of the singular values."""
-    for case in cases:
-        got, roots = vector_on(value, case), truth_of(case, scaling).deviations
-        shares = (whole * roots / roots.sum())[: len(got)]
-        if not (resembles(got, shares) or resembles(got, np.cumsum(shares))):
-            return False
-    return True
-
-
 def _describes_columns(value: Value, cases: list[Case]) -> bool:
     """Whether it is a statistic of each feature, or a constant or an order."""
     if value.decimals == 0 or not np.ptp(value.first):
         return True
     X, got = cases[0].X, vector_on(value, cases[0])
-    statistics = (
-        X.mean(axis=0),
-        X.var(axis=0),
-        X.std(axis=0),
-        X.min(axis=0),
-        X.max(axis=0),
-        np.ptp(X, axis=0),
-    )
+    statistics = [each(X, axis=0) for each in (np.mean, np.var, np.std, np.min, np.max, np.ptp)]
     return any(got.shape == s.shape and resembles(got, s * got[0] / s[0]) for s in statistics)

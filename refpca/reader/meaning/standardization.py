@@ -1,5 +1,7 @@
 """Whether a call standardizes. One that does, rightly or not, is blind to its columns' units."""
 
+from itertools import product
+
 import numpy as np
 
 from refpca.engine.convert import length_factor
@@ -13,22 +15,17 @@ from refpca.spec.laws.truth import Scaling, truth_of
 
 
 def standardization_of(shown: Shown) -> Standardization:
-    call = shown.behaviour.call
-    if call.given and call.given_as.scaling != "none":
-        return call.given_as
     # A step that takes off a wrong mean is not blind to units, and still divides by the spreads.
-    if not (
-        _ignores_units(shown)
-        or (shown.centered and not shown.vectors and not shown.scores and _fits(shown, "sd"))
-    ):
+    only_centers = shown.centered and not (shown.vectors or shown.scores)
+    if not (_ignores_units(shown) or (only_centers and _fits(shown, "sd"))):
         return Standardization()
     if _fits(shown, "range") and not _fits(shown, "sd"):
         return Standardization("range")
     options = [Standardization("sd", divisor) for divisor in DIVISORS]
-    for rows in (shown.centered, shown.scores):
-        for option in options if rows and not (rows is shown.scores and rows.is_whitened) else ():
-            if rows and _keeps_lengths(rows, option):
-                return option
+    scores = None if shown.scores and shown.scores.is_whitened else shown.scores
+    for rows, option in product((shown.centered, scores), options):
+        if rows and _keeps_lengths(rows, option):
+            return option
     for option in options if (rows := shown.reconstruction) and not shown.scores else ():
         assert rows
         scale = truth_of(rows.case, "sd").scale[:, None] / length_factor(option, len(rows.case.X))

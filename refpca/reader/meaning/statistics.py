@@ -5,21 +5,22 @@ from dataclasses import replace
 import numpy as np
 
 from refpca.engine.convert import length_factor, variance_factor
-from refpca.engine.reading import MAIN_ROLES, Output, variables_in
+from refpca.engine.reading import MAIN_ROLES, Divisor, Output, variables_in
 from refpca.reader import prose
 from refpca.reader.meaning import spectra
 from refpca.reader.meaning.components import sorts_in_vain
 from refpca.reader.meaning.shown import Draft
 from refpca.reader.meaning.spectra import DIVISORS, Spectrum
-from refpca.spec.laws.tolerance import resembles
+from refpca.spec.laws.tolerance import negligible, resembles
 from refpca.spec.mistakes.diagnose import possible_spectra
 
 
 def read_spectra(draft: Draft) -> None:
     cases, widths = draft.shown.cases, draft.widths
     one_kept = set(widths) == {1}
-    # A single 1 is a ratio over the kept components only if it is called one.
-    numbers = [v for v in draft.free if not v.shape and (v.first != 1 or v.meaning == "ratios")]
+    # With one component a spectrum is one number. A plain 1 is a ratio only if it is called one.
+    numbers = [v for v in draft.free if not v.shape and v.deliberate]
+    numbers = [v for v in numbers if v.first != 1 or v.meaning == "ratios"]
     values = [v for v in draft.free if spectra.is_vector(v) or (one_kept and v in numbers)]
     found = [spectra.read_spectrum(value, cases, draft.standardization) for value in values]
     only_roots = all(spectrum.output.kind == "roots" for spectrum in found if spectrum)
@@ -60,23 +61,16 @@ def read_moments(draft: Draft) -> None:
         n, trace = len(case.X), covariance.first.trace()
         unit = length_factor(draft.standardization, n) ** 2
         totals = np.array([spectrum.sum() * unit for spectrum in possible_spectra(truth)])
-        fitting = (
-            d
-            for d in DIVISORS
-            for total in totals
-            if resembles(np.array(trace), np.array(total * variance_factor(d, n)))
-        )
-        draft.outputs["covariance"] = Output(
-            "covariance", covariance.path, divisor=next(fitting, "n-1")
-        )
+        errors = {d: np.abs(totals * variance_factor(d, n) / trace - 1).min() for d in DIVISORS}
+        fitting = (d for d in DIVISORS if negligible(np.array([errors[d]]), np.ones(1)))
+        divisor: Divisor = next(fitting, "n-1")
+        draft.outputs["covariance"] = Output("covariance", covariance.path, divisor=divisor)
 
 
 def read_numbers(draft: Draft) -> None:
-    widths, scaling = draft.widths, draft.standardization.scaling
+    cases, widths, scaling = draft.shown.cases, draft.widths, draft.standardization.scaling
     for value in (value for value in draft.free if not value.shape):
-        if widths and (
-            retained := spectra.read_retained(value, draft.shown.cases, widths, scaling)
-        ):
+        if widths and (retained := spectra.read_retained(value, cases, widths, scaling)):
             draft.outputs.setdefault("retained", retained)
         elif value.deliberate and all(float(each).is_integer() for each in value.arrays.values()):
             draft.outputs.setdefault("count", Output("count", value.path))

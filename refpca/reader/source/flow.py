@@ -55,13 +55,8 @@ class Flow:
             names = statement.facts.binds | statement.facts.changes
             if not statement.is_definition:
                 callees = self.work(index).functions
-                names |= {
-                    n
-                    for f in callees
-                    for g in walk(f)
-                    if isinstance(g, ast.Global)
-                    for n in g.names
-                }
+                shared = (n for f in callees for n in walk(f) if isinstance(n, ast.Global))
+                names |= {name for node in shared for name in node.names}
                 match statement.node:  # a method of the submission's own may store anything
                     case ast.Expr(ast.Call(ast.Attribute() as method)) if callees:
                         names.add(root_name(method))
@@ -144,18 +139,13 @@ class Flow:
     def value_of(self, index: int, name: str) -> tuple[int, ast.expr] | None:
         """The expression last assigned to a name before this statement, and where."""
         for source in self.sources(index, name):
-            if (
-                isinstance(node := self.statements[source].node, (ast.Assign, ast.AnnAssign))
-                and self.overwrites(source, name)
-                and node.value
-            ):
+            node = self.statements[source].node
+            if isinstance(node, (ast.Assign, ast.AnnAssign)) and self.overwrites(source, name):
                 target = node.targets[0] if isinstance(node, ast.Assign) else node.target
                 if isinstance(target, ast.Tuple) and isinstance(node.value, ast.Tuple):
-                    pairs = zip(target.elts, node.value.elts, strict=False)
-                    return next(
-                        ((source, value) for each, value in pairs if last_name(each) == name), None
-                    )
-                return source, node.value
+                    values = dict(zip(map(last_name, target.elts), node.value.elts, strict=False))
+                    return (source, values[name]) if name in values else None
+                return (source, node.value) if node.value else None
         return None
 
     def is_frame(self, index: int, expression: ast.expr) -> bool:

@@ -47,12 +47,11 @@ def loads(flow: Flow, index: int) -> bool:
     if statement.is_definition:
         return False
     work = flow.work(index)
-    generated = any(
-        _LOADER.search(name) for name in (statement.facts.calls if work.iterates else work.calls)
-    )
-    return ((generated and not statement.facts.loops) or (generated and not work.iterates)) or any(
-        map(_is_numbers, walk(statement.node))
-    )
+    calls = statement.facts.calls if work.iterates else work.calls
+    # An iteration draws its own starting vector.
+    is_solver = statement.facts.loops and work.iterates
+    generated = not is_solver and any(map(_LOADER.search, calls))
+    return generated or any(map(_is_numbers, walk(statement.node)))
 
 
 def find_inlets(flow: Flow, site: int) -> list[Inlet]:
@@ -68,18 +67,7 @@ def find_inlets(flow: Flow, site: int) -> list[Inlet]:
         data |= {name for name in _read_as_data(statement.node) if _is_missing(flow, index, name)}
         summarizes = index == site or _summarizes(flow, index)
         if summarizes or reads & derived:
-            fresh = list(_raw_expressions(flow, index, data)) if summarizes or not found else []
-            if (
-                not (fresh or found or reads & derived)
-                and loads(flow, index)
-                and written
-                and index != site
-            ):
-                name = min(written, key=lambda each: statement.text.find(each))
-                fresh = [
-                    Inlet(ast.Name(name, ast.Load()), index + 1, prepared=flow.work(index).centers)
-                ]
-            for inlet in fresh:
+            for inlet in _raw_expressions(flow, index, data) if summarizes or not found else ():
                 found.setdefault(inlet.text, inlet)
             data, derived = data - written, derived | written
         elif loads(flow, index) or _read_as_data(statement.node) & data:
@@ -94,30 +82,17 @@ def _independent(flow: Flow, inlets: list[Inlet]) -> list[Inlet]:
     matrices = [inlet for inlet in inlets if not inlet.column]
     if not matrices:
         return inlets if len(inlets) > 1 else []
-    depth = [len(flow.feeding(inlet.reader, facts_of(inlet.expression).uses)) for inlet in matrices]
+    behind = {each: flow.feeding(each.reader, facts_of(each.expression).uses) for each in matrices}
     first = matrices[0]
-    upstream = {
-        n
-        for i in flow.feeding(first.reader, facts_of(first.expression).uses)
-        for n in flow.writes[i]
-    }
-    options = [
-        (d, i)
-        for i, (d, inlet) in enumerate(zip(depth, matrices, strict=True))
-        if inlet is first or inlet.text in upstream
-    ]
-    return [matrices[min(options)[1]]]
+    upstream = {name for index in behind[first] for name in flow.writes[index]}
+    options = [inlet for inlet in matrices if inlet is first or inlet.text in upstream]
+    return [min(options, key=lambda inlet: len(behind[inlet]))]
 
 
 def _summarizes(flow: Flow, index: int) -> bool:
     work, statement = flow.work(index), flow.statements[index]
     nodes = list(walk(statement.node))
-    # An image's colours are averaged over its third axis, before it is data at all.
-    colours = any(
-        isinstance(n, ast.keyword) and n.arg == "axis" and ast.unparse(n.value) in ("2", "-1")
-        for n in nodes
-    )
-    if (work.calls & _CLEANING and not work.centers) or colours:
+    if work.calls & _CLEANING and not work.centers:
         return False
     named = any(re.search("mean|avg|sum|total|cov", name.lower()) for name in flow.writes[index])
     adds_up = not work.calls & {"split", "strip"} and any(
@@ -150,48 +125,28 @@ def _untransposed(node: ast.expr) -> tuple[str, int]:
 
 def _raw_expressions(flow: Flow, index: int, data: set[str]) -> Iterator[Inlet]:
     statement = flow.statements[index]
-    loop_variables = {
-        n
-        for node in walk(statement.node)
-        if isinstance(node, (ast.For, ast.comprehension))
-        for n in facts_of(node.target).binds
-    }
+    loops = (n for n in walk(statement.node) if isinstance(n, (ast.For, ast.comprehension)))
+    counters = {name for loop in loops for name in facts_of(loop.target).binds}
     pending: list[ast.AST] = [statement.node]
     while pending:
         node = pending.pop()
         if _asks_size(node):
             continue
-        if isinstance(node, ast.expr) and _selects_from(
-            node, data - loop_variables, loop_variables
-        ):
+        if isinstance(node, ast.expr) and _selects_from(node, data - counters, counters):
             # What is assigned back in place is the array itself.
-            stored = isinstance(statement.node, ast.Assign) and ast.unparse(
-                statement.node.targets[0]
-            ) == ast.unparse(node)
-            whole = (
-                ast.Name(root_name(node), ast.Load())
-                if stored and not flow.is_frame(index, node)
-                else node
-            )
+            targets = map(ast.unparse, getattr(statement.node, "targets", ()))
+            if ast.unparse(node) in targets and not flow.is_frame(index, node):
+                node = ast.Name(root_name(node), ast.Load())
             centered = isinstance(node, ast.Call) and flow.graph.work_of(node).centers
-            yield (
-                Inlet(node, index, prepared=True)
-                if centered
-                else _traced(flow, Inlet(whole, index))
-            )
+            yield Inlet(node, index, prepared=True) if centered else _traced(flow, node, index)
         elif isinstance(node, ast.Assign):
             pending.append(node.value)
-        elif not isinstance(node, ast.Name):
-            pending += reversed(
-                [
-                    child
-                    for child in ast.iter_child_nodes(node)
-                    if child is not getattr(node, "slice", None)
-                ]
-            )
+        else:
+            picked = getattr(node, "slice", None)
+            pending += [child for child in ast.iter_child_nodes(node) if child is not picked][::-1]
     # The submission's own functions may read the data as a global.
     for name in sorted((flow.reads(index) - statement.facts.uses) & data):
-        yield _traced(flow, Inlet(ast.Name(name, ast.Load()), index))
+        yield _traced(flow, ast.Name(name, ast.Load()), index)
 
 
 def _selects_from(node: ast.expr, data: set[str], loop_variables: set[str]) -> bool:
@@ -208,49 +163,32 @@ def _selects_from(node: ast.expr, data: set[str], loop_variables: set[str]) -> b
         case ast.Call(ast.Attribute(inner, method)) if method in _SELECTING_METHODS:
             return _selects_from(inner, data, loop_variables)
         case ast.Call(callee):
-            return (
-                bool(re.search("read_|load|genfromtxt", last_name(callee)))
-                and not facts_of(node).uses & data
-            )
-    return (
-        _is_numbers(node)
-        and isinstance(node, ast.List)
-        and isinstance(node.elts[0], (ast.List, ast.Tuple))
-    )
+            return bool(re.search("read_|load|genfromtxt", last_name(callee)))
+    return isinstance(node, ast.List) and _is_numbers(node) and hasattr(node.elts[0], "elts")
 
 
-def _traced(flow: Flow, inlet: Inlet) -> Inlet:
-    """Tell one column from a matrix, and trade a numbered column for the matrix that it is of."""
-    index, expression = inlet.reader, inlet.expression
-    while True:
-        match expression:
+def _traced(flow: Flow, written: ast.expr, reader: int) -> Inlet:
+    """Tell one column from a matrix, by where it came from."""
+    index, origin, column = reader, written, None
+    while column is None:
+        match origin:
             case ast.Name(name) if found := flow.value_of(index, name):
-                index, expression = found
-            case ast.Attribute(inner, "values" | "T") | ast.Call(
-                ast.Attribute(inner, "to_numpy" | "tolist" | "astype")
-            ):
-                expression = inner
+                index, origin = found
+            case ast.Attribute(inner, "values" | "T"):
+                origin = inner
+            case ast.Call(ast.Attribute(inner, "to_numpy" | "tolist" | "astype")):
+                origin = inner
             case ast.Call(callee, [inner, *_]) if last_name(callee) in ("array", "asarray", "list"):
-                expression = inner
-            case ast.Subscript(
-                ast.Name() as matrix, ast.Tuple([ast.Slice(None, None), ast.Constant(int())])
-            ):
-                return Inlet(matrix, index)
+                origin = inner
+            case ast.Subscript(_, ast.Tuple([ast.Slice(None, None), ast.Constant(int())])):
+                column = True
             case ast.Subscript(_, ast.Constant(key)):
-                return Inlet(
-                    inlet.expression,
-                    inlet.reader,
-                    column=flow.is_frame(index, expression) and key != "data",
-                )
-            case ast.List(items) | ast.Tuple(items):
-                flat = (
-                    bool(items)
-                    and _is_numbers(expression)
-                    and not isinstance(items[0], (ast.List, ast.Tuple))
-                )
-                return Inlet(inlet.expression, inlet.reader, column=flat)
+                column = flow.is_frame(index, origin) and key != "data"
+            case ast.List([first, *_]) | ast.Tuple([first, *_]):
+                column = _is_numbers(origin) and not hasattr(first, "elts")
             case _:
-                return inlet
+                column = False
+    return Inlet(written, reader, column)
 
 
 def _picks_one(picked: ast.expr) -> bool:
@@ -278,20 +216,15 @@ def _is_missing(flow: Flow, index: int, name: str) -> bool:
     program = flow.graph.program
     starred = bool(program.binders_of("*"))
     may_be_data = re.fullmatch(r"X\w*|df\w*|data\w*", name) or not (
-        starred or hasattr(builtins, name) or name.startswith("__")
+        starred
+        or hasattr(builtins, name)
+        or name.startswith("__")
+        or name in ("np", "pd", "xrange")
     )
+    is_local = name not in flow.statements[index].facts.uses - flow.statements[index].facts.binds
     written = next(flow.sources(index, name), None) is not None
-    bound = written or program.origin_of(name) or name in program.defined
-    local = any(
-        (isinstance(node, ast.arg) and node.arg == name)
-        or (isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Store))
-        for node in walk(flow.statements[index].node)
-    )
-    return (
-        bool(may_be_data)
-        and not (bound or local)
-        and name not in ("np", "pd", "xrange", "raw_input")
-    )
+    bound = is_local or written or program.origin_of(name) or name in program.defined
+    return bool(may_be_data and not bound)
 
 
 def _is_numbers(node: ast.AST) -> bool:
@@ -303,8 +236,6 @@ def _is_numbers(node: ast.AST) -> bool:
 
     if not isinstance(node, (ast.List, ast.Tuple)) or len(node.elts) < 2:
         return False
-    if all(
-        isinstance(row, (ast.List, ast.Tuple)) and any(map(numeric, row.elts)) for row in node.elts
-    ):
+    if all(any(map(numeric, getattr(row, "elts", ()))) for row in node.elts):
         return True
     return len(node.elts) > 3 and all(map(numeric, node.elts))

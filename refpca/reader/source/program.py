@@ -76,6 +76,11 @@ class Statement:
     def replaced_by(self, node: ast.stmt) -> "Statement":
         return Statement(node, self.cell, self.cell_index)
 
+    def assigning(self, name: str, value: ast.expr) -> "Statement":
+        """`name = value`, in this statement's place."""
+        node = ast.copy_location(ast.Assign([ast.Name(name, ast.Store())], value), self.node)
+        return self.replaced_by(ast.fix_missing_locations(node))
+
 
 @dataclass(frozen=True)
 class Unreadable:
@@ -97,9 +102,8 @@ class Program:
             try:
                 parsed = parse(cell) if not cell.prose else None
             except SyntaxError as error:
-                self.unreadable.append(
-                    Unreadable(place_in(cell, error.lineno or 1), error.msg, cell)
-                )
+                place = place_in(cell, error.lineno or 1)
+                self.unreadable.append(Unreadable(place, error.msg, cell))
             else:
                 trees[index] = parsed.statements if parsed else []
                 self.python2 |= bool(parsed and parsed.python2)
@@ -191,11 +195,9 @@ class Program:
         definitions = set(self.definitions)
         binders: dict[str, list[Statement]] = {}
         for statement in self.statements:
+            module = statement.cell.module
             for name in statement.facts.binds | (statement.facts.changes - imported):
-                outranked = (
-                    statement.cell.module,
-                    name,
-                ) in defined and name in statement.facts.binds
+                outranked = (module, name) in defined and name in statement.facts.binds
                 if statement in definitions or not outranked:
                     binders.setdefault(name, []).append(statement)
         return binders

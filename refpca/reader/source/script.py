@@ -4,17 +4,18 @@ import ast
 import builtins
 import copy
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from refpca.engine.reading import Call
 from refpca.engine.records import Place
-from refpca.reader.source.facts import facts_of, root_name, walk
+from refpca.reader import names
+from refpca.reader.source.facts import facts_of, last_name, root_name, walk
 from refpca.reader.source.flow import Flow, shown_expressions
 from refpca.reader.source.inlets import Inlet, loads
 from refpca.reader.source.older import as_written
-from refpca.reader.source.program import Program, Statement
+from refpca.reader.source.program import Statement
 from refpca.reader.source.quiet import at
 
 _ARITHMETIC = (
@@ -59,10 +60,8 @@ class Script:
         needed = [i for i, kept in enumerate(self.captures) if wanted & kept.keys()]
         statements = self.statements[: max(needed, default=len(self.statements)) + 1]
         if needed:
-            names = {
-                self.captures[i][key] for i in needed for key in wanted & self.captures[i].keys()
-            }
-            statements = _leading_to(names, statements)
+            kept = {name for i in needed for key, name in self.captures[i].items() if key in wanted}
+            statements = _leading_to(kept, statements)
         source = "\n".join(as_written(s.node) for s in statements if not s.is_definition)
         for ours, plain in {
             "__data__": "data_in",
@@ -84,9 +83,9 @@ def script_of(call: Call) -> Script | None:
     return call.script if isinstance(call.script, Script) else None
 
 
-def _leading_to(names: set[str], statements: Sequence[Statement]) -> tuple[Statement, ...]:
+def _leading_to(kept_names: set[str], statements: Sequence[Statement]) -> tuple[Statement, ...]:
     """Without those that only set labels and the like, which our data does not have."""
-    wanted = names.union(*(s.facts.uses for s in statements if s.is_definition))
+    wanted = kept_names.union(*(s.facts.uses for s in statements if s.is_definition))
     kept = []
     for statement in reversed(statements):
         facts = statement.facts
@@ -97,86 +96,61 @@ def _leading_to(names: set[str], statements: Sequence[Statement]) -> tuple[State
 
 
 def cut_script(
-    program: Program,
     flow: Flow,
     site: int,
     inlets: Sequence[Inlet],
     *,
-    is_count: Callable[[str], bool] | None,
+    with_k: bool = False,
     own_data: bool = False,
     new_rows: bool = False,
 ) -> Script:
-    """The script around the decomposition at `site`. With `is_count`, k is put in too. With
-    `own_data` nothing is put in, and `own_shape` holds the shape of the script's data. With
-    `new_rows`, other data that it projects is replaced too."""
+    """The script around the decomposition at `site`, with the test data put in. `with_k` and
+    `new_rows` put those in too. With `own_data` nothing is, and `own_shape` is that data's."""
+    program = flow.graph.program
     anchor = flow.statements[site]
     rewritten, new_site = _with_data(flow, site, inlets, own_data=own_data)
-    if is_count:
-        rewritten = [_with_k(statement, rewritten, is_count) for statement in rewritten]
+    if with_k:
+        rewritten = [_with_k(statement, rewritten) for statement in rewritten]
     if new_rows:
         decomposition = rewritten[new_site]
         rewritten = _with_new_rows(Flow(rewritten, flow.graph), new_site)
         new_site = rewritten.index(decomposition)
     flow = Flow(rewritten, flow.graph)
-    fed = {
-        i
-        for i, statement in enumerate(rewritten)
-        if statement.facts.uses & {"__data__", "__own__"} or "own_shape" in statement.facts.binds
-    }
-
+    marks = {"__data__", "own_shape"}
+    fed = {i for i, s in enumerate(rewritten) if marks & (s.facts.uses | s.facts.binds)}
     essential = flow.feeding(new_site) | {new_site}
-    following = _following(program, flow, new_site, essential)
+    following = _following(flow, new_site, essential)
     chosen = essential | set(following) | flow.feeding_any(following)
     if own_data:
         chosen |= fed | flow.feeding_any(fed)
     # Definitions that come after their first use go first.
     first_read = {name: i for i in sorted(chosen, reverse=True) for name in flow.reads(i)}
-    late = {
-        i
-        for i in chosen
-        if rewritten[i].is_definition and any(first_read.get(n, i) < i for n in flow.writes[i])
-    }
+    late = {i for i in chosen if any(first_read.get(name, i) < i for name in flow.writes[i])}
+    late = {i for i in late if rewritten[i].is_definition}
     order = sorted(chosen, key=lambda i: (i not in late, i))
 
     kept = {new_site, *following, *(fed if own_data else ())}
     last = {name: i for i in sorted(kept) for name in flow.writes[i]}
-    captures = [
-        {name if last[name] == i else f"{name}__{i}": name for name in _in_source_order(flow, i)}
-        if i in kept
-        else {}
-        for i in order
-    ]
-    uses = set().union(
-        *(flow.reads(i) | rewritten[i].facts.attributes & program.defined for i in chosen)
-    )
+    written = [(i, _in_source_order(flow, i) if i in kept else []) for i in order]
+    captures = [{n if last[n] == i else f"{n}__{i}": n for n in each} for i, each in written]
+    uses = {name for i in chosen for name in flow.reads(i) | rewritten[i].facts.attributes}
+    elsewhere = program.defined if len(program.modules) > 1 else set()
     # These read the data by some way other than through the decomposition.
     direct = flow.uses_fed_by(fed) - flow.uses_fed_by([new_site])
-    with_data = [
-        i
-        for i in following
-        if flow.work(i).multiplies and any((i, name) in direct for name in flow.reads(i))
-    ]
+    with_data = [i for i in following if any((i, name) in direct for name in flow.reads(i))]
+    with_data = [i for i in with_data if flow.work(i).multiplies]
     read = {(next(flow.sources(i, name), None), name) for i in chosen for name in flow.reads(i)}
     position = {index: place for place, index in enumerate(order)}
     return Script(
         tuple(rewritten[i] for i in order),
         tuple(captures),
-        frozenset(
-            name
-            for name in uses
-            if program.origin_of(name) or (name in program.defined and len(program.modules) > 1)
-        ),
+        frozenset(name for name in uses if program.origin_of(name) or name in elsewhere),
         tuple(position[i] for i in sorted(essential)),
         {position[i]: {position[j] for j in flow.feeding(i)} for i in with_data},
         tuple(inlet.text for inlet in inlets),
         anchor.place,
         any("__k__" in rewritten[i].facts.uses for i in chosen),
-        frozenset(
-            key
-            for i, kept in zip(order, captures, strict=True)
-            for key, name in kept.items()
-            if (i, name) in read
-        ),
+        frozenset(key for i in order for key, n in captures[position[i]].items() if (i, n) in read),
         tuple(rewritten[i].place for i in _products_after(flow, new_site) if i not in chosen),
     )
 
@@ -198,23 +172,14 @@ def _with_data(
             source = f"{name} = {AS_ARRAY}[:, {number}]" if inlet.column else f"{name} = __data__"
             _stand_in_upstream(flow, statements, inlet, name)
             # The data may be spelt out again, as `iris.data` is after `X = iris.data`.
-            origin = flow.value_of(inlet.reader, name)
-            spellings = [
-                inlet.expression,
-                *(
-                    [origin[1]]
-                    if origin
-                    and isinstance(origin[1], (ast.Attribute, ast.Subscript))
-                    and root_name(origin[1]) != name
-                    else []
-                ),
-            ]
+            spellings = [inlet.expression]
+            match flow.value_of(inlet.reader, name):
+                case (_, ast.Attribute() | ast.Subscript() as origin) if root_name(origin) != name:
+                    spellings.append(origin)
             for i in range(after + 1, len(statements)):
                 statements[i] = _respelled(statements[i], spellings, name)
         inserted.setdefault(after + 1, []).append(anchor.replaced_by(at(anchor.node, source)))
-    merged = [
-        new for i, statement in enumerate(statements) for new in (*inserted.get(i, ()), statement)
-    ]
+    merged = [new for i, old in enumerate(statements) for new in (*inserted.get(i, ()), old)]
     return merged, site + sum(len(new) for i, new in inserted.items() if i <= site)
 
 
@@ -226,28 +191,12 @@ def _stand_in_upstream(flow: Flow, statements: list[Statement], inlet: Inlet, na
     for i in sorted(upstream):
         match statements[i].node:
             case ast.Assign([ast.Name(table)], value) if table != name and i in tables:
-                uses = [
-                    node
-                    for s in flow.statements[i + 1 :]
-                    if table in s.facts.uses
-                    for node in walk(s.node)
-                ]
-                bundle = any(
-                    isinstance(n, ast.Attribute)
-                    and n.attr in ("data", "target")
-                    and root_name(n) == table
-                    for n in uses
-                )
-                sized = any(
-                    (isinstance(n, ast.Attribute) and n.attr == "shape")
-                    or (isinstance(n, ast.Name) and n.id == "len")
-                    for n in walk(value)
-                )
-                if not (bundle or sized):
-                    data = AS_FRAME if flow.is_frame(i, value) else AS_ARRAY
-                    statements[i] = statements[i].replaced_by(
-                        at(statements[i].node, f"{table} = {data}")
-                    )
+                later = (s for s in flow.statements[i + 1 :] if table in s.facts.uses)
+                fields = (n for s in later for n in walk(s.node) if root_name(n) == table)
+                is_bundle = any(getattr(n, "attr", "") in ("data", "target") for n in fields)
+                if not (is_bundle or {"shape", "len"} & set(map(last_name, walk(value)))):
+                    line = f"{table} = {AS_FRAME if flow.is_frame(i, value) else AS_ARRAY}"
+                    statements[i] = statements[i].replaced_by(at(statements[i].node, line))
 
 
 def _respelled(statement: Statement, spellings: list[ast.expr], name: str) -> Statement:
@@ -270,48 +219,31 @@ def _respelled(statement: Statement, spellings: list[ast.expr], name: str) -> St
     return statement.replaced_by(Respell().visit(copy.deepcopy(statement.node)))  # type: ignore[arg-type]
 
 
-def _with_k(
-    statement: Statement, block: list[Statement], is_count: Callable[[str], bool]
-) -> Statement:
+def _with_k(statement: Statement, block: list[Statement]) -> Statement:
     match statement.node:
-        case ast.Assign([ast.Name(name)], value) if is_count(name):
-            typed = facts_of(value).calls & {"input", "raw_input"} or {"argv", "args"} & (
-                facts_of(value).attributes | facts_of(value).uses
-            )
+        case ast.Assign([ast.Name(name)], value) if names.parameter_meaning(name) == "count":
+            typed = {"input", "raw_input", "argv", "args"} & set(map(last_name, walk(value)))
             fixed = isinstance(value, ast.Constant) and type(value.value) is int and value.value > 0
-            counted = any(
-                isinstance(s.node, (ast.For, ast.While)) and name in s.facts.binds for s in block
-            )
-            if (typed or fixed) and not counted:
+            loops = (each for each in block if isinstance(each.node, (ast.For, ast.While)))
+            if (typed or fixed) and not any(name in each.facts.binds for each in loops):
                 return statement.replaced_by(at(statement.node, f"{name} = __k__"))
     return statement
 
 
 def _keeping_results(statement: Statement, index: int) -> Statement:
     """Give a name to a product that is only printed, or is stored as a table's column."""
-    value: ast.expr | None = None
-    name = f"shown_{index}"
+    name, values = f"shown_{index}", shown_expressions(statement.node)
     match statement.node:
         case ast.Assign([ast.Subscript(_, ast.Constant(str(key)))], stored):
-            value, name = stored, re.sub(r"\W|^(?=\d)", "_", key) + "_column"
-        case node:
-            value = next((shown for shown in shown_expressions(node) if _is_product(shown)), None)
-    if value is None or not _is_product(value):
-        return statement
-    assignment = ast.Assign([ast.Name(name, ast.Store())], value)
-    return statement.replaced_by(
-        ast.fix_missing_locations(ast.copy_location(assignment, statement.node))
-    )
+            name, values = re.sub(r"\W|^(?=\d)", "_", key) + "_column", [stored]
+    product = next((value for value in values if facts_of(value).multiplies), None)
+    return statement.assigning(name, product) if product else statement
 
 
-def _is_product(expression: ast.expr) -> bool:
-    return facts_of(expression).multiplies
-
-
-def _following(program: Program, flow: Flow, site: int, essential: set[int]) -> list[int]:
+def _following(flow: Flow, site: int, essential: set[int]) -> list[int]:
     """The statements that go on from the decomposition, short of other analyses of its results."""
     following: list[int] = []
-    live = set(flow.writes[site])
+    program, live = flow.graph.program, set(flow.writes[site])
     analyses = {
         i
         for i, statement in enumerate(flow.statements)
@@ -324,18 +256,10 @@ def _following(program: Program, flow: Flow, site: int, essential: set[int]) -> 
         if flow.statements[index].is_definition or not written:
             continue
         origins = [program.origin_of(name) for name in work.uses if name not in program.defined]
-        foreign = any(
-            origin
-            and not origin.startswith(_ARITHMETIC)
-            and origin.partition(".")[0] not in program.modules
-            for origin in origins
-        )
+        foreign = any(o and not o.startswith((*_ARITHMETIC, *program.modules)) for o in origins)
         if flow.reads(index) & live and not (foreign or work.decomposes or index in elsewhere):
             following.append(index)
             live |= written
-            if index in analyses:
-                analyses.remove(index)
-                elsewhere = flow.fed_by(analyses)
             continue
         live -= {name for name in written if flow.overwrites(index, name)}
     return following
@@ -365,9 +289,8 @@ def _with_new_rows(flow: Flow, site: int) -> list[Statement]:
     for product in _products_after(flow, site):
         for index in sorted((flow.feeding(product) | {product}) - own):
             work, reader = flow.work(index), statements[index]
-            if reader.is_definition or not (
-                work.summarizes or work.multiplies or reader.facts.subtracts
-            ):
+            computes = work.summarizes or work.multiplies or reader.facts.subtracts
+            if reader.is_definition or not computes:
                 continue
             for name in sorted(reader.facts.uses - _indices_in(reader.node)):
                 source = next(flow.sources(index, name), None)
@@ -388,13 +311,9 @@ def _loads_more(flow: Flow, index: int) -> bool:
 
 
 def _in_source_order(flow: Flow, index: int) -> list[str]:
-    names = [n.id for n in walk(flow.statements[index].node) if isinstance(n, ast.Name)]
-    written = flow.writes[index] - _items_of(flow.statements[index].node)
-    return [
-        name
-        for name in dict.fromkeys([*names, *sorted(written)])
-        if name in written and name != "_"
-    ]
+    spelt = [n.id for n in walk(flow.statements[index].node) if isinstance(n, ast.Name)]
+    written = flow.writes[index] - _items_of(flow.statements[index].node) - {"_"}
+    return [name for name in dict.fromkeys([*spelt, *sorted(written)]) if name in written]
 
 
 def _items_of(node: ast.stmt) -> set[str]:
@@ -402,11 +321,5 @@ def _items_of(node: ast.stmt) -> set[str]:
     if not isinstance(node, ast.For):
         return set()
     counters = facts_of(node.target).binds
-    looked_up = (
-        each
-        for each in node.body
-        if isinstance(each, ast.Assign) and isinstance(each.value, ast.Subscript)
-    )
-    return counters.union(
-        *(facts.binds for facts in map(facts_of, looked_up) if facts.uses & counters)
-    )
+    picks = [facts_of(n) for n in node.body if isinstance(getattr(n, "value", 0), ast.Subscript)]
+    return counters.union(*(facts.binds for facts in picks if facts.uses & counters))

@@ -6,17 +6,26 @@ from typing import Literal, TypeAlias
 
 from refpca.reader.source.facts import Function, last_name, walk
 
-#: It is read at all; bounds a slice or a `range`; is tested; is an array, and more exactly a
-#: matrix, a matrix of samples or a square one; is divided, or its logarithm taken; or names a file.
+#: What the code does with a parameter.
 Use: TypeAlias = Literal[
-    "read", "slice", "range", "flag", "array", "matrix", "samples", "square", "rescaled", "file"
+    "read",  # anything at all
+    "slice",  # V[:, :k]
+    "range",  # range(k)
+    "share",  # k < 1, or isinstance(k, float)
+    "flag",  # if whiten:
+    "array",  # len(X)
+    "matrix",  # X @ W
+    "samples",  # X.mean(axis=0)
+    "square",  # np.trace(C)
+    "altered",  # X / 255, np.log(X), or X[:, 1:]
+    "file",  # open(path)
 ]
 
 _CALLS: dict[str, Use] = {
     **dict.fromkeys(("open", "load", "loadtxt", "genfromtxt", "read_csv", "read_table"), "file"),
     **dict.fromkeys(("len", "shape", "mean", "DataFrame", "array", "asarray", "mat"), "array"),
     **dict.fromkeys(("dot", "matmul", "svd", "eig", "eigh", "fit_transform"), "matrix"),
-    **dict.fromkeys(("log", "log1p", "log2", "log10", "normalize", "divide"), "rescaled"),
+    **dict.fromkeys(("log", "log1p", "log2", "log10", "normalize", "divide"), "altered"),
     "range": "range", "cov": "samples", "corrcoef": "samples", "trace": "square",
 }  # fmt: skip
 _OF_ARRAYS = {"T", "shape", "mean", "sum", "dot", "astype", "values", "reshape", "copy"}
@@ -40,7 +49,8 @@ def uses_of(name: str, scope: ast.AST, owner: ast.AST, own: Lookup, depth: int =
     for node in walk(scope):
         if is_it(node) and isinstance(getattr(node, "ctx", None), ast.Load):
             found.add("read")
-        found.update(use for use, operand in _operands(node) if is_it(operand))
+        if not (isinstance(node, ast.Call) and own(getattr(node.func, "id", ""))):
+            found.update(use for use, operand in _operands(node) if is_it(operand))
         match node:
             case ast.Assign([ast.Name() | ast.Attribute() as target], value) if depth < _MAX_DEPTH:
                 if any(map(is_it, _terms(value, copies=True))) and not is_it(target):
@@ -66,10 +76,18 @@ def _operands(node: ast.AST) -> Iterator[tuple[Use, ast.AST | None]]:
             yield "array", inner
         case ast.Subscript(inner, index) if not isinstance(getattr(index, "value", 0), str):
             yield "matrix" if isinstance(index, ast.Tuple) else "array", inner
+            if ast.unparse(index) in ("(:, 1:)", "(:, :-1)", "(:, 0:-1)"):
+                yield "altered", inner
+        case ast.Compare(left, _, others) if any(
+            getattr(n, "value", 0) == 1 for n in [left, *others]
+        ):
+            yield from (("share", each) for each in (left, *others))
+        case ast.Call(ast.Name("isinstance" | "type"), [tested, *_]):
+            yield "share", tested
         case ast.BinOp(left, ast.MatMult(), right):
             yield from (("matrix", term) for each in (left, right) for term in _terms(each))
         case ast.BinOp(inner, ast.Div()) | ast.AugAssign(inner, ast.Div()):
-            yield from (("rescaled", term) for term in _terms(inner, copies=True))
+            yield from (("altered", term) for term in _terms(inner, copies=True))
         case ast.For(iter=items) | ast.comprehension(iter=items):
             yield "array", items
         case ast.Call(callee, arguments, keywords):

@@ -13,7 +13,11 @@ DECOMPOSITIONS = {
 _MEANS = {"mean", "average", "nanmean"}
 _SCALERS = {"StandardScaler", "zscore", "scale"}
 _STATISTICS = _MEANS | _SCALERS | {"std", "cov", "corr", "corrcoef", "sum"}
-_READY_MADE = {"PCA", "IncrementalPCA", "TruncatedSVD", "PrincipalComponentAnalysis"}
+_READY_MADE = {
+    "PCA", "IncrementalPCA", "TruncatedSVD", "PrincipalComponentAnalysis", "PCACompute",
+    "pca_lowrank",
+}  # fmt: skip
+_HAVE_A_PCA = ("sklearn", "statsmodels", "mlxtend", "cv2", "torch")
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,15 +77,12 @@ class CallGraph:
                 self._functions.setdefault(node.name, []).append(node)
                 self._facts[node] = statement.facts
             elif isinstance(node, ast.ClassDef):
-                for method in node.body:
-                    if isinstance(method, Function):
-                        self._owners[method] = node
-                        table, name = (
-                            (self._functions, node.name)
-                            if method.name == "__init__"
-                            else (self._methods, method.name)
-                        )
-                        table.setdefault(name, []).append(method)
+                for method in (each for each in node.body if isinstance(each, Function)):
+                    self._owners[method] = node
+                    if method.name == "__init__":
+                        self._functions.setdefault(node.name, []).append(method)
+                    else:
+                        self._methods.setdefault(method.name, []).append(method)
 
     def work_of(self, node: ast.AST, facts: Facts | None = None) -> Work:
         if node not in self._work:
@@ -94,31 +95,20 @@ class CallGraph:
             called = {name for each in all_facts for name in each.calls}
             origins = {self.program.origin_of(name) for each in all_facts for name in each.uses}
             imported = {self.program.origin_of(name).rpartition(".")[2] for name in called}
-            library = (
-                (called - self._functions.keys())
-                | (imported - self._functions.keys())
-                | (called & DECOMPOSITIONS & set().union(*(each.attributes for each in all_facts)))
+            attributes = {name for each in all_facts for name in each.attributes}
+            # Its own `eig` may call `np.linalg.eig`.
+            library = (called | imported) - self._functions.keys()
+            library |= called & DECOMPOSITIONS & attributes
+            # A function may import it for itself.
+            is_packaged = any(origin.startswith(_HAVE_A_PCA) for origin in origins) or any(
+                isinstance(n, ast.ImportFrom)
+                for f in reached
+                for n in getattr(f, "body", ())
+                if isinstance(f, Function)
             )
-            packaged = any(
-                o.startswith(("sklearn", "statsmodels", "mlxtend", "cv2", "torch")) for o in origins
-            )
-            inside = any(
-                isinstance(n, ast.ImportFrom) and n.names[0].name in _READY_MADE
-                for each in reached
-                for n in getattr(each, "body", ())
-                if isinstance(each, Function)
-            )
-            ready_made = inside or (
-                packaged
-                and bool(
-                    (called | imported) & _READY_MADE - self._functions.keys()
-                    or imported & _READY_MADE
-                    or any(c.startswith(("PCACompute", "pca_lowrank")) for c in called)
-                )
-            )
-            self._work[node] = Work(
-                frozenset(reached[1:]), all_facts, frozenset(library), ready_made
-            )
+            ready_made = is_packaged and bool((library | imported) & _READY_MADE)
+            callees = frozenset(reached[1:])
+            self._work[node] = Work(callees, all_facts, frozenset(library), ready_made)
         return self._work[node]
 
     def own(self, name: str) -> list[tuple[Function, bool]]:

@@ -58,11 +58,9 @@ def read_step(
     for binding, call in calls[:_MAX_CALLS]:
         if isinstance(best, Trial) and call.form != best.reading.call.form:
             break  # a form is chosen because it runs, never because it passes
-        sized = any(
-            given.role in ("components", "scores") and not given.full for given in call.given
-        )
+        sized = any(each.role in ("components", "scores") and not each.full for each in call.given)
         takes_k = binding.taking("k")
-        senses: list[Request] = ["count"] if sized and not takes_k else requests(takes_k, text)
+        senses: list[Request] = ["count"] if sized and not takes_k else requests(takes_k)
         outcome = settle(attempt, call, orientations=orientations, requests=senses, usable=usable)
         if isinstance(outcome, Crash):
             if isinstance(best, Unanswered) and not best.crash:
@@ -71,14 +69,8 @@ def read_step(
                 break
         elif usable(outcome) and outcome.passes:
             return outcome
-        elif isinstance(best, Trial) and " for row in " in call.setup:
-            continue  # it takes all the rows at once, and one at a time would be another mistake
-        elif usable(outcome) and (
-            not isinstance(best, Trial) or outcome.understood > best.understood
-        ):
-            unclear = Doubt(
-                f"it is not clear how {entry.name} is meant to be called", "reading.call"
-            )
+        elif usable(outcome) and not isinstance(best, Trial):
+            unclear = Doubt(f"it is not clear which arguments {entry.name} takes", "reading.call")
             best = outcome.assuming(*binding.assumed, *[unclear] * bool(binding.guesses))
     return best
 
@@ -111,20 +103,11 @@ def _choices(
     if pipeline.core in pipeline.entries and parameter.name in ("W", "U", "V", "P"):
         meaning, may_count = "components", False
     if meaning == "components" and not may_count and parameter.default is None:
-        return [
-            variable
-            for variable in ("W", "Z")
-            if variable in pipeline.known and pipeline.has("components")
-        ]
+        return [each for each in ("W", "Z") if each in pipeline.known]
     if meaning in ("count", "fraction"):
-        takes_both = {"count", "fraction"} <= {each.meaning for each in entry.parameters}
-        return (
-            [DEFAULT if parameter.default else "0"] if takes_both and meaning != "count" else ["k"]
-        )
-    placeholder = (
-        parameter.value is None and meaning in ("data", "file", *VARIABLES) and not may_count
-    )
-    if parameter.default is not None and not placeholder:
+        is_rival = meaning == "fraction" and any(p.meaning == "count" for p in entry.parameters)
+        return [DEFAULT if parameter.default else "0"] if is_rival else ["k"]
+    if parameter.default is not None:
         return ["k", DEFAULT] if may_count and meaning in (None, "components") else [DEFAULT]
     if meaning == "file":
         return ["FILE"]
@@ -134,13 +117,11 @@ def _choices(
     meanings = {each.meaning for each in entry.parameters}
     data = "X" if "mean" in meanings or likely[0] == "X" else pipeline.data
     matrix = "S" if likely[0] == "S" and "covariance" not in meanings else data
-    first = {"data": matrix, "singular": "L", **VARIABLES}.get(
-        meaning or "", "k" if may_count else ""
-    )
+    by_name = {"data": matrix, "singular": "L", **VARIABLES}
+    first = by_name.get(meaning or "", "k" if may_count else "")
     available = {*pipeline.known, "X", "k", *(["FILE"] if file_arguments(entry) else [])}
-    others = [
-        data if v in ("X", "Xc") else v for v in (*likely, *pipeline.known, "k") if v in available
-    ]
+    others = [v for v in (*likely, *pipeline.known, "k") if v in available]
+    others = [data if variable in ("X", "Xc") else variable for variable in others]
     if first in available and "read" not in parameter.uses:
         return [first]  # any argument would run, and another could excuse its leaving this one out
     if meaning in ("data", "centered"):

@@ -30,23 +30,18 @@ def add_centering(pipeline: Pipeline) -> None:
 def add_covariance(pipeline: Pipeline) -> None:
     for entry in _helpers(pipeline):
         multiplies = entry.work.calls & {"cov", "corrcoef"} or entry.work.multiplies
-        if names.meaning_of(entry.name) != "covariance" and not (
-            multiplies and len(entry.parameters) == 1
-        ):
+        is_named = names.meaning_of(entry.name) == "covariance"
+        if not (is_named or (multiplies and len(entry.parameters) == 1)):
             continue
         trial = read_step(pipeline, entry, {"covariance"}, [pipeline.data, "mu"])
-        on_raw_data = (
-            isinstance(trial, Trial)
-            and trial.names("no-centering")
-            and not pipeline.has("centered")
-        )
+        on_raw_data = isinstance(trial, Trial) and trial.names("no-centering")
         by_caller = on_raw_data and contract.callers_center(pipeline.reader.source, entry.name)
         unread = next(filter(contract.is_centering_step, _helpers(pipeline)), None)
         if by_caller or (on_raw_data and by_caller is None and unread):
             pipeline.assume_centered()
             trial = read_step(pipeline, entry, {"covariance"}, ["Xc"])
             if unread and isinstance(trial, Trial):
-                reason = f"it relies on {unread.name} to center, which refpca could not call"
+                reason = f"{entry.name} needs centered data, and {unread.name} could not be tested"
                 trial = trial.leaving_out(Doubt(reason, "reading.input_centered"))
         if isinstance(trial, Trial) and (trial.understood or _is_named(entry, trial, "covariance")):
             pipeline.add(entry, trial)
@@ -57,9 +52,8 @@ def add_covariance(pipeline: Pipeline) -> None:
 def add_later_steps(pipeline: Pipeline) -> None:
     """Those that sort or choose come first, then those that project, then those that rebuild."""
     order = {"scores": 1, "reconstruction": 2}
-    for entry in sorted(
-        _helpers(pipeline), key=lambda e: order.get(names.meaning_of(e.name) or "", 0)
-    ):
+    helpers = sorted(_helpers(pipeline), key=lambda e: order.get(names.meaning_of(e.name) or "", 0))
+    for entry in helpers:
         likely = _likely_inputs(pipeline, entry)
         if likely is None or entry not in _helpers(pipeline):
             continue
@@ -70,11 +64,10 @@ def add_later_steps(pipeline: Pipeline) -> None:
             # Among many guessed calls, one may give a known mistake by chance.
             borne_out = trial.passes or (trial.understood and not trial.reading.ledger.assumed)
             if borne_out or projects_back or _is_named(entry, trial, role or ""):
-                pipeline.add(
-                    entry, _by_its_caller(pipeline, entry, _by_its_layout(pipeline, entry, trial))
-                )
+                trial = _by_its_layout(pipeline, entry, trial)
+                pipeline.add(entry, _by_its_caller(pipeline, entry, trial))
             elif trial.understood or (trial.reading.projects and not entry.work.iterates):
-                pipeline.leave_out(f"{entry.name} may be a step, and is not a right one")
+                pipeline.leave_out(f"{entry.name} may be a step of the PCA, and is wrong if it is")
 
 
 def _helpers(pipeline: Pipeline) -> list[Entry]:
@@ -134,11 +127,8 @@ def _by_its_caller(pipeline: Pipeline, entry: Entry, trial: Trial) -> Trial:
     if unread and "Xc" in variables_in(trial.reading.call.setup) and not entry.work.centers:
         reason = f"{entry.name} does not center, and never uses {unread[0]}, which may be the mean"
         return trial.leaving_out(Doubt(reason, "reading.input_centered"))
-    if (
-        entry.work.centers
-        or pipeline.has("centered")
-        or not trial.names("uncentered-projection", "no-centering")
-    ):
+    is_uncentered = trial.names("uncentered-projection", "no-centering")
+    if entry.work.centers or pipeline.has("centered") or not is_uncentered:
         return trial
     centered = contract.callers_center(reader.source, entry.name)
     if centered is False or reader.settings.input_centered is False:
@@ -147,5 +137,5 @@ def _by_its_caller(pipeline: Pipeline, entry: Entry, trial: Trial) -> Trial:
     again = read_step(pipeline, entry, _LATER_ROLES, ["Xc", "W", "k"])
     if not isinstance(again, Trial):
         return trial
-    reason = f"{entry.name} does not center the data, and nothing shows what is passed to it"
+    reason = f"{entry.name} does not center the data, and no call shows that it comes centered"
     return again if centered else again.leaving_out(Doubt(reason, "reading.input_centered"))

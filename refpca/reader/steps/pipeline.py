@@ -67,17 +67,15 @@ class Pipeline:
     def columns_for(self, entry: Entry) -> bool:
         """A step takes samples as the one before gives them, unless its caller transposes them."""
         for earlier, reading in zip(self.entries, self.readings, strict=False):
-            if reading.output("centered") and callers_transpose(
-                self.reader.source, earlier.name, entry.name
-            ):
+            turns = callers_transpose(self.reader.source, earlier.name, entry.name)
+            if turns and reading.output("centered"):
                 return not reading.call.columns
         return bool(self.columns)
 
     def copy(self) -> "Pipeline":
         other = copy(self)
-        vars(other).update(
-            {k: copy(v) for k, v in vars(self).items() if isinstance(v, (list, dict))}
-        )
+        for name, value in vars(self).items():
+            setattr(other, name, copy(value) if isinstance(value, (list, dict)) else value)
         return other
 
     def assume_centered(self) -> None:
@@ -153,11 +151,8 @@ class Pipeline:
             self.standardization = standardization
         widths = {seen.answer.width for seen in trial.observations}
         if entry is self.core and call.request == "own" and len(widths) == 1:
-            self.fixed_k = (
-                widths.pop()
-                if not all(o.full for o in trial.reading.outputs if o.role in MAIN_ROLES)
-                else None
-            )
+            is_cut = any(not o.full for o in trial.reading.outputs if o.role in MAIN_ROLES)
+            self.fixed_k = widths.pop() if is_cut else None
 
     def _in_chain(self, source: str) -> str:
         """With each given variable replaced by the submission's own result."""

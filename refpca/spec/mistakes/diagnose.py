@@ -25,6 +25,7 @@ _WRONG_CENTERINGS = [
     if mistake.variant and mistake.part == "centering" and stages.DTYPE not in mistake.signs
     for again in (False, True)
 ]
+_AFTER_FIT = (stages.PROJECTION, stages.COUNT)
 _FIT_STAGES = (stages.CENTERING, stages.COVARIANCE, stages.DIRECTIONS)
 
 
@@ -62,7 +63,7 @@ def diagnose(observations: Sequence[Observation], *, enough: int = _ENOUGH) -> D
         implied = "components" in unexplained and all(
             e.part("components") is None for e in evidence
         )
-        if implied and isinstance(verdict, Mistake) and stage is stages.COUNT:
+        if implied and isinstance(verdict, Mistake) and stage in _AFTER_FIT:
             verdict = False
         if isinstance(verdict, Mistake):
             found.append(verdict)

@@ -189,12 +189,12 @@ REFITS_IN_TRANSFORM = Mistake(
 
 
 def _shifted(e: Evidence) -> bool:
-    """Whether every row of the reconstruction is off by the same amount."""
+    """Whether nothing is added back, or one number for all the features."""
     got = e.part("reconstruction")
     if got is None or got.shape != e.X.shape:
         return False
     options = (own_scores(e) @ e.V * scale for scale in (1, e.scale))
-    return any(e.has("reconstruction", kept + (got - kept).mean(axis=0)) for kept in options)
+    return any(e.has("reconstruction", kept + (got - kept).mean()) for kept in options)
 
 
 INVERSE_DROPS_MEAN = Mistake(
