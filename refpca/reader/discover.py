@@ -97,8 +97,8 @@ def _outcomes(reader: Reader, candidate: Candidate) -> list[Finding | Unanswered
     shows = any(isinstance(node, (Optional, ast.Global)) for node in ast.walk(entry.node))
     if not (shows or entry.returns) and reader.source.decomposes_at_top_level:
         return []  # it delivers nothing, as when it is only timed
-    inner = [each for each in reader.source.functions if entry.reaches(each)]
-    if any(each.work.decomposes and names.says_pca(each.name) for each in inner):
+    inner = [each for each in candidates_in(reader.source, None) if candidate.reaches(each.entries)]
+    if any(each.decomposes and each.named for each in inner):
         return [] if gives_nothing else outcomes
     body = by_contract(reader, partial(read_body, entry=entry))
     if body and isinstance(body[0], Finding) and (body[0].trial.understood or not found):

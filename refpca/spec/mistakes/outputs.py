@@ -127,16 +127,16 @@ UNCENTERED_PROJECTION = Mistake(
 
 def _recentered(e: Evidence) -> bool:
     Y = e.seen.truth.case.new_rows
-    n, m = len(e.X), len(Y)
+    n = len(e.X)
+    if len(Y) == 1:
+        return False
     scales = [
         e.scale,
         Y.std(axis=0, ddof=1),
         Y.std(axis=0) * (n / (n - 1)) ** 0.5,
         np.ptp(Y, axis=0),
     ]
-    return m > 1 and any(
-        e.has("new_scores", e.centering.center(Y) / scale @ e.V.T) for scale in scales
-    )
+    return any(e.has("new_scores", e.centering.center(Y) / scale @ e.V.T) for scale in scales)
 
 
 RECENTERS_NEW_DATA = Mistake(
@@ -161,6 +161,8 @@ def _refitted(e: Evidence) -> bool:
         return False
     if scores is not None and e.has("new_scores", scores):
         return True
+    if len(Y) == 1:
+        return False
     n = len(e.X)
     scales = [np.ones(1), Y.std(axis=0, ddof=1), Y.std(axis=0) * (n / (n - 1)) ** 0.5]
     return any(e.same_axes(got.T, _fitted_afresh(Y / scale, got.shape[1]).T) for scale in scales)

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from refpca.spec.cases.classroom import Domain, suite
@@ -65,3 +66,24 @@ def test_one_input_is_not_enough_for_a_name():
     seen = list(observe(MISTAKES["ascending"].variant, SUITE.ordinary[:1]))
     assert [mistake.id for mistake in diagnose(seen, enough=1).mistakes] == ["ascending"]
     assert not diagnose(seen).mistakes
+
+
+@pytest.mark.parametrize("order", ["ascending", "unsorted"])
+def test_a_wrong_order_is_named_behind_rows_taken_for_columns(order):
+    rows = MISTAKES["rows-for-columns"].variant
+    both = replace(rows, eigenpairs=MISTAKES[order].variant.eigenpairs)
+    assert ids(both) == ["rows-for-columns", order]
+
+
+def test_a_mistake_is_named_where_another_slip_spoils_a_few_inputs():
+    def select(vectors, k):
+        return np.abs(vectors[:, :k].T) + (len(vectors) == 5)
+
+    diagnosis = diagnose(list(observe(Textbook(select=select))))
+    assert [mistake.id for mistake in diagnosis.mistakes] == ["abs-components"]
+    assert not diagnosis.complete
+
+
+def test_adding_back_one_number_is_not_adding_back_the_mean():
+    variant = Textbook(invert=lambda T, mean, V: T @ V + mean.mean())
+    assert ids(variant) == ["inverse-drops-mean"]

@@ -1,0 +1,61 @@
+"""What a submission offers and no reading runs."""
+
+import pytest
+
+import refpca
+from tests.support import ROOT, named, pca_with
+
+ONLY_COMPONENTS = pca_with(after="return W")
+
+
+@pytest.mark.parametrize(
+    ("other", "verdict"),
+    [
+        ("def apply(a, b, c): return a @ b + c['offset']", "review"),
+        ("def rebuild(face, axes): return (face - MEAN) @ axes @ axes.T", "review"),
+        ("def project(X, W): pass", "review"),
+        ("def fisher_lda(a, b, c): return a @ b + c['offset']", "correct"),
+        ("def accuracy(a, b): return np.mean(a == b)", "correct"),
+    ],
+)
+def test_a_step_that_could_not_be_tested_keeps_work_from_passing(grade, other, verdict):
+    assert grade(ONLY_COMPONENTS + other).verdict == verdict
+
+
+def test_a_script_that_could_not_be_run_is_listed(grade):
+    result = grade(pca_with() + "w, V = np.linalg.eig(table.lookup('C'))")
+    assert any("line" in each and "could not be run" in each for each in result.not_judged)
+
+
+def test_a_slip_before_the_point_where_test_data_goes_in_is_not_skipped(grade):
+    result = grade("""
+        def pca(table):
+            table = np.array(table) * 1.5
+            A = table - table.mean(axis=0)
+            print(A @ np.linalg.svd(A)[2][:2].T)
+    """)
+    assert result.verdict == "review"
+
+
+def test_a_class_is_graded_itself_and_not_through_a_function_that_plots_it(grade):
+    result = grade("""
+        class PCA:
+            def fit(self, X):
+                self.W = np.linalg.svd(X - X.mean(axis=0))[2][:2].T
+                return (X - X.mean(axis=0)) @ self.W
+            def transform(self, X):
+                return (X - X.mean(axis=0)) @ self.W
+        def pca_2d(X):
+            scores = PCA().fit(X)
+            print(scores)
+    """)
+    assert named(result) == ["recenters-new-data"]
+
+
+@pytest.mark.parametrize(
+    ("name", "verdict"), [("refit_hides_share_method", "wrong"), ("required_projection", "correct")]
+)
+def test_an_assignments_settings_hide_no_fault_and_make_none(name, verdict):
+    work = ROOT / "tests/submissions/misread" / f"{name}.py"
+    report = refpca.grade(work, assignment=work.with_suffix(".toml"), fixes=False)
+    assert report.results[0].verdict == verdict

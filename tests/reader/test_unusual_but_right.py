@@ -1,0 +1,77 @@
+"""Right work that refpca could misread passes or goes to review. It never fails."""
+
+import pytest
+
+from tests.support import named, pca_with
+
+
+@pytest.mark.parametrize("after", ["return Xc @ V[:, -1:], V[:, -1:]", "return V[:, -1:]"])
+def test_a_single_component_may_be_a_column(grade, after):
+    source = pca_with(before="k = 1", after=after).replace("(X, k)", "(X)")
+    assert grade(source).verdict == "correct"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("X = X / 255", "return T, W"),
+        ("X = X / 255", "return W, w"),
+        ("X = X / np.abs(X).max(axis=0)", "return T"),
+        ("X = X[:, 1:]", "return T"),
+        ("", "return np.clip(T @ W.T + X.mean(axis=0), 0, 255).astype(np.uint8)"),
+    ],
+)
+def test_a_pca_of_altered_data_or_of_pixels_is_for_review(grade, before, after):
+    assert grade(pca_with(before=before, after=after)).verdict == "review"
+
+
+def test_a_known_mistake_counts_though_the_data_is_rescaled(grade):
+    result = grade(pca_with(before="X = X / 255", after="return V[:, :k]"))
+    assert (result.verdict, named(result)) == ("wrong", ["ascending"])
+
+
+def test_a_number_to_drop_is_not_taken_for_k(grade):
+    source = pca_with(before="k = X.shape[1] - n_drop").replace("(X, k)", "(X, n_drop)")
+    assert grade(source).verdict == "review"
+
+
+@pytest.mark.parametrize("name", ["scatter", "label", "noise", "top"])
+def test_a_misleading_name_for_the_data_or_for_k_rules_nothing_out(grade, name):
+    source = f"""
+        def pca({name}, error):
+            A = {name} - np.ones(len({name})) @ {name} / len({name})
+            return A @ np.linalg.svd(A)[2][:error].T
+    """
+    assert grade(source).verdict == "correct"
+
+
+def test_ptp_is_a_method_as_it_once_was(grade):
+    assert grade(pca_with(before="X = X / X.ptp(axis=0)")).verdict == "correct"
+
+
+def test_a_function_that_only_prints_may_be_written_for_a_table(grade):
+    result = grade("""
+        def pca(df):
+            A = np.array(df) - df.mean().to_numpy()
+            print(A @ np.linalg.svd(A)[2][:2].T)
+    """)
+    assert result.verdict == "correct"
+
+
+def test_a_function_that_only_prints_may_expect_centered_data(grade):
+    result = grade("""
+        def pca(A):
+            "A must be centered."
+            print(A @ np.linalg.svd(A)[2][:2].T)
+    """)
+    assert (result.verdict, result.setting) == ("review", "reading.input_centered")
+
+
+def test_a_scripts_second_eigenvalue_is_not_taken_for_its_first(grade):
+    result = grade("""
+        X = np.loadtxt("absent.txt")
+        w, V = np.linalg.eigh(np.cov(X.T))
+        along = (X - X.mean(axis=0)) @ V[:, -1]
+        kept, second = 1, w[-2]
+    """)
+    assert result.verdict == "correct"
