@@ -80,7 +80,8 @@ def _has_entries(got: Floats, name: str, right: Floats, step: float, k: int | No
     if k and len(got) == 1 and name in _AT_K:
         return resembles(got, right[k - 1 : k], step)
     right = np.append(right, 0.0)  # more samples than features add variances of zero
-    return resembles(got, right[np.abs(got[:, None] - right).argmin(axis=1)], step)
+    nearest = right[np.abs(got[:, None] - right).argmin(axis=1)]
+    return bool(nearest.any()) and resembles(got, nearest, step)
 
 
 def _has_lines(got: Floats, table: Floats, step: float) -> bool:

@@ -58,6 +58,9 @@ def _required_outputs(examinations: Sequence[Examination], rules: Rules) -> Reas
     given = {role for each in examinations for role in each.reading.expressions}
     if any(each.reading.call.request not in ("count", "own") for each in examinations):
         given.add("count")  # it chooses k from a share
+    kinds = {(o.role, o.kind) for each in examinations for o in each.reading.outputs}
+    if "scores" in rules.reading.steps and ("reconstruction", "centered") in kinds:
+        given.add("scores")  # a step may project within the data's own space
     sentence = "The assignment asks for the {}, which your code neither returns nor stores."
     return [
         (PART_OF.get(role, "interface"), sentence.format(output_name(role)))

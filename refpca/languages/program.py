@@ -12,8 +12,9 @@ from refpca.languages.language import Definition, Language, Outline
 from refpca.languages.sketch import TooComplex, python_name, statement_at
 from refpca.reader import names
 from refpca.reader.source.cells import Cell, cells_of
+from refpca.reader.source.facts import DECOMPOSITIONS
 from refpca.reader.source.program import Program, Statement
-from refpca.reader.source.work import DECOMPOSITIONS, CallGraph
+from refpca.reader.source.work import CallGraph
 from refpca.worker.crashes import OWN_CODE
 from refpca.worker.languages import functions
 from refpca.worker.languages.known import INTERPRETERS, NEEDED_AS

@@ -8,11 +8,18 @@ from functools import cached_property
 from itertools import islice
 
 from refpca.reader import names
-from refpca.reader.source.facts import Function, last_name, own_nodes, returned, root_name
+from refpca.reader.source.facts import (
+    DECOMPOSITIONS,
+    Function,
+    last_name,
+    own_nodes,
+    returned,
+    root_name,
+)
 from refpca.reader.source.flow import Flow, body_of, opened
 from refpca.reader.source.program import Program, Statement
 from refpca.reader.source.usage import Use, uses_of
-from refpca.reader.source.work import DECOMPOSITIONS, CallGraph, Work
+from refpca.reader.source.work import CallGraph, Work
 from refpca.reader.subject import ProgramSubject
 
 _ARRAYS = (

@@ -32,7 +32,8 @@ def test_a_slip_before_the_point_where_test_data_goes_in_is_not_skipped(grade):
         def pca(table):
             table = np.array(table) * 1.5
             A = table - table.mean(axis=0)
-            print(A @ np.linalg.svd(A)[2][:2].T)
+            W = np.linalg.svd(A)[2][:2].T
+            print(A @ W)
     """)
     assert result.verdict == "review"
 
@@ -59,3 +60,7 @@ def test_an_assignments_settings_hide_no_fault_and_make_none(name, verdict):
     work = ROOT / "tests/submissions/misread" / f"{name}.py"
     report = refpca.grade(work, assignment=work.with_suffix(".toml"), fixes=False)
     assert report.results[0].verdict == verdict
+
+
+def test_a_small_wrong_result_is_not_taken_for_a_zero(grade):
+    assert grade(pca_with(after="return T, W, w / 1e5")).verdict != "correct"

@@ -53,7 +53,8 @@ def test_a_function_that_only_prints_may_be_written_for_a_table(grade):
     result = grade("""
         def pca(df):
             A = np.array(df) - df.mean().to_numpy()
-            print(A @ np.linalg.svd(A)[2][:2].T)
+            W = np.linalg.svd(A)[2][:2].T
+            print(A @ W)
     """)
     assert result.verdict == "correct"
 
@@ -62,7 +63,8 @@ def test_a_function_that_only_prints_may_expect_centered_data(grade):
     result = grade("""
         def pca(A):
             "A must be centered."
-            print(A @ np.linalg.svd(A)[2][:2].T)
+            W = np.linalg.svd(A)[2][:2].T
+            print(A @ W)
     """)
     assert (result.verdict, result.setting) == ("review", "reading.input_centered")
 
@@ -75,3 +77,8 @@ def test_a_scripts_second_eigenvalue_is_not_taken_for_its_first(grade):
         kept, second = 1, w[-2]
     """)
     assert result.verdict == "correct"
+
+
+def test_a_pca_inside_a_print_is_not_called_missing(grade):
+    result = grade("def pca(X): print(np.linalg.svd(X - X.mean(axis=0))[2][:2])")
+    assert result.verdict in ("correct", "review")

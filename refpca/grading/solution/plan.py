@@ -16,8 +16,7 @@ from refpca.grading.solution.record import Recording
 from refpca.grading.solution.settle import Settler
 from refpca.grading.solution.spelling import is_data
 from refpca.reader.recording import Argument, RecordedCall
-from refpca.reader.source.facts import facts_of
-from refpca.reader.source.work import DECOMPOSITIONS
+from refpca.reader.source.facts import DECOMPOSITIONS, facts_of
 
 IMPORTS = {"pd": "import pandas as pd", "torch": "import torch"}
 _MOST_EACH = 6

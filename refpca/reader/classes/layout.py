@@ -89,10 +89,10 @@ class Layout:
 
     def _is_use(self, method: Entry) -> bool:
         meaning = names.meaning_of(method.name)
-        if meaning in ("scores", "reconstruction"):
+        takes = {parameter.meaning for parameter in method.parameters}
+        if meaning in ("scores", "reconstruction") or {"data", "fraction"} <= takes:
             return True
-        takes_data = any(parameter.meaning in (None, "data") for parameter in method.parameters)
-        if meaning == "other" or (takes_data and meaning not in (None, "components")):
+        if meaning == "other" or (takes & {None, "data"} and meaning not in (None, "components")):
             return False
         is_helper = method.parameters and any(start.reaches(method) for start in self.starters)
         fits_again = method.work.decomposes and any(s.work.decomposes for s in self.starters)

@@ -14,7 +14,7 @@ from refpca.reader.behaviour import Value
 from refpca.reader.meaning.rows import Rows
 from refpca.reader.meaning.vectors import candidates_in
 from refpca.reader.trial import Trial
-from refpca.spec.laws.tolerance import resembles
+from refpca.spec.laws.tolerance import is_whole
 from refpca.spec.laws.truth import truth_of
 
 #: The shapes in which a script's variable can be what its name claims.
@@ -54,9 +54,7 @@ def _is_returned(value: Value) -> bool:
 def _is_plain(value: Value) -> bool:
     """Whether it is a count, an order, a constant, or a check that came to zero."""
     first, *others = value.arrays.values()
-    whole = all(
-        resembles(1 + each - np.rint(each), np.ones_like(each)) for each in (first, *others)
-    )
+    whole = all(is_whole(each) for each in (first, *others))
     constant = others and all(np.array_equal(first, each) for each in others)
     return bool((whole and not (_is_returned(value) and len(value.shape) == 2)) or constant)
 

@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
+DECOMPOSITIONS = {
+    "eig", "eigh", "eigs", "eigsh", "symeig", "svd", "svds", "randomized_svd", "schur",
+}  # fmt: skip
 _MUTATORS = {"append", "extend", "insert", "sort", "reverse", "update", "remove"}
 
 

@@ -8,11 +8,19 @@ from functools import cached_property
 from itertools import islice
 from typing import TypeAlias
 
-from refpca.reader.source.facts import Function, Optional, facts_of, last_name, root_name, walk
+from refpca.reader.source.facts import (
+    DECOMPOSITIONS,
+    Function,
+    Optional,
+    facts_of,
+    last_name,
+    root_name,
+    walk,
+)
 from refpca.reader.source.graph import reached
 from refpca.reader.source.program import Statement
 from refpca.reader.source.quiet import at, unwrapped
-from refpca.reader.source.work import DECOMPOSITIONS, CallGraph, Work
+from refpca.reader.source.work import CallGraph, Work
 
 #: A name, as the statement at an index finds it.
 Use: TypeAlias = tuple[int, str]

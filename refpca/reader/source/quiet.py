@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable
 
 from refpca.reader.source.facts import (
+    DECOMPOSITIONS,
     Function,
     Idle,
     Optional,
@@ -69,6 +70,8 @@ class _Quiet:
     def _shows(self, value: ast.expr, plots: set[str]) -> bool:
         if not isinstance(value, ast.Call):  # Python 2's print is a tuple by now
             return "print" in map(last_name, getattr(value, "elts", [])[:1])
+        if facts_of(value).calls & DECOMPOSITIONS:
+            return False
         name, owner = last_name(value.func), last_name(getattr(value.func, "value", value))
         starred = "*" in plots and isinstance(value.func, ast.Name)
         drawn = starred or {name, owner} & PLOT_METHODS

@@ -4,12 +4,9 @@ import ast
 from dataclasses import dataclass
 from functools import cached_property
 
-from refpca.reader.source.facts import Facts, Function, facts_of
+from refpca.reader.source.facts import DECOMPOSITIONS, Facts, Function, facts_of
 from refpca.reader.source.program import Program
 
-DECOMPOSITIONS = {
-    "eig", "eigh", "eigs", "eigsh", "symeig", "svd", "svds", "randomized_svd", "schur",
-}  # fmt: skip
 _MEANS = {"mean", "average", "nanmean"}
 _SCALERS = {"StandardScaler", "zscore", "scale"}
 _STATISTICS = _MEANS | _SCALERS | {"std", "cov", "corr", "corrcoef", "sum"}

@@ -137,6 +137,11 @@ def negligible(values: Numbers, beside: Numbers) -> bool:
     return bool(np.abs(values).max() <= THRESHOLD * CLASSROOM.tau * np.abs(beside).max())
 
 
+def is_whole(values: Floats) -> bool:
+    """Whether values are whole numbers or zero, but for what half of float64's digits can hide."""
+    return bool((np.abs(values - np.rint(values)) <= np.sqrt(ulp(1.0))).all())
+
+
 def is_rounded(values: Floats, decimals: int) -> bool:
     first = values.item(0) if values.size and values.dtype == np.float64 else 0.0
     if abs(round(first, decimals) - first) > 16 * ulp(first):

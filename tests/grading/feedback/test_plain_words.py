@@ -34,7 +34,7 @@ def test_advice_on_a_tie_is_about_eigenvectors_and_names_no_law_or_case(grade):
 
 
 def test_a_hint_names_only_the_solver_that_was_called(grade):
-    (mistake,) = grade(pca_with(after="return V[:k]")).mistakes
+    (mistake,) = grade(pca_with(after="return V[:, ::-1][:k]")).mistakes
     assert mistake.id == "rows-for-columns"
     assert re.findall(r"eigh?\b|svd", mistake.hint) == ["eigh"]
 
