@@ -6,13 +6,18 @@ from fractions import Fraction
 import numpy as np
 
 
-def fractions(matrix):
-    """A `Fixed` matrix's value, by its definition."""
+def integers_and_unit(matrix):
+    """A `Fixed` matrix's value, by its definition, as two factors."""
     total = np.zeros(matrix.shape, dtype=object)
     for piece in matrix.pieces[::-1]:
         assert (piece == piece // 1).all()
         total = (total << 22) + np.frompyfunc(int, 1, 1)(piece)
-    return total * Fraction(2) ** (22 * matrix.level)
+    return total, Fraction(2) ** (22 * matrix.level)
+
+
+def fractions(matrix):
+    integers, unit = integers_and_unit(matrix)
+    return integers * unit
 
 
 def contents(certificate):

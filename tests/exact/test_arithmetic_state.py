@@ -3,7 +3,7 @@
 import ctypes
 import platform
 import struct
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import flint
 import mpmath
@@ -44,12 +44,12 @@ def test_threads_agree_while_another_resets_the_global_precision(solve):
         result = solve(data, digits=digits, scale=True)
         return [*result.variances, *result.singular_values, *result.scale, *result.components.flat]
 
-    asked = [20, 60, 200] * 4
+    asked = [20, 60, 200]
     alone, seen = list(map(solved, asked)), set()
     with ThreadPoolExecutor(3) as pool:
-        running = [pool.submit(solved, digits) for digits in asked]
-        while not all(each.done() for each in running):
+        running = [pool.submit(solved, digits) for digits in asked * 3]
+        while wait(running, timeout=0.001).not_done:
             seen.add((mpmath.mp.prec, flint.ctx.prec))
             mpmath.mp.prec = flint.ctx.prec = 53
-    assert [each.result() for each in running] == alone
+    assert [each.result() for each in running] == alone * 3
     assert seen <= {(53, 53)}

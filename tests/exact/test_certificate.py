@@ -29,31 +29,40 @@ def _many_digits():
         yield
 
 
+def products(rows, others):
+    """rows @ others.T, several times quicker."""
+    return np.array([[mpmath.fdot(a, b) for b in others.tolist()] for a in rows.tolist()])
+
+
 @pytest.mark.parametrize("name", CASES)
 def test_the_bounds_hold_against_mpmath_and_are_narrow(name):
     X = CASES[name].X
     for scale in {False, can_be_scaled(X)}:
-        proved, precise = refpca.certify(X, scale=scale), precise_pca(X, digits=600, scale=scale)
+        proved = refpca.certify(X, scale=scale)
+        variances = proved.variances[: proved.rank].tolist() or [1]
+        # mpmath's error is relative to the largest variance, and its root shows in singular values.
+        digits = 100 + int(mpmath.log10(variances[0] / variances[-1]))
+        precise = precise_pca(X, digits=2 * digits, scale=scale)
+        own_error = mpmath.mpf(10) ** (10 - digits)
         for field, radii in RADII.items():
             values, radii, true = (
                 getattr(proved, field),
                 getattr(proved, radii),
                 getattr(precise, field),
             )
-            assert all(abs(values - true) <= radii + max(abs(true)) / mpmath.mpf(10) ** 290), field
+            assert all(abs(values - true) <= radii + max(abs(true)) * own_error), field
             assert all(radii <= abs(values) / 10**50), field
+        overlaps = products(proved.components, precise.components)
         for cluster in proved.clusters:
-            others = [i for i in range(proved.rank) if i not in cluster]
-            ours = proved.components[list(cluster)]
             if cluster[0] < proved.rank:
-                true = precise.components[list(cluster)]
-                outside = ours - ours @ true.T @ true
+                inside = overlaps[np.ix_(cluster, cluster)] @ precise.components[list(cluster)]
+                outside = proved.components[list(cluster)] - inside
             else:
-                outside = ours @ precise.components[others].T
+                outside = overlaps[list(cluster), : proved.rank]
             for row in outside:
-                assert mpmath.norm(row.tolist()) <= proved.angles[cluster[0]] + mpmath.mpf("1e-400")
+                assert mpmath.norm(row.tolist()) <= proved.angles[cluster[0]] + own_error
         assert max(proved.angles) < mpmath.mpf("1e-50")
-        gram = proved.components @ proved.components.T
+        gram = products(proved.components, proved.components)
         assert abs(gram - np.eye(len(gram))).max() < mpmath.mpf("1e-50")
 
 
@@ -150,11 +159,12 @@ def test_blas_and_python_integers_prove_the_same(name, scale, monkeypatch):
     assert len(proved.clusters) == clusters
     radii = proved.variance_radii + finer.variance_radii
     assert all(abs(proved.variances - finer.variances) <= radii)
-    overlaps = proved.components @ finer.components.T
+    overlaps = products(proved.components, finer.components)
     for cluster in proved.clusters:
         others = np.delete(overlaps[list(cluster)], cluster, axis=1)
         assert max(map(mpmath.norm, others.tolist())) <= proved.angles[cluster[0]] + 1e-89
-    assert abs(proved.components @ proved.components.T - np.eye(len(overlaps))).max() < 1e-50
+    gram = products(proved.components, proved.components)
+    assert abs(gram - np.eye(len(gram))).max() < 1e-50
 
 
 def test_the_components_are_mpmath_numbers_in_its_own_form():

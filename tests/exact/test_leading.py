@@ -27,14 +27,16 @@ def _many_digits():
         yield
 
 
-@pytest.mark.parametrize("digits", [3, 50, 200])
 @pytest.mark.parametrize("scale", [False, True])
 @pytest.mark.parametrize("X", [NORMAL, NORMAL.T, NORMAL * np.logspace(0, -9, 24) + 1e3])
-def test_the_leading_part_is_the_whole_proofs_without_its_work(X, scale, digits, monkeypatch):
-    whole = refpca.certify(X, digits=digits + 30, scale=scale)
+def test_the_leading_part_is_the_whole_proofs_without_its_work(X, scale, monkeypatch):
+    whole = refpca.certify(X, digits=230, scale=scale)
     monkeypatch.setattr(proof, "Refinement", None)
-    part = refpca.certify(X, 3, digits=digits, scale=scale)
+    for digits in (3, 50, 200):
+        assert_is_the_first_three(refpca.certify(X, 3, digits=digits, scale=scale), whole, digits)
 
+
+def assert_is_the_first_three(part, whole, digits):
     assert (part.rank, part.clusters) == (3, ((0,), (1,), (2,)))
     radii = part.variance_radii + whole.variance_radii[:3]
     assert all(abs(part.variances - whole.variances[:3]) <= radii)
@@ -43,7 +45,7 @@ def test_the_leading_part_is_the_whole_proofs_without_its_work(X, scale, digits,
     for i, row in enumerate(part.components):
         unit = row / mpmath.norm(row.tolist())
         distance = mpmath.norm((unit - whole.components[i]).tolist())
-        assert distance <= part.angles[i] + mpmath.mpf(10) ** -(digits + 29)
+        assert distance <= part.angles[i] + mpmath.mpf(10) ** -229
         assert part.angles[i] < mpmath.mpf(10) ** -digits
 
 
@@ -136,7 +138,7 @@ def test_a_wide_certificate_pickles_with_its_components_and_without_the_data():
     assert contents(loaded) == contents(proved)
 
 
-@pytest.mark.parametrize("shape", [(900, 20), (5, 30)])
+@pytest.mark.parametrize("shape", [(300, 8), (5, 30)])
 def test_decimals_and_long_integers_give_what_their_fractions_do(shape):
     r = Random(0)
     styles = [

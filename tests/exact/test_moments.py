@@ -47,13 +47,14 @@ def test_moments_of_fractions_merge_with_moments_of_floats():
 def test_moments_match_python_integers_when_every_piece_is_nearly_full(rows):
     # Aligned, each is 2**21 - 1 or so in its first two pieces.
     nearly_full = ((2**21 - 2 << 22) + 2**21 - 9 << 10) + 500
-    whole = nearly_full + (np.random.default_rng(0).integers(0, 8, (rows, 2)) << 10) + [0, 1]
-    moments = moments_of(whole.astype(float))
-    exact = whole.astype(object)
-    assert (fractions(moments.sums)[0] / moments.denominator).tolist() == exact.sum(axis=0).tolist()
-    assert (fractions(moments.products) / moments.denominator**2).tolist() == (
-        exact.T @ exact
-    ).tolist()
+    steps = (np.random.default_rng(0).integers(0, 8, (rows, 2)) << 10) + [0, 1]
+    moments = moments_of((nearly_full + steps).astype(float))
+    # Only the steps are added up in NumPy, whose integers hold their sums.
+    sums, products = steps.sum(axis=0).astype(object), (steps.T @ steps).astype(object)
+    products += nearly_full * (sums + sums[:, None]) + rows * nearly_full**2
+    assert moments.denominator == 1
+    assert fractions(moments.sums)[0].tolist() == (sums + rows * nearly_full).tolist()
+    assert fractions(moments.products).tolist() == products.tolist()
 
 
 @pytest.mark.parametrize("largest", [1.0, 1e200, np.finfo(float).max])

@@ -20,10 +20,10 @@ def bounds(request):
     """The verifier on the matrix with a true spectrum, in 64ths, and the eigenvectors Q."""
     held = request.param.of_floats
 
-    def run(true, values=None, vectors=Q, rank=4, bits=BITS):
+    def run(true, values=None, vectors=Q, rank=4, bits=BITS, others=0):
         problem = Problem(held(Q * true @ Q.T / 64).rounded, (4, 4), Fraction(1))
         values = np.array([true if values is None else values]) / 64
-        return verify.bounds(problem, held(values), held(vectors), rank, bits)
+        return verify.bounds(problem, held(values), held(vectors), rank, bits, Fraction(others, 64))
 
     return run
 
@@ -97,6 +97,25 @@ def test_with_fewer_pairs_than_columns_the_zeros_are_neighbours_too(bounds):
     assert SMALL <= found.sines[1] < 3 * SMALL
     found = bounds(SINGULAR, [32, 4, 0], turned(2, 1, SMALL)[:, :3], rank=2)
     assert SMALL <= found.sines[2] < 3 * SMALL
+
+
+def test_the_last_leading_pairs_gap_is_to_the_ceiling_on_the_others(bounds):
+    close, vectors = [32, 24, 23, 2], turned(1, 2, SMALL)[:, :2]
+    assert SMALL <= bounds(close, [32, 24], vectors, rank=2, others=23).sines[1] < 3 * SMALL
+    with pytest.raises(verify.Rejected):
+        bounds(close, [32, 24], vectors, rank=2, others=24)
+
+
+def test_the_ceiling_allows_for_the_error_in_the_matrix():
+    # An entry of E has three rounded terms, so it may be 3 × 2**-44 where it comes out as 0.
+    zeros = Whole.of_integers(np.zeros((4, 4), object))
+    problem = Problem(lambda bits: zeros, (4, 4), Fraction(1))
+    found = verify.ceiling(problem, Whole.scalar(0), zeros[:, :1], zeros)
+    assert found == 4 * Fraction(3, 2**44)
+
+
+def test_a_matrix_of_zeros_is_one_cluster(bounds):
+    assert bounds([0] * 4, rank=0).clusters == [range(4)]
 
 
 @pytest.mark.parametrize(

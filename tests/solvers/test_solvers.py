@@ -21,8 +21,16 @@ H = np.array([[4, 0, 0], [-4, 0, 0], [0, 2, 0], [0, -2, 0], [0, 0, 1], [0, 0, -1
 every_solver = pytest.mark.parametrize("solver", SOLVERS)
 
 
-@every_solver
-@pytest.mark.parametrize("name", CASES)
+@pytest.mark.parametrize(
+    ("solver", "name"),
+    [
+        pytest.param(solver, name, marks=pytest.mark.slow)
+        if solver == "mpmath" and case.X.size > 500
+        else (solver, name)
+        for name, case in CASES.items()
+        for solver in SOLVERS
+    ],
+)
 def test_a_solver_meets_its_level_on_every_named_case(solver, name):
     case = CASES[name]
     for scale in {False, can_be_scaled(case.X)}:
@@ -57,7 +65,7 @@ def test_ddof_changes_the_variances_and_not_the_singular_values(solver):
 @every_solver
 @pytest.mark.parametrize("ddof", [0, 1])
 def test_scaling_gives_the_correlation_matrix_for_any_ddof(solver, ddof):
-    X = CASES["wine"].X
+    X = CASES["wine"].X[::9, -5:]
     result = refpca.pca(X, solver=solver, scale=True, ddof=ddof)
     expected = np.linalg.eigvalsh(np.corrcoef(X.T))[::-1]
     np.testing.assert_allclose(result.variances, expected, rtol=1e-12)

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from fractions import Fraction
 from random import Random
+from unittest.mock import Mock
 
 import pytest
 
@@ -65,25 +66,35 @@ def every_file_is_long(monkeypatch):
 
 
 @pytest.mark.usefixtures("every_file_is_long")
-@pytest.mark.parametrize("count", [300, pytest.param(8000, marks=pytest.mark.long)])
-def test_both_readers_give_the_same_table_or_the_same_error(tmp_path, monkeypatch, count):
-    path, packed = tmp_path / "t.csv", 0
-    for seed in range(count):
-        r = Random(seed)
+@pytest.mark.parametrize(
+    "seeds",
+    [
+        range(60),
+        pytest.param(range(60, 300), marks=pytest.mark.slow),
+        pytest.param(range(300, 8000), marks=pytest.mark.long),
+    ],
+    ids=str,
+)
+def test_both_readers_give_the_same_table_or_the_same_error(tmp_path, monkeypatch, seeds):
+    monkeypatch.setattr(long_text, "joined_rows", joined := Mock(wraps=long_text.joined_rows))
+    packed = 0
+    for seed in seeds:
+        r, path = Random(seed), tmp_path / f"{seed}.csv"
         path.write_bytes(messy(r).encode())
         asked = Choices(drop_incomplete=r.random() < 0.5), r.random() < 0.7
         with monkeypatch.context() as patch:
             patch.setattr(delimited, "_LONG_TEXT", 10**9)
             expected = outcome(path, *asked)
+        joined.reset_mock()
         assert outcome(path, *asked) == expected, seed
-        if not isinstance(expected, str):
-            packed += isinstance(delimited.read_delimited(path, None, None).rows, PackedRows)
-    assert packed > count / 4
+        packed += joined.called and not isinstance(expected, str)
+    assert packed > len(seeds) / 4
 
 
 @pytest.mark.usefixtures("every_file_is_long")
 @pytest.mark.parametrize("style", STYLES[:7])
-def test_cells_are_taken_exactly_as_typed_and_rounded_to_the_nearest(tmp_path, style):
+def test_cells_are_taken_exactly_as_typed_and_rounded_to_the_nearest(tmp_path, monkeypatch, style):
+    monkeypatch.setattr(long_text, "_BLOCK_CHARACTERS", 4000)
     r = Random(0)
     cells = [[style(r), "-" + style(r).lstrip("-")] for _ in range(500)]
     (tmp_path / "t.csv").write_text("\n".join(map(",".join, [["a", "b"], *cells])))

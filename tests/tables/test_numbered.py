@@ -49,11 +49,11 @@ def test_a_first_row_like_the_rest_or_of_zeros_is_a_sample(tmp_path, text):
 
 def test_tables_with_no_header_are_rarely_suspected(tmp_path):
     rng, stops = np.random.default_rng(0), 0
-    for _ in range(200):
+    for i in range(200):
         X = rng.normal(20, 6, (rng.integers(5, 30), rng.integers(2, 7))).round(rng.integers(3))
-        np.savetxt(tmp_path / "t.csv", X, "%g", ",")
+        np.savetxt(tmp_path / f"{i}.csv", X, "%g", ",")
         try:
-            read_table(tmp_path / "t.csv")
+            read_table(tmp_path / f"{i}.csv")
         except InputError:
             stops += 1
     assert stops <= 4

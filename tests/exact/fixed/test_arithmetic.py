@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from refpca.exact.fixed import Pieces, Whole, stacks
-from tests.exact.support import fractions
+from tests.exact.support import fractions, integers_and_unit
 
 HALF = 2**21
 both_kinds = pytest.mark.parametrize("kind", [Pieces, Whole])
@@ -24,14 +24,17 @@ def nearly_full(shape, count, level=0):
     return Pieces(pieces.astype(float), level)
 
 
+def held_products(a, b, bits):
+    yield from (a.T.product(b, bits), a.gram(bits), a.times(b, bits), a.times(b[:1, :], bits))
+    yield a.column_squares(bits)
+
+
 def products(a, b, bits=None):
     """Each product, beside its value in Python's own arithmetic."""
-    x, y = fractions(a), fractions(b)
-    yield a.T.product(b, bits), x.T @ y
-    yield a.gram(bits), x.T @ x
-    yield a.times(b, bits), x * y
-    yield a.times(b[:1, :], bits), x * y[:1]
-    yield a.column_squares(bits), (x * x).sum(axis=0, keepdims=True)
+    (x, i), (y, j) = integers_and_unit(a), integers_and_unit(b)
+    squares = (x * x).sum(axis=0, keepdims=True)
+    values = x.T @ y * (i * j), x.T @ x * i**2, x * y * (i * j), x * y[:1] * (i * j), squares * i**2
+    return zip(held_products(a, b, bits), values, strict=True)
 
 
 def assert_equal(matrix, value):
@@ -91,6 +94,7 @@ def test_sums_at_the_edge_of_float64_do_not_round(rows, count):
         assert_equal(matrix, value)
 
 
+@pytest.mark.slow
 def test_sums_at_the_edge_of_int64_do_not_overflow():
     long = Pieces(np.full((1100, 2048, 1), -float(HALF)), 0)
     assert_equal(long.gram(), 2048 * fractions(long[:1, :]) ** 2)
@@ -98,15 +102,16 @@ def test_sums_at_the_edge_of_int64_do_not_overflow():
 
 def test_a_product_over_a_million_rows_is_exact():
     a, b = nearly_full((10**6, 1), 1), nearly_full((10**6, 1), 2)
-    x, (low, high) = a.pieces[0].astype(int).astype(object), b.pieces.astype(int).astype(object)
-    assert_equal(a.T.product(b), x.T @ (low + (high << 22)))
+    low, high = (a.pieces[0].T.astype(np.int64) @ b.pieces.astype(np.int64)).astype(object)
+    assert_equal(a.T.product(b), low + (high << 22))  # each of the two sums is below 2**62
 
 
 @pytest.mark.parametrize(("rows", "count"), [(1, 4), (31, 4), (15, 16)])
 def test_a_shortened_product_is_within_its_bound_when_all_that_it_skips_adds_up(rows, count):
     a = nearly_full((rows, 1), count, -count)
+    values = [value for _, value in products(a, a)]
     for bits in range(22 * count - 48, 22 * count - 3):
-        for matrix, value in products(a, a, bits):
+        for matrix, value in zip(held_products(a, a, bits), values, strict=True):
             assert abs(fractions(matrix) - value).max() <= Fraction(77, 100 << bits)
 
 
