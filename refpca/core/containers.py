@@ -1,4 +1,4 @@
-"""The entries of whatever holds them, before a library's own conversion can round or unmask them.
+"""The entries of any container, taken before its own conversion can round or unmask them.
 
 `np.asarray` gives a whole table one type, which rounds long integers and decimals and can turn a
 missing value into a number. So a table is taken a column at a time, each in its own type.
@@ -61,7 +61,7 @@ def array_of(X: Any, name: str) -> Numbers:
     except (TypeError, RuntimeError) as error:
         raise InputError(f"{name} cannot be read as an array: {error}") from None
     array = np.asarray(_unmasked(array, name))
-    # Where floats stand beside long integers, the integers have just been rounded.
+    # If floats were mixed with integers past 2**53, the conversion has rounded those.
     is_other_table = hasattr(type(X), "columns") and not _is_a(X, "pandas", "DataFrame")
     if (is_rows or is_other_table) and _has_long_floats(array):
         if is_rows:

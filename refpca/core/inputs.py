@@ -1,4 +1,4 @@
-"""The one way in for numbers: every entry is taken exactly, or refused by name."""
+"""All input is converted here: every entry is taken exactly, or an error names it."""
 
 from collections.abc import Callable
 from functools import partial

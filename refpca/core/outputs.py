@@ -1,4 +1,4 @@
-"""The one way out for files: written whole or not at all, and never over someone's own work."""
+"""All output files are written here: whole or not at all, and never over a user's own work."""
 
 import hashlib
 import json

@@ -89,7 +89,7 @@ class Reals:
         """The matrix less an origin in float64, and that origin: Fractions (d,), or None for zero.
 
         With `center`, a long column's origin is its first entry. So rounding takes the last
-        digits of its spread, and not of its distance from zero.
+        digits of its differences, however far the column lies from zero.
         """
         if not self.long:
             return self.floats, None

@@ -89,9 +89,9 @@ def certify(
     With k, only the k leading components are given, with the proof that they are those. The
     other options are those of `pca`.
 
-    Every entry is taken exactly: a float as the binary fraction
-    that it is, a `Decimal` or a `Fraction` as written. A memory-mapped or Dask array is read a
-    block at a time, and the result does not depend on the blocks.
+    Every entry is taken exactly: a float as the binary fraction that it is, and a `Decimal` or a
+    `Fraction` as written. A memory-mapped or Dask array is read a block at a time, and the result
+    does not depend on the blocks.
 
     `progress` is called as progress(done, total), with a rough measure of the work.
 
@@ -106,8 +106,8 @@ def certify(
     check_arithmetic()
     limits.check_digits(digits)
     digits, blocks = int(digits), data_blocks(X, ddof=ddof)
-    if k is not None and not (is_whole(k) and 1 <= k <= min(blocks.n, blocks.d)):
-        most = min(blocks.n, blocks.d)
+    most = min(blocks.n, blocks.d)
+    if k is not None and not (is_whole(k) and 1 <= k <= most):
         raise InputError(f"k must be None or a whole number from 1 to {most}, not {k!r}")
     limits.check_size(blocks.n, blocks.d, digits)
     share, advance = limits.reading_share(blocks.n, blocks.d, digits), _rising(progress)
@@ -150,7 +150,7 @@ def _read(blocks: Blocks, progress: Progress) -> Reals | Moments:
 
 
 def _rising(progress: Progress | None) -> Callable[[float], None]:
-    """From the part of the work that seems done, which can fall back, to calls that only rise."""
+    """A callback for the share of the work done. That estimate can fall; `progress` never does."""
     shown = -1
 
     def advance(part: float) -> None:

@@ -9,9 +9,9 @@ from refpca.exact.fixed import PIECE_BITS, Fixed
 from refpca.exact.problem import Problem
 from refpca.exact.rough import FLOAT_BITS, Rough, nearly
 
-# Values closer than this part of the first need the refinement of all the pairs.
+# Values closer than 2**-this times the first need all the pairs to be refined.
 _LEAST_GAP_BITS = 34
-# And that is the quicker one for more than this share of them, or this many steps for each.
+# Refining all is also quicker once k is above this share of them, or k × steps above this multiple.
 _MOST_SHARE, _MOST_STEPS = 0.25, 8
 # Down to this gap, two pieces of the witness suffice.
 _WIDE_GAP = 2.0**-20
@@ -19,7 +19,10 @@ _WIDE_GAP = 2.0**-20
 
 @dataclass(frozen=True, eq=False)
 class Leading:
-    """Values (1, k) and vectors (m, k), and `verify.ceiling`'s witness that the rest are lower."""
+    """Values (1, k) and vectors (m, k), refined at `bits` bits.
+
+    `shift`, `kept` and `root` are the witness from which `verify.ceiling` bounds the other values.
+    """
 
     values: Fixed
     vectors: Fixed
@@ -29,8 +32,11 @@ class Leading:
     root: Fixed
 
 
-def leading_pairs(square: Problem, k: int, goal: int, spare: int) -> Leading | None:
-    """With `goal` right bits, and `spare` × those that the values span; None if that is hard."""
+def leading_pairs(square: Problem, k: int, goal: int, wide: bool) -> Leading | None:
+    """The first k pairs with `goal` right bits, or None where all the pairs should be refined.
+
+    A small gap costs extra bits, and twice as many if the vectors of `wide` data are mapped back.
+    """
     if k > _MOST_SHARE * square.shape[0]:
         return None
     matrix = square.entries(64)
@@ -41,7 +47,7 @@ def leading_pairs(square: Problem, k: int, goal: int, spare: int) -> Leading | N
     if not gap > np.ldexp(estimates[0], -_LEAST_GAP_BITS):
         return None
     depth, norm = int(np.log2(estimates[0] / gap)) + 1, max(int(np.frexp(estimates[0])[1]), 0)
-    bits = goal + (1 + spare) * depth + norm + 8
+    bits = goal + (2 if wide else 1) * depth + norm + 8
     bits, gain = bits + -bits % PIECE_BITS, FLOAT_BITS - depth
     if k * bits / gain > _MOST_STEPS * len(basis):
         return None
@@ -68,7 +74,7 @@ def leading_pairs(square: Problem, k: int, goal: int, spare: int) -> Leading | N
 def _step(
     square: Problem, values: Fixed, vectors: Fixed, estimates: Floats, basis: Floats, bits: int
 ) -> tuple[Fixed, Fixed, int]:
-    """Newton's step with float64's Jacobian, and the exponent of the residual that it mends."""
+    """Newton's step with float64's Jacobian, and the exponent of the residual that it corrects."""
     k = values.shape[1]
     residuals = Rough.of(square.apply(vectors, bits) - vectors.times(values, bits))
     excess = Rough.of(vectors.column_squares(bits) - vectors.scalar(1))

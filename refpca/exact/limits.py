@@ -6,9 +6,9 @@ from refpca.core.errors import InputError
 from refpca.core.inputs import is_whole
 
 MAX_DIGITS = 10_000
-#: Of m·d·(digits + 50), for m = min(n, d). Memory grows with it.
+#: The limit on m·d·(digits + 50), for m = min(n, d). Memory grows with it.
 MAX_SIZE = 4 * 10**8
-#: Of m²·d·(digits + 50)². Time grows with it.
+#: The limit on m²·d·(digits + 50)². Time grows with it.
 MAX_WORK = 10**14
 _OVERHEAD_DIGITS = 50
 # Reading a row of d floats takes as long as this much work, times d².
@@ -30,7 +30,7 @@ def check_size(n: int, d: int, digits: int) -> None:
 
 
 def check_spread(n: int, variances: list[int], digits: int) -> None:
-    """Each decade between the columns' variances is a digit more to work with. A few are free."""
+    """Each decade between the columns' variances costs a working digit. The first 50 are free."""
     sizes = [log10(each) for each in variances if each]
     decades = int(max(sizes, default=0) - min(sizes, default=0))
     if decades > _OVERHEAD_DIGITS and digits + decades > _most_digits(n, len(variances)):

@@ -68,7 +68,7 @@ def _measured(planes: Numbers) -> Moments:
 def _aligning(matrix: Floats) -> Numbers:
     """Powers of two (1, d) that make each column fill the leading piece, and so need the fewest.
 
-    None is negative, since scaling down could round.
+    No power is negative, since scaling down could round.
     """
     exponents = np.frexp(np.abs(matrix).max(axis=0, keepdims=True))[1]
     top = min((int(exponents.max()) // PIECE_BITS + 1) * PIECE_BITS - 1, _HIGHEST)

@@ -93,7 +93,7 @@ class ExactData:
             self._matrix = matrix - sums if center else matrix
             squares, multiple = self._matrix.column_squares(), n * n
         self.divisor = n - int(ddof)
-        #: What the shape alone says of the rank.
+        #: An upper bound on the rank, from the shape alone.
         self.highest_rank = min(n - bool(center), sums.shape[1])
         self._unit = Fraction(1, multiple * self.divisor * denominator**2)
         self._bits = bits = max(sums.bits, squares.bits, 0)

@@ -52,7 +52,7 @@ class Proof:
         return self._settled().vectors.T.integers(self.bits)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        settled = self._settled()  # and so without the data
+        settled = self._settled()  # `mapped` holds the data, which must not be pickled
         return Proof, tuple(getattr(settled, each.name) for each in fields(self))
 
     def _settled(self) -> "Proof":
@@ -75,10 +75,10 @@ def prove(
     problem = data.correlation() if scale else data.covariance()
     goal = ceil(digits * log2(10)) + _GUARD_BITS + problem.shape[1].bit_length() // 2
     goal = max(goal, _LEAST_BITS)
-    # A correlation matrix is computed once, at the bits that most proofs end at.
+    # Ask first for the bits that most proofs end at, so that a correlation matrix is made once.
     problem.square.entries(goal + _USUAL_EXTRA_BITS)
     verified = partial(_verified, problem, k or min(problem.shape), Fraction(1, 4 * 10**digits))
-    if k and (few := leading_pairs(problem.square, k, goal, spare=problem.wide)):
+    if k and (few := leading_pairs(problem.square, k, goal, problem.wide)):
         others = verify.ceiling(problem.square, few.shift, few.kept[:, :k], few.root)
         with suppress(verify.Rejected):
             if proof := verified(few.values[:, :k], few.vectors[:, :k], k, few.bits, others):

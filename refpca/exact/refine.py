@@ -1,4 +1,4 @@
-"""Eigenpairs to any precision, each step at just the bits that it can use. None is trusted."""
+"""Eigenpairs to any precision, each step at just the bits it can use. Nothing is trusted."""
 
 from collections.abc import Callable
 

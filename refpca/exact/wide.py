@@ -18,7 +18,7 @@ from refpca.exact.verify import Bounds, Rejected
 
 
 def mapped_bits(problem: Problem, bits: int) -> int:
-    """Worked out to so many bits, each of the `components` is within 2**-bits of z."""
+    """The working bits at which each of the `components` is within 2**-bits of z."""
     n, d = problem.shape
     finer = bits + (7 * n * (isqrt(d) + 1)).bit_length()
     return finer + -finer % PIECE_BITS
@@ -36,7 +36,7 @@ def mapped_bounds(
         for cluster, sine in zip(found.clusters, found.sines, strict=True)
     ]
     skew = found.defect + found.radius / least + 4 * rounding
-    # The stretch is only for the null vectors' sake, which are made by projecting on the others.
+    # Null vectors are made by projecting out the others, so those must be `stretch` times better.
     defect = max(stretch * skew, *sines, (null + 2 * rounding) * (rank < m))
     if 2 * m * skew > 1:
         raise Rejected("the mapped vectors are too far from orthonormal to bound anything")
@@ -91,7 +91,7 @@ def _null_vectors(mapped: Fixed, count: int, bits: int) -> Fixed:
 def _check_null(
     problem: Problem, rest: Fixed, least: Fraction, target: Fraction, bits: int
 ) -> None:
-    """That `rest` meets the bounds of `mapped_bounds`. No eigenvalue is in (0, `least`)."""
+    """Check `rest` against `mapped_bounds`, given that no eigenvalue is in (0, `least`)."""
     (n, d), count, null = problem.shape, rest.shape[1], target / 4
     # Each entry of FW is off by at most (2√d + 1) × 2**-bits.
     slack = Fraction(n * count * (2 * isqrt(d) + 3) ** 2, 1 << 2 * bits)

@@ -12,9 +12,9 @@ from refpca.core.inputs import is_whole
 #: None for all, a count, a share of the variance, or those before the scree plot's elbow.
 Choice: TypeAlias = int | float | Literal["elbow"] | None
 
-# Heights this close, as a share of the first, count as equal, so rounding cannot choose.
+# Ratios within this share of the first count as equal, so that rounding cannot move the elbow.
 _LEVEL = 1e-8
-# What rounding can take from a sum of m ratios is (10 + m) times this.
+# A sum of m ratios can lose (10 + m) times this to rounding.
 _ROUNDING = 30 * 2.0**-52
 
 
@@ -49,12 +49,12 @@ def _before_elbow(ratios: Floats) -> int:
     """Cattell's scree test (1966): keep the components before the plot levels off.
 
     The elbow is the point farthest below the line from the first point to the last, which is the
-    peak of Kneedle's difference curve (Satopää and others, 2011). Of equals it is the last.
+    peak of Kneedle's difference curve (Satopää and others, 2011). The last of equals counts.
     """
     if not ratios.any():
         return 1
     tolerance = _LEVEL * ratios[0]
-    if ratios[0] - ratios[-1] <= tolerance:  # level throughout: no component is the lesser
+    if ratios[0] - ratios[-1] <= tolerance:  # a level plot has no elbow
         return len(ratios)
     depths = np.linspace(ratios[0], ratios[-1], len(ratios)) - ratios
     return int(np.flatnonzero(depths >= depths.max() - tolerance)[-1])

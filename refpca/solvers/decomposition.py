@@ -21,8 +21,8 @@ class Decomposition:
         spectrum: Their variances in the frame; times 4**`frame.exponent`, the real ones.
         residuals: For each, ‖Cv − λv‖ / λ₁, where the solver measures that.
         rest: The sum of the variances that it did not find, in the frame.
-        covariance, rows: Beside only the leading components, what later batches can be added
-            to: the covariance (d, d) or the centered data (n, d), in the frame.
+        covariance, rows: The covariance (d, d) or the centered data (n, d), in the frame. One is
+            kept if only the leading components were found, so that `partial_fit` can go on.
     """
 
     frame: Frame

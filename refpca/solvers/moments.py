@@ -13,8 +13,8 @@ from refpca.core.arrays import Floats, Numbers
 from refpca.core.entries import fractions_of
 from refpca.core.reals import TINY, Reals, point_and_remainder, too_small
 
-# Some BLAS add a column's squares one after another, so a QR's error grows with its rows and not
-# with their root. Runs of this many rows, or of this many for each column, keep it small.
+# Some BLAS add a column's squares one after another, so the error of a QR of n rows grows as n and
+# not as √n. Runs of this many rows, or of this many for each column, keep it small.
 _QR_ROWS, _QR_ROWS_PER_COLUMN = 256, 16
 # From this many columns on, updating a factor repays the import of SciPy.
 _UPDATED_COLUMNS, _UPDATE_BLOCK = 128, 16

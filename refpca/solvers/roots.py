@@ -14,11 +14,12 @@ from refpca.solvers.covariance import Centered
 
 #: Up to this λ₁/λ, an error of eps·λ₁ in λ is at most 8·eps·σ₁ in σ.
 MOST_SPREAD = 256
-# A smaller variance has lost digits to underflow, and is nothing beside the largest, near 1.
-_NOTHING = 2.0**-900
+# A smaller variance has lost digits to underflow, and is negligible: the largest is near 1.
+_NEGLIGIBLE = 2.0**-900
 
 
 def accurate_root(covariance: Floats, centered: Centered) -> Floats:
+    """R (d, d), with a second pass over the data if the correlation matrix is ill-conditioned."""
     lengths, values, vectors = _correlations(covariance)
     varying = lengths > 0
     if values[varying].min(initial=1) * MOST_SPREAD >= values.max():
@@ -43,7 +44,7 @@ def _root(lengths: Floats, values: Floats, vectors: Floats) -> Floats:
 
 def _correlations(covariance: Floats) -> tuple[Floats, Floats, Floats]:
     """The standard deviations, and the eigenpairs of the varying columns' correlation matrix."""
-    varying = covariance.diagonal() > _NOTHING
+    varying = covariance.diagonal() > _NEGLIGIBLE
     lengths, among = np.sqrt(covariance.diagonal() * varying), np.ix_(varying, varying)
     values, vectors = np.zeros(len(lengths)), np.eye(len(lengths))
     correlations = covariance[among] / lengths[varying] / lengths[varying, None]

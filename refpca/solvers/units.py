@@ -1,4 +1,4 @@
-"""From a unit for each centered column to one for all, which brings the data near 1."""
+"""Scaling centered columns, each in its own power of two, to a common unit near 1."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Read a table of numbers as people save one. What is ambiguous is refused, with the way out."""
+"""Read a table of numbers as people save one. An ambiguous file is refused, with advice."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""A workbook by openpyxl, which is slow, but shows every formula and reads any sheet in pieces."""
+"""The general reader of workbooks, openpyxl. It is slow, but shows formulas and streams sheets."""
 
 from contextlib import closing
 from itertools import islice

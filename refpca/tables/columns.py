@@ -67,8 +67,8 @@ def table_from(layout: Layout, choices: Choices, *, exact: bool) -> Table:
         skipped=layout.skipped,
         notes=tuple(note for each in parsed for note in each.notes),
         warnings=(
-            *(() if selection.chosen else _doubts(columns, parsed, selection)),
-            *_subtotals(layout, list(asides.values()), lines),
+            *(() if selection.chosen else _warnings(columns, parsed, selection)),
+            *_subtotal_warning(layout, list(asides.values()), lines),
         ),
         separator=separator,
         mark=mark,
@@ -158,17 +158,17 @@ def _likely_label(asides: Sequence[Aside]) -> Aside | None:
     return None
 
 
-def _doubts(columns: Sequence[Column], parsed: Sequence[Parsed], selection: Selection) -> list[str]:
+def _warnings(columns: Sequence[Column], parsed: Sequence[Parsed], selection: Selection) -> list[str]:
     # Among counts or ratings, few whole values are nothing special.
     whole = sum(_are_whole(each.values) for each in parsed)
     edges = (
         (columns[0], columns[-1]) if 2 * whole <= len(parsed) and selection.label is None else ()
     )
-    found = (kinds.doubt_about(each.name, each.cells, at_edge=each in edges) for each in columns)
+    found = (kinds.warning_about(each.name, each.cells, at_edge=each in edges) for each in columns)
     return list(filter(None, found))
 
 
-def _subtotals(layout: Layout, asides: Sequence[Aside], lines: Sequence[int]) -> list[str]:
+def _subtotal_warning(layout: Layout, asides: Sequence[Aside], lines: Sequence[int]) -> list[str]:
     for aside in asides:
         cells = aside.cells or ()
         for word in filter(SUMMARY.fullmatch, dict.fromkeys(cells)):

@@ -1,4 +1,4 @@
-"""Rows that are no samples: notes below a table, and totals in it or below it."""
+"""Rows that are not samples: notes below a table, and totals in it or below it."""
 
 import re
 from collections.abc import Sequence
@@ -77,7 +77,7 @@ def find_subtotals(grid: Grid, start: int, width: int, numeric: Sequence[int]) -
 
 
 def _is_marked(rows: Rows, i: int) -> bool:
-    """Whether a row says Total or Mean, and that is no ordinary label. Subtotals do repeat."""
+    """Whether a row says Total, unlike the row above, or says Mean or the like, unlike all others."""
     return any(
         word not in rows[i - 1] if "total" in word.lower() else sum(word in r for r in rows) == 1
         for word in filter(SUMMARY.fullmatch, rows[i])

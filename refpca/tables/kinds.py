@@ -15,7 +15,7 @@ _WORDS_PER_STRAY_NUMBER = 5
 _MOST_CLASSES = 10
 # If this many cells from all over a column are numbers, it counts as a column of numbers.
 _SAMPLE = 1000
-# The first few cells rule out most doubts, which spares a pass over the rest.
+# The first few cells rule out most warnings, which spares a pass over the rest.
 _FIRST = 16
 _DATE = re.compile(r"\d{1,4}([-/.])\w{1,3}\1\d{1,4}\b|\d{4}-\d\d$|\d\d?:\d\d|\d\d? \w{3,9} \d{4}")
 _COMPACT_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
@@ -33,7 +33,7 @@ _EARLIEST_DATE = 10_000
 
 
 def reason_to_leave(title: str | None, index: int, cells: Cells, plain: bool) -> str | None:
-    """Why a column is no feature. `plain` says that all its cells are known to be numbers."""
+    """Why a column is not a feature. `plain` says that all its cells are known to be numbers."""
     present = cells if plain else cells.where(~cells.among(MISSING))
     if not present:
         return EMPTY
@@ -54,8 +54,8 @@ def reason_to_leave(title: str | None, index: int, cells: Cells, plain: bool) ->
     return None
 
 
-def doubt_about(name: str, cells: Cells, *, at_edge: bool) -> str | None:
-    """A warning for a feature that may be none. Classes stand first or last, or are named so."""
+def warning_about(name: str, cells: Cells, *, at_edge: bool) -> str | None:
+    """A warning if a feature looks like row numbers or, first, last or by name, like classes."""
     if len(cells) > _MOST_CLASSES // 2 and _steps(cells[:_FIRST]) == {1} == _steps(cells):
         return f"{name} only counts the rows; if it is no measurement, use --exclude."
     if not (at_edge or _CLASS_NAME.fullmatch(name)):

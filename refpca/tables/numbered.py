@@ -12,7 +12,7 @@ _HEADING = re.compile(
     r"(.*[\W_])?(id|name|label|sample|subject|gene|probe|country|region|site|time|year)s?",
     re.IGNORECASE,
 )
-# A row of data is rarely suspected, if what marks it out has less than this chance.
+# The first row is suspected if a row of data would look like it with less than this chance.
 _UNLIKELY = 0.01
 _ENOUGH_ROWS = 2
 
@@ -66,7 +66,7 @@ def _has_heading(first: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
 
 
 def _chance_of_whole(below: Sequence[Sequence[str]], named: list[int]) -> float:
-    """That a row like these is written with no decimals at all, by Laplace's rule of succession."""
+    """The chance that a row like these has no decimals, by Laplace's rule of succession."""
     columns = ([row[j] for row in below if row[j] not in MISSING] for j in named)
     counts = [
         (sum(cell.lstrip("-").isdecimal() for cell in cells), len(cells)) for cells in columns

@@ -1,4 +1,4 @@
-"""A workbook by calamine, which is quick, where its parts show that nothing would be lost.
+"""The quick reader of workbooks, calamine, used when a scan of the XML shows that it is safe.
 
 calamine sets aside memory for the whole box around a sheet's cells, and shows neither a formula
 that has no value, nor an error, nor the digits of an integer past 2**53.
@@ -60,6 +60,6 @@ def _is_plain(sheet: bytes, *, computed: bool) -> bool:
 
 
 def _about_up_to(last: str, low: str, high: str) -> str:
-    """A pattern for the numerals up to `last`, and for none past twice that."""
+    """A pattern for column letters or row numbers: all up to `last`, and none past twice that."""
     rest = len(last) - 1
     return f"(?:[{low}-{last[0]}][{low}-{high}]{{{rest}}}|[{low}-{high}]{{0,{rest}}})"

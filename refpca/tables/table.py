@@ -37,7 +37,7 @@ class Choices:
 
 @dataclass(frozen=True, eq=False)
 class Aside:
-    """A column that is no feature, with the reason, and its cells (n,) if they are labels."""
+    """A column that is not a feature, with the reason, and its cells (n,) if they are labels."""
 
     name: str
     reason: str

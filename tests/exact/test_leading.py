@@ -85,8 +85,8 @@ def test_no_witness_puts_the_ceiling_below_the_next_eigenvalue(kind):
 
 
 def test_true_pairs_that_are_not_the_leading_ones_are_not_passed_off_as_those(monkeypatch):
-    def second_and_third(square, k, goal, spare):
-        found = leading.leading_pairs(square, k + 1, goal, spare)
+    def second_and_third(square, k, goal, is_wide):
+        found = leading.leading_pairs(square, k + 1, goal, is_wide)
         parts = (found.values[:, 1:], found.vectors[:, 1:], found.bits)
         return leading.Leading(*parts, found.shift, found.kept[:, 1:], found.root)
 

@@ -11,7 +11,7 @@ from refpca.exact.fixed import packing, stacks
 from refpca.exact.fixed.matrix import Fixed
 from refpca.exact.fixed.stacks import FLOAT_TERMS, INTEGER_TERMS, PIECE_BITS, blank, carried
 
-# So many pieces span less than float64's range.
+# This many pieces span less than float64's range.
 _SPAN = 40
 _WEIGHTS = 2.0 ** (PIECE_BITS * np.arange(_SPAN))
 

@@ -9,11 +9,11 @@ from refpca.core.arrays import Floats, Numbers
 PIECE_BITS = 22
 #: No piece is larger than this in magnitude.
 HALF = 1 << PIECE_BITS - 1
-#: So many products of two pieces add up exactly in a float64, in whatever order BLAS adds them.
+#: This many products of two pieces add up exactly in a float64, in whatever order BLAS adds them.
 FLOAT_TERMS = 2**53 // HALF**2
-#: And so many in an int64, with room for carries.
+#: This many add up in an int64, with room for carries.
 INTEGER_TERMS = 2**61 // HALF**2
-# An int64 carries into at most so many more pieces.
+# An int64 carries into at most this many more pieces.
 _ROOM = 2
 
 
