@@ -7,14 +7,14 @@ data. The exit status is 1 if a target is missed.
 """
 
 import sys
-import time
 import tracemalloc
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 import mpmath
 import numpy as np
 from flint import acb_mat, ctx
+from timing import least_seconds
 
 from refpca import certify
 
@@ -23,17 +23,6 @@ RNG = np.random.default_rng(0)
 
 #: What was measured, its value, and the range that the target allows.
 Row = tuple[str, float, float, float]
-
-
-def least_seconds(*calls: Callable[[], object], runs: int) -> list[float]:
-    """Each call's best time. They take turns, so that a busy spell falls on all alike."""
-    times = np.empty((runs, len(calls)))
-    for run, i in np.ndindex(times.shape):
-        start = time.perf_counter()
-        result = calls[i]()
-        times[run, i] = time.perf_counter() - start
-        del result
-    return times.min(axis=0).tolist()
 
 
 def certified(X: np.ndarray) -> object:

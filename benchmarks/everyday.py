@@ -5,7 +5,7 @@ python benchmarks/everyday.py [--cpu] [--runs N] [WORD ...]
 Each ratio is the median over runs in which the call and its peer take turns, with the same
 threads. Times are by the wall clock; --cpu counts processor time on one thread, for a busy
 machine. Words pick the rows whose names hold them. It needs polars, scikit-learn 1.5 or later, a
-Unix and 300 MB of temporary disk space.
+Unix and 300 MB of temporary disk space, and takes about three minutes.
 """
 
 import argparse
@@ -28,7 +28,9 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import polars as pl
+import scipy.sparse
 from sklearn.decomposition import PCA, IncrementalPCA
+from timing import seconds
 
 import refpca
 
@@ -63,8 +65,10 @@ def data(n: int, d: int, decay: float = 0.5) -> np.ndarray:
     return rng.standard_normal((n, m)) * spreads @ directions + rng.uniform(0, 50, d)
 
 
-def fits(n: int, d: int, k: int | None, decay: float = 0.5) -> tuple[Call, Call]:
-    X = data(n, d, decay)
+def fits(
+    n: int, d: int, k: int | None, decay: float = 0.5, dtype: type = np.float64
+) -> tuple[Call, Call]:
+    X = data(n, d, decay).astype(dtype, copy=False)
     return partial(refpca.pca, X, k), partial(PCA(k).fit, X)
 
 
@@ -77,6 +81,14 @@ def with_booleans() -> tuple[Call, Call]:
 def transforms() -> tuple[Call, Call]:
     X = data(100_000, 100)
     return partial(refpca.PCA(5).fit(X).transform, X), partial(PCA(5).fit(X).transform, X)
+
+
+def on_sparse_data(method: str) -> tuple[Call, Call]:
+    rng, shape, stored = np.random.default_rng(0), (20_000, 5000), 400_000
+    places = rng.integers(shape[0], size=stored), (shape[1] * rng.random(stored) ** 3).astype(int)
+    X = scipy.sparse.csr_array((rng.random(stored), places), shape=shape)
+    ours, theirs = (getattr(each(10).fit(X), method) for each in (refpca.PCA, PCA))
+    return partial(ours, X), partial(theirs, X)
 
 
 def batches() -> tuple[Call, Call]:
@@ -112,11 +124,13 @@ def solves(
     return ours, partial(python, "-c", POLARS, csv)
 
 
-def proofs(n: int, d: int, k: int | None = None, read: bool = False) -> tuple[Call, Call]:
+def proofs(
+    n: int, d: int, k: int | None = None, read: bool = False, scale: bool = False
+) -> tuple[Call, Call]:
     X = data(n, d)
 
     def proved() -> object:
-        certificate = refpca.certify(X) if k is None else refpca.certify(X, k=k)
+        certificate = refpca.certify(X, k, scale=scale)
         return certificate.components if read else certificate.variances
 
     return proved, lambda: np.linalg.svd(X - X.mean(axis=0), full_matrices=False)
@@ -145,9 +159,14 @@ def rows(folder: Path) -> Iterator[Row]:
     for name, peer, prepare in (
         ("pca, 10,000 × 784, k = 50, steep", "sklearn", partial(fits, 10_000, 784, 50, 2)),
         ("pca, 100,000 × 100, all, steep", "sklearn", partial(fits, 100_000, 100, None, 2)),
+        ("pca, 100,000 × 100, float32", "sklearn", partial(fits, 100_000, 100, 5, 0.5, np.float32)),
+        ("fit, sparse, 20,000 × 5000", "sklearn", partial(on_sparse_data, "fit")),
+        ("transform, sparse, 20,000 × 5000", "sklearn", partial(on_sparse_data, "transform")),
+        ("solve, 150 × 20", "polars", partial(csv, 150)),
         ("solve, 100,000 × 20, far from zero", "polars", partial(csv, 100_000, offset=1e6)),
         ("solve --digits 20, 17 digits a cell", "polars", long_cells),
         ("certify, 100 × 4096, every vector read", svd, partial(proofs, 100, 4096, read=True)),
+        ("certify, 100 × 4096, scaled", svd, partial(proofs, 100, 4096, scale=True)),
     ):
         yield Row(name, peer, None, prepare)
 
@@ -159,12 +178,8 @@ def processor_time() -> float:
 
 def report(row: Row, clock: Callable[[], float], runs: int) -> str:
     calls = row.prepare()
-    times = np.empty((1 + runs, 2))
-    for run, which in np.ndindex(times.shape):
-        start = clock()
-        calls[which]()
-        times[run, which] = clock() - start
-    times = times[1:]  # the first run pays for imports and cold caches
+    # The first run pays for imports and cold caches.
+    times = seconds(*calls, runs=1 + runs, clock=clock)[1:]
     (ours, theirs), ratio = np.median(times, axis=0), np.median(times[:, 0] / times[:, 1])
     line = f"{row.name:40} {ours:6.3f} s, {row.peer:14} {theirs:6.3f} s: {ratio:5.2f} times"
     if row.target:

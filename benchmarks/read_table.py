@@ -2,22 +2,16 @@
 
 import tempfile
 import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from timing import seconds
 
 from refpca.tables import read_table
 
 ROWS, COLUMNS = 200_000, 20
-
-
-def cpu_seconds(read: Callable[[], object]) -> float:
-    start = time.process_time()
-    read()
-    return time.process_time() - start
 
 
 def main() -> None:
@@ -26,8 +20,8 @@ def main() -> None:
         path = Path(folder) / "table.csv"
         for style in ({"sep": ",", "decimal": "."}, {"sep": ";", "decimal": ","}):
             frame.to_csv(path, index=False, **style)
-            ours = cpu_seconds(partial(read_table, path))
-            peer = cpu_seconds(partial(pd.read_csv, path, **style))
+            calls = partial(read_table, path), partial(pd.read_csv, path, **style)
+            ours, peer = np.median(seconds(*calls, runs=3, clock=time.process_time), axis=0)
             print(f"{ROWS:,} × {COLUMNS}, {style}: {ours:.1f} s, {ours / peer:.1f} times pandas")
 
 

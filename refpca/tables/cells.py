@@ -4,24 +4,9 @@ import re
 from dataclasses import dataclass
 
 _SPREADSHEET_ERRORS = {"#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}
-MISSING = (
-    frozenset(
-        spelling
-        for word in (
-            "",
-            "NA",
-            "N/A",
-            "#N/A",
-            "<NA>",
-            "NaN",
-            "-nan",
-            "Null",
-            "None",
-            "Missing",
-            "n.a.",
-        )
-        for spelling in (word, word.lower(), word.upper())
-    )
+_WORDS = ("", "NA", "N/A", "#N/A", "<NA>", "NaN", "-nan", "Null", "None", "Missing", "n.a.")
+MISSING = frozenset(
+    {spelling for word in _WORDS for spelling in (word, word.lower(), word.upper())}
     | {"?", "-", "--", "–", "—", "−", ".", "..", "\\N"}
     | _SPREADSHEET_ERRORS
 )

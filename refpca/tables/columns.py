@@ -158,7 +158,9 @@ def _likely_label(asides: Sequence[Aside]) -> Aside | None:
     return None
 
 
-def _warnings(columns: Sequence[Column], parsed: Sequence[Parsed], selection: Selection) -> list[str]:
+def _warnings(
+    columns: Sequence[Column], parsed: Sequence[Parsed], selection: Selection
+) -> list[str]:
     # Among counts or ratings, few whole values are nothing special.
     whole = sum(_are_whole(each.values) for each in parsed)
     edges = (

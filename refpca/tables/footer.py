@@ -77,7 +77,7 @@ def find_subtotals(grid: Grid, start: int, width: int, numeric: Sequence[int]) -
 
 
 def _is_marked(rows: Rows, i: int) -> bool:
-    """Whether a row says Total, unlike the row above, or says Mean or the like, unlike all others."""
+    """Whether a row says Total and the row above does not, or alone has a word such as Mean."""
     return any(
         word not in rows[i - 1] if "total" in word.lower() else sum(word in r for r in rows) == 1
         for word in filter(SUMMARY.fullmatch, rows[i])

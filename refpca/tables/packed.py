@@ -118,9 +118,12 @@ class PackedCells(Cells):
             return None
         low, high = words[::2], words[1::2].view(np.int64)
         mask, spill = (1 << LIMB_BITS) - 1, 64 - LIMB_BITS
-        middle = (low >> LIMB_BITS).view(np.int64) | (high << spill) & mask
-        limbs = np.array([low & mask, middle, high >> LIMB_BITS - spill], dtype=np.float64)
-        return Wholes(limbs, 10**places)
+        middle = (low >> LIMB_BITS).view(np.int64) | high << spill
+        if max(int(high.max()), -int(high.min())) >> 52 - spill:
+            limbs = [low & mask, middle & mask, high >> LIMB_BITS - spill]
+        else:  # the second limb holds all the rest
+            limbs = [low & mask, middle]
+        return Wholes(np.array(limbs, dtype=np.float64), 10**places)
 
 
 class PackedRows(Rows):

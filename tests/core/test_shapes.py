@@ -20,7 +20,7 @@ USUAL = {"ddof": 1, "center": True, "scale": False}
         *(([[1], [2], [4]], {"ddof": ddof}, "n - 1 = 2, not") for ddof in (-1, 3, 1.0, True)),
         ([[1, 5], [2, 5]], {"scale": True}, "column 1 of X is constant"),
         ([[1, np.inf], [2, np.inf]], {"scale": True, "scan": False}, r"X\[0, 1\] is infinite"),
-        ([[10**30 + 1, np.nan], [2, 5]], {"scan": False}, r"X\[0, 1\] is NaN"),
+        ([[10**30 + 1, np.nan], [2, 5.0]], {"scan": False}, r"X\[0, 1\] is NaN"),
         ([[1, np.nan], [2, 5]], {}, r"X\[0, 1\] is NaN"),
     ],
 )
@@ -31,7 +31,7 @@ def test_data_with_no_such_pca_is_refused_with_the_cause(X, options, cause):
 
 @pytest.mark.parametrize("ddof", [0, 1, np.int8(1)])
 def test_the_least_data_with_a_pca_is_taken(ddof):
-    assert data_matrix([[1], [2]], **USUAL | {"ddof": ddof}).shape == (2, 1)
+    assert data_matrix([[1], [1]], **USUAL | {"ddof": ddof}).shape == (2, 1)
 
 
 def test_the_search_for_nan_can_be_left_to_the_caller():

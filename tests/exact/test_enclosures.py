@@ -1,9 +1,13 @@
 from fractions import Fraction
 
+import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from refpca.exact.enclosures import Ranges, between, roots_between
+from refpca.exact.enclosures import Ranges, angles_of, between, enclosures_of, roots_between
+from refpca.exact.problem import ExactData
+from refpca.exact.proof import Proof
 
 SIZES = st.integers(-400, 400).map(lambda power: Fraction(10) ** power)
 BITS = st.integers(10, 300)
@@ -35,3 +39,28 @@ def test_an_enclosure_of_roots_holds_them_and_little_more(root, share, size, bit
 def test_an_irrational_root_is_enclosed(square, bits):
     below, above = ends(roots_between, square, square, bits)
     assert below**2 <= square <= above**2
+
+
+def assert_just_holds(enclosures, ranges, power=1):
+    for center, radius, exponent, (low, high) in zip(*enclosures, ranges, strict=True):
+        below, above = ((center + sign * radius) * Fraction(2) ** exponent for sign in (-1, 1))
+        slack = abs(high) / Fraction(2**28)
+        assert low - slack <= below**power <= low <= high <= above**power <= high + slack
+
+
+@pytest.mark.parametrize("scale", [False, True])
+def test_each_result_is_enclosed_over_the_whole_of_the_proofs_radius(scale):
+    # The columns' variances are 3 and 12, and the made-up proof has a wide radius.
+    data = ExactData(np.array([[0.0, -2], [0, -2], [3, 4]]), ddof=1, center=True)
+    fifth, third = Fraction(1, 5), Fraction(1, 3)
+    proof = Proof(
+        1, [7 * third, 0 * third], fifth, None, 44, 0, [range(1), range(1, 3)], [fifth, third]
+    )
+    found, total = enclosures_of(data, proof, scale=scale), 2 if scale else 15
+    variances = np.array([(7 * third - fifth, 7 * third + fifth), (0 * third, 0 * third)])
+    assert_just_holds(found.variances, variances)
+    assert_just_holds(found.ratios, variances / total)
+    assert_just_holds(found.singular_values, variances * 2, power=2)
+    assert_just_holds(found.mean, [(1, 1), (0, 0)])
+    assert_just_holds(found.scale, [(3, 3), (12, 12)] if scale else [(1, 1)] * 2, power=2)
+    assert_just_holds(angles_of(proof), [(s, s + s**3) for s in (fifth, third)])

@@ -6,11 +6,12 @@ from fractions import Fraction
 from random import Random
 from unittest.mock import Mock
 
+import pyarrow as pa
 import pytest
 
 from refpca import InputError
 from refpca.tables import Choices, delimited, long_text, read_table
-from refpca.tables.packed import PackedRows
+from refpca.tables.packed import PackedCells, PackedRows
 
 STYLES = [
     lambda r: f"{r.gauss(0, 9):.3f}",
@@ -101,6 +102,14 @@ def test_cells_are_taken_exactly_as_typed_and_rounded_to_the_nearest(tmp_path, m
     table = read_table(tmp_path / "t.csv", exact=True)
     assert table.decimals.exact().tolist() == [list(map(Fraction, row)) for row in cells]
     assert table.values.tolist() == [list(map(float, row)) for row in cells]
+
+
+@pytest.mark.parametrize("bits", [43, 63, 64, 88, 95, 96, 97, 98, 120])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_long_cells_are_exact_on_both_sides_of_each_limbs_end(bits, sign):
+    whole = [sign * 2**bits + step for step in (-1, 0, 1)] + [sign * (2**bits // 3)]
+    cells = PackedCells(pa.chunked_array([list(map(str, whole))]))
+    assert cells.wholes(0).fractions().tolist() == whole
 
 
 @pytest.mark.usefixtures("every_file_is_long")
