@@ -117,6 +117,7 @@ def test_whitening_does_not_magnify_a_component_with_no_variance(solver, factor,
         ("randomized", scipy.sparse.csr_array),
     ],
 )
+@pytest.mark.slow
 def test_the_rounding_of_long_sums_is_not_whitened_into_a_component(solver, given):
     # Sorted rows with two values round every partial sum the same way.
     X = given(np.outer(np.arange(400_000) < 150_000, [0.1, 0.7, 0.3]))

@@ -100,6 +100,7 @@ def test_a_wrong_shape_or_dtype_is_refused_before_any_entry_is_read(source, caus
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.slow
 def test_a_mapped_file_does_not_become_resident_and_dask_is_not_imported(tmp_path):
     np.lib.format.open_memmap(tmp_path / "X.npy", "w+", float, (2_500_000, 10))
     script = """

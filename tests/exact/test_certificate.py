@@ -148,7 +148,7 @@ LARGER = {
 
 
 @pytest.mark.parametrize("name", LARGER)
-@pytest.mark.parametrize("scale", [False, True])
+@pytest.mark.parametrize("scale", [False, pytest.param(True, marks=pytest.mark.slow)])
 def test_blas_and_python_integers_prove_the_same(name, scale, monkeypatch):
     X, clusters = LARGER[name]
     proved = refpca.certify(X, scale=scale)

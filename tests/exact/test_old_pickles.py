@@ -46,6 +46,7 @@ def test_opening_it_changes_nothing_for_other_numbers():
     assert pickle.loads(third) == pickle.loads(pickle.dumps(mpmath.mpf(1) / 3)) == 1 / 3
 
 
+@pytest.mark.slow
 def test_one_that_mpmath_has_rounded_is_refused_and_opens_the_next_time():
     # As the release pickled [mpf, certificate], with mpmath's function looked up first.
     script = """

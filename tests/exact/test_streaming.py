@@ -63,6 +63,7 @@ def test_a_cluster_of_two_processes_gives_the_same_certificate_and_errors():
     assert len(told) > 10
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_rows(monkeypatch):
     monkeypatch.setattr(blocks, "_BLOCK_ENTRIES", 2**15)
     peaks = []

@@ -22,15 +22,10 @@ every_solver = pytest.mark.parametrize("solver", SOLVERS)
 
 
 @pytest.mark.parametrize(
-    ("solver", "name"),
-    [
-        pytest.param(solver, name, marks=pytest.mark.slow)
-        if solver == "mpmath" and case.X.size > 500
-        else (solver, name)
-        for name, case in CASES.items()
-        for solver in SOLVERS
-    ],
+    "solver",
+    [pytest.param(each, marks=pytest.mark.slow) if each == "mpmath" else each for each in SOLVERS],
 )
+@pytest.mark.parametrize("name", CASES)
 def test_a_solver_meets_its_level_on_every_named_case(solver, name):
     case = CASES[name]
     for scale in {False, can_be_scaled(case.X)}:

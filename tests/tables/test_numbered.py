@@ -47,6 +47,7 @@ def test_a_first_row_like_the_rest_or_of_zeros_is_a_sample(tmp_path, text):
     assert read_table(saved(tmp_path, text, "csv")).lines[0] == 1
 
 
+@pytest.mark.slow
 def test_tables_with_no_header_are_rarely_suspected(tmp_path):
     rng, stops = np.random.default_rng(0), 0
     for i in range(200):
