@@ -103,7 +103,7 @@ class Examples:
         """The case by itself, as the student will run it; and then after one other case each."""
         if failed.crash and failed.crash.kind in (TIME_LIMIT, GAVE_UP):
             return
-        others = (each.case for each in self._examination.outcomes if each.counts)
+        others = tiny_cases(self._reading.call.domain)
         by_width = {case.X.shape[1]: case for case in sorted(others, key=lambda c: -c.X.size)}
         for earlier in (None, *[*by_width.values()][::-1][:_MAX_EARLIER_CASES]):
             self._subject.close()

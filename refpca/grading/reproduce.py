@@ -26,7 +26,7 @@ def lines_to_paste(call: Call, case: Case, expression: str) -> str:
     if script:  # its own variables may have the names of our new rows and our k
         used -= {"Y", "k"} - {"k" * script.takes_k, "Y" * ("Y" in call.setup)}
     needed = [FORMS[call.form].imports, FORMS["frame"].imports * ("pd.DataFrame" in body)]
-    lines = ["import numpy as np", *dict.fromkeys(filter(None, needed))]
+    lines = ["import numpy as np", *dict.fromkeys(n for n in needed if n not in body)]
     lines += [
         f"{name} = {FORMS[call.form].source.format(_literal(rows))}"
         for name, rows in samples.items()

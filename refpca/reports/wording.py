@@ -49,7 +49,7 @@ def how_to_decide(setting: str) -> str:
         return "Declare how to call it, and what it returns, with a refpca.Adapter."
     if setting.startswith("--"):
         return f"The option {setting} may settle it."
-    return f"To settle it, the instructor can set {setting}{_CHOICES.get(setting, '')}."
+    return f"The assignment can settle it with {setting}{_CHOICES.get(setting, '')}."
 
 
 def numbers(value: Any, largest: float | None = None, digits: int = 4) -> str:

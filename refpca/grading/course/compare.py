@@ -112,7 +112,7 @@ def _compared(
 ) -> Compared:
     quantity, expression = called.all_results()[result], called.expression(result)
     name = called.in_words(result)
-    meaning = f", which should be the {quantity.name}," * (quantity.name != LIKE_SOLUTION)
+    meaning = "values" if quantity.name == LIKE_SOLUTION else quantity.name
     if isinstance(got, Crash):
         law, ratio, right, summary = SAME_VALUES, inf, rights[0], f"Reading {name} stops with {got}"
     elif got.squeeze().shape != rights[0].squeeze().shape:
@@ -123,7 +123,7 @@ def _compared(
     else:
         right = min(_sign_choices(quantity, got, rights), key=lambda each: mismatch(got, each))
         law, ratio = SAME_VALUES, mismatch(got, right) / CLASSROOM.tau
-        summary = f"The values of {name}{meaning} are wrong."
+        summary = f"Expected the right {meaning} in {name}, but found other numbers."
     if ratio <= THRESHOLD:
         return Compared(Check(law, case.name, "pass", ratio), None)
     example = Example(

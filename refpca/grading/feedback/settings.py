@@ -42,6 +42,8 @@ def settling(result: Result, rules: Rules, *, for_all: bool = False) -> str | No
     source = None if for_all else result.source
     if result.setting == "reading.outputs":
         first = call.splitlines()[-1].partition("=")[0].split(",")[0].strip()
+        if reading and call == reading.call and "scores" in reading.outputs:
+            first = reading.outputs["scores"].partition(" (")[0]
         outputs = f"outputs = {{ scores = {toml_value(first)} }}  # or components, variances, ..."
         return f"{setting_lines('reading.call', call, source)}\n{outputs}"
     if result.setting is None or result.setting not in values:

@@ -14,6 +14,7 @@ from refpca.grading.feedback.wording import (
     adjustment_text,
     dedented,
     distinct_problems,
+    error_text,
     for_student,
     other_faulty_lines,
     output_name,
@@ -79,7 +80,7 @@ def _lines(result: Result, details: bool) -> Iterator[Line]:
     for problem in distinct_problems(result):
         where = f" [in {problem.where}]" * bool(several and problem.where)
         yield from (gap, (1, f"✗ {problem.summary}{where}", "red"))
-        yield from (*_place(problem.place), *_example(problem.example))
+        yield from (*_place(problem.place), *_example(problem.example, problem.summary))
     yield from _fix(result)
     if result.advice or result.remarks:
         yield gap
@@ -123,7 +124,7 @@ def _fix(result: Result) -> Iterator[Line]:
             yield 2, Code(text), {"-": "red", "+": "green"}.get(line.mark, "")
 
 
-def _example(example: Example | None) -> Iterator[Line]:
+def _example(example: Example | None, summary: str = "") -> Iterator[Line]:
     if example is None:
         return
     n, d = np.shape(example.X)
@@ -132,7 +133,7 @@ def _example(example: Example | None) -> Iterator[Line]:
     if example.new_rows and n * d <= _MOST_ENTRIES:
         yield 2, f"and the new rows Y = {numbers(example.new_rows)}", ""
     if example.error:
-        yield 3, f"it stops with {example.error}", ""
+        yield 3, f"it stops with {error_text(example, summary)}", ""
     elif example.got is not None and np.size(example.got) <= _MOST_ENTRIES:
         yield 3, f"{value_name(example)} is {numbers(example.got)}", ""
         yield 3, f"and should be {numbers(example.expected)}", ""

@@ -35,6 +35,12 @@ def value_name(example: Example) -> str:
     return expression if meaning in ("result", expression) else f"{expression} (the {meaning})"
 
 
+def error_text(example: Example, summary: str) -> str:
+    """An error that the summary has just quoted is not quoted again."""
+    error = example.error or ""
+    return "that error" if summary.endswith(error) else error
+
+
 def points_text(parts: Sequence[PartScore]) -> str:
     short = [f"{p.score:g} of {p.max_score:g} for {p.part}" for p in parts if p.score < p.max_score]
     rest = "; full marks for the rest" * (len(short) < len(parts))

@@ -82,14 +82,17 @@ class _Mender:
             if not trial.first.failed:
                 return None, {}
             search, whole = Search(bench, trial, self._tried), list[Standing]()
+            certain: Faults = {}
             for found in islice(search.mended(), _MOST_FRESH_GRADES):
                 standing, faults = smallest(trial, found)
                 self._tried = search.tried
                 fix, passes = self._verified(version, bench, standing)
-                if passes:
+                if fix:
                     return fix, faults
+                if passes and not certain:
+                    doubtful = {c.faulty[0] for c in standing.changes if c in search.downstream}
+                    certain = {cause: s for cause, s in faults.items() if s not in doubtful}
                 whole.append(standing)
-            certain: Faults = {}
             for rank, standing in enumerate(whole[:1] or partly_mended(trial, search)):
                 certain = certain_faults(trial.first, standing, search.confirmed) | certain
                 if not (whole or rank or version.texts):

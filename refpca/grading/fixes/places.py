@@ -43,14 +43,15 @@ def partly_mended(trial: Trial, search: Search) -> list[Standing]:
 
 def certain_faults(first: Standing, standing: Standing, confirmed: Collection[Change]) -> Faults:
     """With no whole fix to show for it: where a mistake's usual repair ends that mistake. The
-    repair must be `confirmed` by the values, or leave its call wrong in no new way."""
+    repair must be `confirmed` by the values, or fail less and in no new way."""
     new = {
         label for label, name in standing.causes if not name or (label, name) not in first.causes
     }
+    fails_less = standing.failures < first.failures
     return {
         cause: change.faulty[0]
         for cause, change in _repaired(first, standing).items()
-        if cause[0] not in new or change in confirmed
+        if change in confirmed or (fails_less and cause[0] not in new)
     }
 
 

@@ -50,6 +50,7 @@ class Search:
         tried: The number of candidates so far.
         helpful: The chains that helped without mending everything, with their doubts and readings.
         confirmed: The changes that were seen to make wrong values right.
+        downstream: The changes to statements that get a wrong value from an earlier one.
     """
 
     def __init__(self, bench: Bench, trial: Trial, tried: int) -> None:
@@ -57,7 +58,7 @@ class Search:
         self.tried, self._weight = tried, 1.0
         self.helpful: list[tuple[float, tuple[Change, ...], list[Reading]]] = []
         self.confirmed: set[Change] = set()
-        self._downstream: set[Change] = set()
+        self.downstream: set[Change] = set()
         self._queue: list[tuple[float, int, int, _Branch]] = []
         self._order, self._seen = count(), set[tuple[frozenset[Change], Probe]]()
 
@@ -106,10 +107,12 @@ class Search:
         named = {name for _, name in branch.standing.causes}
         groups: list[list[Change]] = [[], [], [], []]
         scene = Scene(self._bench, branch.look.reading, branch.probe[1], branch.look.trace)
+        if branch.look.changes and not scene.has_wrong_array:
+            named |= _OF_ORDER  # the slip that was mended may have hidden a wrong order
         for change in changes_for(scene, branch.look.changes):
             is_usual = change.mends and change.cost < _WRITTEN_ANEW
             is_downstream = all(scene.reads_unknown(edit.site) for edit in change.edits)
-            self._downstream |= {change} if is_downstream else set()
+            self.downstream |= {change} if is_downstream else set()
             if named.intersection(change.mends) and change.cost < LAST_RESORT:
                 groups[0].append(change)
             elif is_downstream:
@@ -139,7 +142,7 @@ class Search:
                     continue
                 gain = look.gain_over(before)
                 is_no_worse = look.failures <= before.failures and not look.crashes
-                if gain > 0 and is_no_worse and change not in self._downstream:
+                if gain > 0 and is_no_worse and change not in self.downstream:
                     self.confirmed.add(change)
                 if look.crashes <= before.crashes or gain >= _CLEAR_GAIN:
                     yield look
@@ -193,6 +196,9 @@ def _readings(branch: _Branch, look: Look) -> list[Reading]:
 
 
 def _is_better(new: Standing, old: Standing) -> bool:
-    failed_cases = [{failure[:2] for failure in each.failures} for each in (new, old)]
-    new_errors = {failure for failure in new.failures - old.failures if failure[2] == "runs"}
-    return failed_cases[0] < failed_cases[1] and not new_errors
+    """Fewer cases fail, with no new crash and no call that was right made wrong. A call that was
+    wrong may fail on other cases now, where two slips had cancelled."""
+    new_cases, old_cases = ({failure[:2] for failure in each.failures} for each in (new, old))
+    new_errors = any(law == "runs" for _, _, law in new.failures - old.failures)
+    spoiled = {number for number, _ in new.failed} - {number for number, _ in old.failed}
+    return len(new_cases) < len(old_cases) and not (new_errors or spoiled)

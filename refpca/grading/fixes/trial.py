@@ -23,7 +23,7 @@ from refpca.spec.mistakes.diagnose import Diagnosis, shows
 _RECENTERS = "recenters-new-data"
 # A wrong shape keeps the other laws from being checked, so it counts as many failures.
 _WRONG_SHAPE = 10
-_DIVISORS: tuple[Divisor | None, ...] = (None, "n-1", "n")
+_DIVISORS: tuple[Divisor | None, ...] = (None, "n-1", "n", "1")
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,8 +77,9 @@ class Trial:
         if outcome is None:
             return Look(changes, reading, 1, 1, trace)
         look = Look(changes, reading, len(outcome.crashes), _failures_in(outcome), trace)
-        if before and not (outcome.crashes or self._rules.course) and look.gain_over(before) > 0:
-            for other in _conventions(reading, is_square=_has_square_components(outcome)):
+        has_helped = before and (look.failures < before.failures or look.gain_over(before) > 0)
+        if has_helped and not outcome.crashes:
+            for other in _conventions(outcome, is_guessed=not self._rules.course):
                 outcome = self._outcome(other, probe) if look.failures else None
                 if outcome and outcome.counts and _failures_in(outcome) < look.failures:
                     look = replace(look, reading=other, failures=_failures_in(outcome))
@@ -123,14 +124,17 @@ def _has_square_components(outcome: Outcome) -> bool:
     return components is not None and components.ndim == 2 and len(set(components.shape)) == 1
 
 
-def _conventions(reading: Reading, *, is_square: bool) -> Iterator[Reading]:
-    """The divisor, the scaling and the layout of a square matrix of components were told from
-    wrong numbers, so a change may show others."""
+def _conventions(outcome: Outcome, *, is_guessed: bool) -> Iterator[Reading]:
+    """The divisor was told from wrong numbers, so a change may show another. If the reading was
+    guessed, so were the scaling and the layout of a square matrix of components."""
+    reading, is_square = outcome.reading, is_guessed and _has_square_components(outcome)
     scalings = [reading.standardization]
-    if not reading.call.given:
+    if is_guessed and not reading.call.given:
         scalings += [Standardization(), Standardization("sd"), Standardization("sd", "n")]
     for scaling, divisor, turned in product(
-        dict.fromkeys(scalings), _DIVISORS, (False, True)[: 1 + is_square]
+        dict.fromkeys(scalings),
+        _DIVISORS if is_guessed else _DIVISORS[:-1],
+        (False, True)[: 1 + is_square],
     ):
         outputs = tuple(_read_with(each, divisor, turned=turned) for each in reading.outputs)
         if divisor is None or outputs != reading.outputs:

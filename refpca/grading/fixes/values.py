@@ -17,7 +17,7 @@ from refpca.spec.laws.tolerance import LEVELS, THRESHOLD
 from refpca.worker.trace import CONTAINERS
 
 _CLOSE = THRESHOLD * LEVELS["svd"].u ** 0.5
-_IDLE: dict[Family, int] = {"mean": 0, "scale": 1}
+_IDLE: dict[Family, int] = {"mean": 0, "sums": 0, "scale": 1}
 # How far a family is from what a right PCA holds. The rest are right.
 _ODDNESS: dict[Family, int] = {
     "unknown": 4, "new mean": 4, "new scale": 4, "uncentered scores": 2, "gram": 1,
@@ -160,6 +160,8 @@ class Recognizer:
         # A few numbers are in two families by chance.
         kind = np.bincount(kinds).argmax()
         family, agreed = self._families[kind], (kinds == kind).all()
+        if family == "gram" and shape != (self._n, self._n):
+            return "unknown", False
         if not agreed and 4 * (kinds == kind).sum() < 3 * kinds.size:
             return "unknown", False
         if not agreed or ranks[0] < 0:

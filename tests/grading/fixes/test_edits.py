@@ -261,6 +261,26 @@ PROGRAMS = {
         """,
         ["C += np.outer(x, x)  # !"],
     ),
+    "rows of the unsorted vectors, though the sorted ones are there": (
+        """
+        def pca(X, k):
+            values, vectors = np.linalg.eig(np.cov(X.T))
+            ranked = vectors[:, values.argsort()[::-1]]
+            top = vectors[:k, :]  # !
+            return (X - X.mean(axis=0)) @ top.T, top
+        """,
+        None,
+    ),
+    "a sum for the mean, which centering the data first would hide": (
+        """
+        def pca(data, k):
+            X = data
+            mean = np.sum(X, axis=0)  # !
+            values, vectors = np.linalg.eigh((X - mean).T @ (X - mean))
+            return (X - mean) @ vectors[:, ::-1][:, :k]
+        """,
+        ["mean = np.mean(X, axis=0)  # !"],
+    ),
     "three slips that each hide the next": (
         """
         def pca(X, k):

@@ -90,7 +90,7 @@ def _is_possible(scene: Scene, edit: Edit, taken: set[Edit]) -> bool:
     if any(_undoes(edit, other) for other in taken):
         return False
     # Leaving out a variable with a wrong value would go round the faulty line that set it.
-    return not any(
+    return not edit.text or not any(
         each.variable
         and each.is_read
         and scene.holds(each, "unknown", "uncentered scores")

@@ -88,7 +88,7 @@ def transposes(scene: Scene) -> Iterator[Change]:
 
 def outer_products(scene: Scene) -> Iterator[Change]:
     """Transposing a vector does nothing, so `x.T @ x` and `x @ x.T` are both a number."""
-    for site in scene.reading("unknown", "gram"):
+    for site in scene.reading("unknown"):
         pair = factors(scene, site) or ()
         if pair and all(scene.value(each).shape == (scene.d,) for each in pair):
             left, right = (_transposed(scene, each) or each for each in pair)

@@ -62,6 +62,10 @@ class Scene:
         is_read_so = self._reading.standardization.scaling != "none"
         return is_read_so or any(self.reading("scale", "new scale")) or any(scalers)
 
+    @property
+    def has_wrong_array(self) -> bool:
+        return any(v.is_wrong and v.size > 1 for values in self._values.values() for v in values)
+
     def reads_unknown(self, site: Site) -> bool:
         """Whether its statement reads a variable that holds an array of no known family."""
         return any(

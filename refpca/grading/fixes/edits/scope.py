@@ -23,8 +23,10 @@ def lost_results(scene: Scene) -> Iterator[Change]:
                     yield change(site, f"self.{target.variable} = {result}")
                 size = scene.value(result).size
                 inputs = (s for s in result.walk() if s.variable and scene.value(s).size == size)
+                is_in_loop = any(isinstance(s.node, ast.For | ast.While) for s in site.ancestors)
+                cost = 1.1 if target is result or is_in_loop else 1.6
                 for name in dict.fromkeys(each.variable for each in inputs):
-                    yield change(site, f"{name} = {result}", *_UNDONE, cost=1.1)
+                    yield change(site, f"{name} = {result}", *_UNDONE, cost=cost)
 
 
 def missing_self(scene: Scene) -> Iterator[Change]:
