@@ -18,7 +18,7 @@ class Functions:
     def __init__(self, language: str, texts: Sequence[str], setup: Mapping[str, Any]) -> None:
         self._language, self._texts = language, texts
         self._channel = channel_to(language)
-        self._channel.ask("load", setup, tuple(texts))
+        self._channel.ask(setup, tuple(texts))
         #: For each function, whether it takes a column where a row was expected, or the reverse.
         self._turned: dict[tuple[int, str], bool] = {}
 
@@ -52,7 +52,9 @@ class Functions:
         return self._raise(failures[0], passed)
 
     def _ask(self, cell: int, name: str, results: int, arguments: Mapping[str, Any]) -> Any:
-        reply = self._channel.ask("call", cell, name, results, arguments, calls.is_recording())
+        # In few values, since a driver takes about as long over each as over a small product.
+        head = np.array([cell, results, calls.is_recording()])
+        reply = self._channel.ask(head, name, "\n".join(arguments), *arguments.values())
         if not _is_reply(reply):
             raise Unanswerable
         used = (f"{self._language}.{each}" for each in reply["used"])

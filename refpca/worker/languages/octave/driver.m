@@ -42,7 +42,9 @@ function [value, at] = refpca_decode(row, at)
 end
 
 function row = refpca_encode(value, depth)
-  if isnumeric(value) || islogical(value)
+  if isa(value, 'double') && isreal(value) && ismatrix(value) && numel(value) > 1
+    row = [1, 2, size(value), full(value)(:).'];  % the usual case, kept short for speed
+  elseif isnumeric(value) || islogical(value)
     shape = size(value);
     if numel(value) == 1
       shape = [];
@@ -122,13 +124,17 @@ function reply = refpca_load(setup, originals)
   reply = 0;
 end
 
-function reply = refpca_call(index, name, count, passed, watched)
+function reply = refpca_call(head, name, parameters, varargin)
   global refpca_used
   refpca_used = {};
-  passed = struct2cell(passed);
-  left_out = cellfun('isclass', passed, 'cell') & cellfun('isempty', passed);
-  passed(left_out) = {[]};
-  passed = passed(1:find(~left_out, 1, 'last'));
+  index = head(1);
+  count = head(2);
+  watched = head(3);
+  passed = varargin;
+  if any(left_out = cellfun('isclass', passed, 'cell') & cellfun('isempty', passed))
+    passed(left_out) = {[]};
+    passed = passed(1:find(~left_out, 1, 'last'));
+  end
   if watched
     profile clear
     profile on
@@ -195,6 +201,9 @@ warning('off', 'all');
 missing_function_hook('');  % it would run makeinfo
 % The pipes are opened for each message, as the submission may call fclose('all').
 answered = getenv('REFPCA_ANSWERED');
+% The first request loads the submission, and each later one calls it.
+answer = @refpca_load;
+call = @refpca_call;
 while isempty(answered) || numel(fread(stdin, 3)) == 3
   pipe = fopen(getenv('REFPCA_REQUESTS'), 'rb');
   count = fread(pipe, 1, 'double');
@@ -203,7 +212,8 @@ while isempty(answered) || numel(fread(stdin, 3)) == 3
   end
   request = refpca_decode(fread(pipe, [1, count], 'double'), 1);
   fclose(pipe);
-  row = refpca_encode(feval(['refpca_', request{1}], request{2:end}), 0);
+  row = refpca_encode(answer(request{:}), 0);
+  answer = call;
   pipe = fopen(getenv('REFPCA_REPLIES'), 'wb');
   fwrite(pipe, [numel(row), row], 'double');
   fclose(pipe);

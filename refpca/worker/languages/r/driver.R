@@ -192,13 +192,16 @@ shapes_in <- function(frames) {
   Filter(length, unlist(shapes, recursive = FALSE))
 }
 
-call <- function(cell, name, results, passed, watched) {
+call <- function(head, name, parameters, ...) {
+  cell <- head[1]
+  passed <- list(...)
+  names(passed) <- strsplit(parameters, "\n", fixed = TRUE)[[1]]
   used <<- character()
   set.seed(0)
   passed <- passed[!vapply(passed, is.null, NA)]
   # By their names, so that deparse(substitute(X)) and match.call() do not spell out the data.
   own <- files[[cell + 1]]
-  made <- as.call(c(own[[name]], sapply(names(passed), as.name, simplify = FALSE)))
+  made <- as.call(c(own[[name]], `names<-`(lapply(names(passed), as.name), names(passed))))
   calls <- frames <- list()
   reply <- tryCatch(
     withCallingHandlers(
@@ -224,13 +227,16 @@ has_turn <- function() {
   on.exit(close(input))
   length(readLines(input, 1)) > 0
 }
+# The first request loads the submission, and each later one calls it.
+answer <- load
 while (!nzchar(answered) || has_turn()) {
   pipe <- file(Sys.getenv("REFPCA_REQUESTS"), "rb", raw = TRUE)
   count <- readBin(pipe, "double")
   if (!length(count)) break
   request <- decode(readBin(pipe, "double", count))
   close(pipe)
-  row <- encode(do.call(request[[1]], request[-1]))
+  row <- encode(do.call(answer, request))
+  answer <- call
   pipe <- file(Sys.getenv("REFPCA_REPLIES"), "wb", raw = TRUE)
   writeBin(as.double(c(length(row), row)), pipe)
   close(pipe)
