@@ -7,7 +7,7 @@ import numpy as np
 from refpca.core.arrays import Floats, Numbers
 
 MOST_ROWS = 2048
-_BLOCK_ENTRIES = 2**16
+BLOCK_ENTRIES = 2**16
 
 
 def cached_parts(matrix: Floats) -> list[tuple[slice, slice]]:
@@ -15,17 +15,22 @@ def cached_parts(matrix: Floats) -> list[tuple[slice, slice]]:
     (n, d), whole = matrix.shape, slice(None)
     if matrix.strides[0] < matrix.strides[1]:
         return [part[::-1] for part in cached_parts(matrix.T)]
-    step = max(_BLOCK_ENTRIES // d, 1)
+    step = max(BLOCK_ENTRIES // d, 1)
     return [(slice(start, start + step), whole) for start in range(0, n, step)]
 
 
-def shifted_blocks(data: Numbers, origin: Floats, fewest: int) -> Iterator[Floats]:
-    """data − origin in runs of `fewest` to `MOST_ROWS` rows. Each run overwrites the last."""
+def shifted_blocks(
+    data: Numbers, origin: Floats, fewest: int, entries: int = BLOCK_ENTRIES
+) -> Iterator[Floats]:
+    """data − origin in runs of about `entries` numbers, and of `fewest` to `MOST_ROWS` rows.
+
+    Each run overwrites the last.
+    """
     by_columns = data.strides[0] < data.strides[1]
-    step = MOST_ROWS if by_columns else min(max(_BLOCK_ENTRIES // len(origin), fewest), MOST_ROWS)
+    step = MOST_ROWS if by_columns else min(max(entries // len(origin), fewest), MOST_ROWS)
     buffer = np.empty_like(data[:step], np.float64, subok=False)
     # NumPy subtracts equal shapes in one loop, and a row from a matrix in a loop for each row.
-    is_tiled = not by_columns and len(data) > step and buffer.size <= _BLOCK_ENTRIES
+    is_tiled = not by_columns and len(data) > step and buffer.size <= entries
     origins = np.tile(origin, (step if is_tiled else 1, 1))
     for start in range(0, len(data), step):
         rows = data[start : start + step]
