@@ -187,3 +187,16 @@ def test_certify_refuses_when_the_refinement_is_spoiled(monkeypatch, part):
     monkeypatch.setattr(proof, "_MAX_BITS", 2000)
     with pytest.raises(refpca.ConvergenceError):
         refpca.certify([[1, 2], [3, 5], [4, 4]], digits=50)
+
+
+@pytest.mark.parametrize(("error", "is_proved"), [(2.0**-62, True), (2.0**-55, False)])
+def test_the_radius_must_meet_the_target_for_the_smallest_value(error, is_proved):
+    # The gaps are wide, so the sines meet the target of 2**-30 either way.
+    true = np.array([2.0**-1, 2.0**-2, 2.0**-3, 2.0**-30])
+    problem = Problem(Whole.of_floats(np.diag(true)).rounded, (4, 4), Fraction(1))
+    values, vectors = (
+        Whole.of_floats(true + np.array([[0, 0, 0, error]])),
+        Whole.of_floats(np.eye(4)),
+    )
+    found = proof._verified(problem, 4, Fraction(1, 2**30), values, vectors, 4, BITS)
+    assert (found is not None) == is_proved
