@@ -51,8 +51,8 @@ def certain_faults(first: Standing, standing: Standing, confirmed: Collection[Ch
     return {
         cause: change.faulty[0]
         for cause, change in _repaired(first, standing).items()
-        # Values cannot confirm a count: any number of components looks right.
-        if (change in confirmed and cause[1] != "wrong-k") or (fails_less and cause[0] not in new)
+        if change in confirmed or (fails_less and cause[0] not in new)
+        if cause[1] != "wrong-k"  # a count can be made to fit at any line that uses it
     }
 
 
