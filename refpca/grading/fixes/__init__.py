@@ -127,7 +127,9 @@ class _Mender:
             return fix, fix is not None
         if new.verdict == "correct":
             return changed.fix, True
-        return None, new.verdict == "review" and not any(each.failed for each in examinations)
+        # A change can also end the failures by leaving no case that counts.
+        passing = [not e.failed and any(o.counts for o in e.outcomes) for e in examinations]
+        return None, new.verdict == "review" and bool(passing) and all(passing)
 
 
 def _outputs(result: Result) -> set[str]:
