@@ -80,8 +80,7 @@ def _has_entries(got: Floats, name: str, right: Floats, step: float, k: int | No
     if k and len(got) == 1 and name in _AT_K:
         return resembles(got, right[k - 1 : k], step)
     right = np.append(right, 0.0)  # more samples than features add variances of zero
-    nearest = right[np.abs(got[:, None] - right).argmin(axis=1)]
-    return bool(nearest.any()) and resembles(got, nearest, step)
+    return resembles(got, right[np.abs(got[:, None] - right).argmin(axis=1)], step)
 
 
 def _has_lines(got: Floats, table: Floats, step: float) -> bool:

@@ -15,7 +15,7 @@ from refpca.reader.source.facts import facts_of, last_name
 from refpca.reader.trial import Trial
 
 UNSAID = Doubt(
-    "the code does not center the data, and only a comment or a name says that it comes centered",
+    "the code does not center the data, and nothing that could be run shows that it comes centered",
     "reading.input_centered",
 )
 ONLY_BY_ITS_CALLER = Doubt(

@@ -81,12 +81,12 @@ def _from_covariance(reader: Reader, entry: Entry) -> tuple[Pipeline, Trial | Un
 
 
 def _from_data(reader: Reader, entry: Entry, trial: Trial) -> Finding:
-    call, settings = trial.reading.call, reader.settings
+    call, settings, source = trial.reading.call, reader.settings, reader.source
     pipeline = Pipeline(reader, entry, call.domain)
     pipeline.columns, pipeline.form = call.columns, call.form
     agreed = settings.input_centered
     if agreed is None and not entry.work.centers:
-        agreed = contract.callers_center(reader.source, entry.name)
+        agreed = contract.callers_center(source, entry.name)
         if agreed is not False:
             add_centering(pipeline)
             agreed = agreed or pipeline.has("centered")
@@ -96,7 +96,9 @@ def _from_data(reader: Reader, entry: Entry, trial: Trial) -> Finding:
         add_covariance(pipeline)
 
     needs_it = settings.input_centered is None and contract.leaves_centering_out(trial, [entry])
-    if agreed or (needs_it and contract.claims_centered_input(reader.source, [entry])):
+    untested = agreed is False and contract.callers_center(source, entry.name) is None
+    has_step = untested and any(map(contract.is_centering_step, source.functions))
+    if agreed or (needs_it and (has_step or contract.claims_centered_input(source, [entry]))):
         pipeline.assume_centered()
         if needs_it or settings.input_centered:
             centered: Trial | Unanswered | Crash = read_step(

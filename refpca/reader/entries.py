@@ -169,6 +169,11 @@ class Source:
         return found
 
     @cached_property
+    def entries(self) -> list[Entry]:
+        methods = (m for each in self.classes.values() for m in self.methods(each).values())
+        return [*self.functions, *methods]
+
+    @cached_property
     def top_levels(self) -> list[Flow]:
         blocks: dict[str, list[Statement]] = {module: [] for module in self.program.modules}
         for statement in self.program.statements:

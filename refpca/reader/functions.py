@@ -1,7 +1,7 @@
 """Read a function that takes the data."""
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from refpca.engine.decide import Doubt
@@ -86,7 +86,7 @@ def first_that_runs(
             if outcome.passes:
                 return _after(failed, outcome)
             assumed = _assumed(outcome, bound)
-            failed.append((outcome.assuming(*assumed, *_other_units(outcome, entries)), bound))
+            failed.append((outcome.assuming(*assumed), bound))
             if not assumed:
                 return _least_doubtful(failed) or unanswered
             break
@@ -108,18 +108,6 @@ def _assumed(trial: Trial, bound: Sequence[Binding]) -> list[Doubt]:
         reasons.append(f"refpca passed the number of components as {k.name}, which may not be that")
     made_up = [doubt for binding in bound for doubt in binding.assumed]
     return made_up + [Doubt(reason, "reading.call") for reason in reasons]
-
-
-def _other_units(trial: Trial, entries: Sequence[Entry]) -> Iterator[Doubt]:
-    """A right PCA may change its data first, as `X / 255` does, or its result afterwards."""
-    words = set[str]().union(*(entry.work.calls | entry.work.attributes for entry in entries))
-    altered = [p for e in entries for p in e.parameters if p.is_array and "altered" in p.uses]
-    if altered and not words & {"std", "var", "ptp"}:
-        reason = f"the code changes {altered[0].name} first, so its PCA is of other data"
-        yield Doubt(reason, "reading.call")
-    if trial.reading.output("reconstruction") and words & {"clip", "uint8"}:
-        reason = "the code turns its reconstruction into pixels, and the test data are not pixels"
-        yield Doubt(reason, "reading.outputs")
 
 
 def _may_not_be_k(trial: Trial, bound: Sequence[Binding]) -> bool:

@@ -7,6 +7,7 @@ from refpca.engine.decide import Doubt, Ledger
 from refpca.reader import names
 from refpca.reader.entries import Entry, Source
 from refpca.reader.finding import Finding
+from refpca.reader.source.program import Statement
 from refpca.reader.source.script import script_of
 
 
@@ -14,15 +15,8 @@ def unused_in(source: Source, findings: Sequence[Finding]) -> Ledger:
     """Each public function, method and option that is not run is listed. One that projects or
     reconstructs may be where the PCA is wrong, so it is left out."""
     readings = [reading for finding in findings for reading in finding.readings]
-    cut = [s for each in readings if (script := script_of(each.call)) for s in script.statements]
-    code = [text for each in readings for text in (each.call.setup, *each.expressions.values())]
-    code += [path for each in findings for path in each.trial.interpretation.values]
-    called = set(re.findall(r"\w+", " ".join(code)))
-    called = called.union(*(statement.facts.calls for statement in cut))
-    methods = [m for each in source.classes.values() for m in source.methods(each).values()]
-    entries = [*source.functions, *methods]
-    run = [entry for entry in entries if entry.called_as & called]
-    run += [e for each in findings if each.readings[0].call.script for e in each.entries]
+    cut, called = _statements_of(findings), _names_called(findings)
+    entries, run = source.entries, entries_run_by(source, findings)
     idle = [e for e in entries if e not in run and not any(each.reaches(e) for each in run)]
     options = [(e, p) for e in run for p in e.parameters if p.default and p.name not in called]
     listed = [f"{entry.name}() was not called" for entry in idle if not entry.name.startswith("_")]
@@ -41,6 +35,26 @@ def unused_in(source: Source, findings: Sequence[Finding]) -> Ledger:
         if source.has_own_work and source.graph.work_of(s.node, s.facts).ready_made
     ]
     return Ledger(tuple(assumed), tuple(left_out), tuple(listed))
+
+
+def entries_run_by(source: Source, findings: Sequence[Finding]) -> list[Entry]:
+    """The functions and methods that these call directly, or whose bodies they run."""
+    called = _names_called(findings)
+    bodies = [entry for each in findings if each.readings[0].call.script for entry in each.entries]
+    return [entry for entry in source.entries if entry.called_as & called] + bodies
+
+
+def _statements_of(findings: Sequence[Finding]) -> list[Statement]:
+    scripts = (script_of(reading.call) for each in findings for reading in each.readings)
+    return [statement for script in scripts if script for statement in script.statements]
+
+
+def _names_called(findings: Sequence[Finding]) -> set[str]:
+    readings = (reading for finding in findings for reading in finding.readings)
+    code = [text for each in readings for text in (each.call.setup, *each.expressions.values())]
+    code += [path for each in findings for path in each.trial.interpretation.values]
+    called = set(re.findall(r"\w+", " ".join(code)))
+    return called.union(*(statement.facts.calls for statement in _statements_of(findings)))
 
 
 def _may_be_a_step(entry: Entry, judged: set[str], components: set[str]) -> bool:

@@ -82,3 +82,19 @@ def test_a_scripts_second_eigenvalue_is_not_taken_for_its_first(grade):
 def test_a_pca_inside_a_print_is_not_called_missing(grade):
     result = grade("def pca(X): print(np.linalg.svd(X - X.mean(axis=0))[2][:2])")
     assert result.verdict in ("correct", "review")
+
+
+@pytest.mark.parametrize(
+    ("step", "verdict"),
+    [
+        ("def zero_mean(X=None): return X - X.mean(axis=0)", "correct"),
+        ("def zero_mean(table): return table.rows - table.rows.mean(axis=0)", "review"),
+    ],
+)
+def test_centering_may_be_a_step_of_its_own(grade, step, verdict):
+    assert grade(f"{step}\ndef axes(A, k): return np.linalg.svd(A)[2][:k]").verdict == verdict
+
+
+def test_a_small_mean_is_not_taken_for_scores_of_the_transposed_data(grade):
+    result = grade(pca_with(before="X = X / 255", after="return T, X.mean(axis=0), W"))
+    assert (result.verdict, named(result)) == ("review", [])

@@ -103,7 +103,7 @@ class CallGraph:
                 for n in getattr(f, "body", ())
                 if isinstance(f, Function)
             )
-            ready_made = is_packaged and bool((library | imported) & _READY_MADE)
+            ready_made = is_packaged and bool((library | imported | attributes) & _READY_MADE)
             callees = frozenset(reached[1:])
             self._work[node] = Work(callees, all_facts, frozenset(library), ready_made)
         return self._work[node]

@@ -107,7 +107,7 @@ def _choices(
     if meaning in ("count", "fraction"):
         is_rival = meaning == "fraction" and any(p.meaning == "count" for p in entry.parameters)
         return [DEFAULT if parameter.default else "0"] if is_rival else ["k"]
-    if parameter.default is not None:
+    if parameter.default is not None and not parameter.is_array:
         return ["k", DEFAULT] if may_count and meaning in (None, "components") else [DEFAULT]
     if meaning == "file":
         return ["FILE"]

@@ -16,6 +16,8 @@ if TYPE_CHECKING:  # importing it loads FLINT, which `refpca solve` seldom needs
 THRESHOLD = 30.0
 #: A bound wider than this share of the quantity that it bounds says nothing.
 RESOLUTION = 0.1
+# Half of float64's digits: rounding in numbers of ordinary size stays below it.
+_NEAR_ZERO = 2.0**-26
 #: Two honest roundings of one computation differ by less than these, in a ratio and in digits.
 NOISE_FACTOR, NOISE_DIGITS = 4, 2
 
@@ -126,7 +128,8 @@ def largest(values: Floats) -> float:
 
 def resembles(got: Numbers, expected: Numbers, step: float = 0.0) -> bool:
     """Whether two arrays agree to classroom accuracy. This reads and explains; it never judges."""
-    limit = THRESHOLD * CLASSROOM.tau
+    # Zero gives no scale, and a value that is merely small does not resemble it.
+    limit = THRESHOLD * CLASSROOM.tau if expected.any() else _NEAR_ZERO
     if step and expected.size:
         limit += step / (largest(np.abs(expected)) or 1.0)
     return mismatch(got, expected) <= limit
@@ -138,8 +141,8 @@ def negligible(values: Numbers, beside: Numbers) -> bool:
 
 
 def is_whole(values: Floats) -> bool:
-    """Whether values are whole numbers or zero, but for what half of float64's digits can hide."""
-    return bool((np.abs(values - np.rint(values)) <= np.sqrt(ulp(1.0))).all())
+    """Whether values are whole numbers or zero, but for rounding."""
+    return bool((np.abs(values - np.rint(values)) <= _NEAR_ZERO).all())
 
 
 def is_rounded(values: Floats, decimals: int) -> bool:
