@@ -87,7 +87,7 @@ def _minding_units(source: Source, finding: Finding) -> Finding:
     words = set[str]().union(*(entry.work.calls | entry.work.attributes for entry in entries))
     altered = [p for e in entries for p in e.parameters if p.is_array and "altered" in p.uses]
     altered = [p for p in altered if p.meaning in ("data", None)]
-    if altered and not words & {"std", "var", "ptp"}:
+    if altered and not (finding.trial.passes or words & {"std", "var", "ptp"}):
         reasons.append(f"the code changes {altered[0].name} first, so its PCA is of other data")
     if words & {"clip", "uint8"} and any(r.output("reconstruction") for r in finding.readings):
         reasons.append("the code turns its reconstruction into pixels, which test data are not")
