@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from refpca.engine.decide import Doubt, Ledger
 from refpca.engine.records import Problem
 from refpca.reader import names
+from refpca.reader.cores import takes_covariance
 from refpca.reader.entries import Source
 from refpca.reader.finding import Discovery, Finding, Unanswered
 from refpca.reader.problems import cannot_be_read, obstacle_of
@@ -94,7 +95,14 @@ def _minding_units(source: Source, finding: Finding) -> Finding:
     return finding.noting(Ledger(assumed=tuple(Doubt(each, "reading.call") for each in reasons)))
 
 
-def _named_otherwise(finding: Finding) -> bool:
+def _picks_components(unanswered: Unanswered) -> bool:
+    """Whether it decomposes a covariance matrix and takes a k, as `get_eig(S, share)` does."""
+    entries = [each for each in unanswered.entries if each.parameters and takes_covariance(each)]
+    takes_k = any(p.meaning in ("count", "fraction") for e in entries for p in e.parameters)
+    return takes_k and not _named_otherwise(unanswered)
+
+
+def _named_otherwise(finding: Finding | Unanswered) -> bool:
     return names.says_other_method(finding.label) or names.says_driver(finding.label)
 
 

@@ -64,3 +64,23 @@ def test_an_assignments_settings_hide_no_fault_and_make_none(name, verdict):
 
 def test_a_small_wrong_result_is_not_taken_for_a_zero(grade):
     assert grade(pca_with(after="return T, W, w / 1e5")).verdict != "correct"
+
+
+@pytest.mark.parametrize(
+    ("last", "verdict"), [("", "review"), ("rebuilt = rebuilt + mu", "correct")]
+)
+def test_a_scripts_reconstruction_that_never_gets_its_mean_is_for_review(grade, last, verdict):
+    result = grade(f"""
+        X = np.loadtxt("absent.txt")
+        mu = X.mean(axis=0)
+        W = np.linalg.svd(X - mu)[2][:2].T
+        T = (X - mu) @ W
+        rebuilt = T @ W.T
+        {last}
+    """)
+    assert result.verdict == verdict
+
+
+def test_a_second_way_to_pick_components_that_does_not_run_is_not_passed_over(grade):
+    other = "def get_eig(S, share): return np.linalg.eigh(S)[1][:, :share]['top']"
+    assert grade(pca_with() + other).verdict == "review"

@@ -53,12 +53,25 @@ def read_reconstruction(draft: Draft) -> None:
     may_lack_mean = not (had_mean and value.deliberate) or value.says("cent|std|scaled|norm")
     if may_lack_mean and negligible(rows.on(rows.case).mean(axis=0), value.first):
         output = replace(output, kind="centered")
+        if had_mean and not (
+            value.says("cent|std|scaled|norm") or _mean_is_added_later(draft, rows)
+        ):
+            reason = (
+                f"{value.path} lacks the mean, which is wrong if it is meant to rebuild the data"
+            )
+            draft.left_out.append(Doubt(reason, "reading.outputs"))
     elif _is_standardized(draft, rows) and not value.path.startswith("fitted."):
         output = replace(output, kind="centered")
         if not re.search("z.?score|standardi[sz]ed (units|space)", draft.context.docstring):
             reason = f"{value.path} rebuilds the standardized data, and not the original data"
             draft.left_out.append(Doubt(reason, "reading.outputs"))
     draft.outputs["reconstruction"] = output
+
+
+def _mean_is_added_later(draft: Draft, rows: Rows) -> bool:
+    alike = (Rows(each) for each in draft.shown.values if each.shape in ("nd", "dn"))
+    means = (each.on(rows.case).mean(axis=0) for each in alike if each.case is rows.case)
+    return any(resembles(mean, rows.case.X.mean(axis=0)) for mean in means)
 
 
 def _is_standardized(draft: Draft, rows: Rows) -> bool:

@@ -66,7 +66,7 @@ def add_later_steps(pipeline: Pipeline) -> None:
             if borne_out or projects_back or _is_named(entry, trial, role or ""):
                 trial = _by_its_layout(pipeline, entry, trial)
                 pipeline.add(entry, _by_its_caller(pipeline, entry, trial))
-            elif trial.understood or (trial.reading.projects and not entry.work.iterates):
+            elif trial.understood:
                 pipeline.leave_out(f"{entry.name} may be a step of the PCA, and is wrong if it is")
 
 
