@@ -52,7 +52,7 @@ class Binding:
             Doubt(f"the code fails with {p.name}={a}, but refpca only guessed that", "reading.call")
             for p, a in self.pairs
             if "read" in p.uses and not isinstance(a, _Own)
-            if a not in (DEFAULT, "X.copy()", *_VARIABLES)
+            if a == "Y" or a not in (DEFAULT, *_VARIABLES)
         )
 
     @property

@@ -62,10 +62,8 @@ def conclude(reader: Reader, tally: Tally) -> Discovery:
             reason = f"a second PCA in it does not run ({problem.place}: {problem.summary})"
         elif unreadable:
             reason = f"{unreadable.place} has a syntax error, in what may be part of the PCA"
-        elif tally.named_unanswered:
-            reason = (
-                f"{tally.named_unanswered[0].label} looks like a second PCA, and could not be run"
-            )
+        elif second := [*tally.named_unanswered, *filter(_picks_components, tally.unanswered)]:
+            reason = f"{second[0].label} looks like a second PCA, and could not be run"
         elif rival := next((each for each in tally.doubtful if not _named_otherwise(each)), None):
             reason = f"{tally.findings[0].label} is a PCA, and {rival.label} may be a wrong one"
         doubt = Doubt(reason, "reading.entry") if reason else None

@@ -220,12 +220,18 @@ class Source:
         return any(re.search(r"sort|flip|argmax|revers|::\s*-1|\[:,\s*-", s.text) for s in others)
 
     def calls_to(self, *called: str) -> Iterator[tuple[Flow, int, ast.Call]]:
-        for flow in self.flows:
-            for index, statement in enumerate(flow.statements):
-                if not statement.is_definition:
-                    for node in ast.walk(statement.node):
-                        if isinstance(node, ast.Call) and last_name(node.func) in called:
-                            yield flow, index, node
+        return (each for each in self._calls if last_name(each[2].func) in called)
+
+    @cached_property
+    def _calls(self) -> list[tuple[Flow, int, ast.Call]]:
+        return [
+            (flow, index, node)
+            for flow in self.flows
+            for index, statement in enumerate(flow.statements)
+            if not statement.is_definition
+            for node in ast.walk(statement.node)
+            if isinstance(node, ast.Call)
+        ]
 
     def text_of(self, *entries: Entry) -> str:
         """The source of these, and of the definitions that they reach."""

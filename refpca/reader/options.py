@@ -49,6 +49,8 @@ def with_options(trial: Trial, entries: Sequence[Entry], attempt: Attempt) -> It
 
 
 def _values(entry: Entry, parameter: Parameter) -> list[str]:
+    if "cent" in parameter.name.lower():  # without centering it is no PCA, by request
+        return []
     is_switch = parameter.meaning == "flag" and "read" in parameter.uses
     shown = ("False", "True") if is_switch else literals_for(entry, parameter)
     return [each for each in dict.fromkeys(shown) if each != repr(parameter.value)]

@@ -36,7 +36,7 @@ _CENTERED = re.compile(
 
 
 def samples_in(text: str) -> Literal["rows", "columns"] | None:
-    text = re.sub(r".*cov.*", "", text, flags=re.IGNORECASE)  # np.cov has a layout of its own
+    text = re.sub(r"(?m)^.*cov.*", "", text, flags=re.IGNORECASE)  # np.cov has a layout of its own
     rows, columns = bool(_ROWS.search(text)), bool(_COLUMNS.search(text))
     return None if rows == columns else "rows" if rows else "columns"
 
