@@ -85,7 +85,7 @@ def _from_solution(
     console = Console(highlight=False)
     print_result(console, replace(draft.result, readings=[]))
     print_lines(
-        console, Text("\nEvery student is held to these calls.", "bold"), lines_about(draft)
+        console, Text("\nThese calls will test every submission.", "bold"), lines_about(draft)
     )
     path = solution.resolve()
     if path.drive == folder.resolve().drive:  # no relative path leads to another drive

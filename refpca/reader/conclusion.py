@@ -96,7 +96,9 @@ def _minding_units(source: Source, finding: Finding) -> Finding:
 def _picks_components(unanswered: Unanswered) -> bool:
     """Whether it decomposes a covariance matrix and takes a k, as `get_eig(S, share)` does."""
     entries = [each for each in unanswered.entries if each.parameters and takes_covariance(each)]
-    takes_k = any(p.meaning in ("count", "fraction") for e in entries for p in e.parameters)
+    takes_k = any(
+        p.may_count or p.meaning in ("count", "fraction") for e in entries for p in e.parameters
+    )
     return takes_k and not _named_otherwise(unanswered)
 
 

@@ -105,6 +105,8 @@ class Search:
         """The usual repairs of its named mistakes; those of other mistakes; the rest; and last,
         changes to statements that only get a wrong value from earlier ones."""
         named = {name for _, name in branch.standing.causes}
+        if "rows-for-columns" in named:  # taking the sorted columns may mend the order too
+            named -= {"unsorted", "ascending"}
         groups: list[list[Change]] = [[], [], [], []]
         scene = Scene(self._bench, branch.look.reading, branch.probe[1], branch.look.trace)
         if branch.look.changes and not scene.has_wrong_array:
