@@ -94,6 +94,8 @@ def with_slip(source, rng):
             items = getattr(node.value, "elts", None) or getattr(node.value, "values", None)
             slots += items if isinstance(node.value, (ast.Tuple, ast.Dict)) else [node.value]
     slots = [slot for slot in slots if not isinstance(slot, (ast.Constant, ast.List))]
+    # Other numbers typed in as the data are no slip.
+    slots = [slot for slot in slots if "[[" not in ast.unparse(slot)[:20]]
     if not slots:
         return None
     slot, slip = rng.choice(slots), rng.choice(SLIPS)

@@ -84,3 +84,18 @@ def test_a_scripts_reconstruction_that_never_gets_its_mean_is_for_review(grade, 
 def test_a_second_way_to_pick_components_that_does_not_run_is_not_passed_over(grade):
     other = "def get_eig(S, share): return np.linalg.eigh(S)[1][:, :share]['top']"
     assert grade(pca_with() + other).verdict == "review"
+
+
+def test_printed_variances_that_are_off_by_a_factor_do_not_pass(grade):
+    assert grade(pca_with(after="w = w * 1.5\nprint(w, T)")).verdict == "review"
+
+
+@pytest.mark.parametrize(("count", "verdict"), [("k", "correct"), ("k + 20", "review")])
+def test_a_returned_count_must_be_the_number_of_components(grade, count, verdict):
+    result = grade(f"""
+        def pca(X, share=0.9):
+            _, s, Vt = np.linalg.svd(X - X.mean(axis=0))
+            k = np.argmax(np.cumsum(s**2) / np.sum(s**2) >= share) + 1
+            return (X - X.mean(axis=0)) @ Vt[:k].T, {count}
+    """)
+    assert result.verdict == verdict

@@ -14,7 +14,7 @@ from refpca.reader.behaviour import Value
 from refpca.reader.meaning.rows import Rows
 from refpca.reader.meaning.vectors import candidates_in
 from refpca.reader.trial import Trial
-from refpca.spec.laws.tolerance import is_whole
+from refpca.spec.laws.tolerance import is_whole, resembles
 from refpca.spec.laws.truth import truth_of
 
 #: The shapes in which a script's variable can be what its name claims.
@@ -33,11 +33,13 @@ def accounted(trial: Trial, repeats: Callable[[Value], bool], text: str) -> Tria
     for value in (values[path] for path in reading.unjudged if f"({path})" not in used):
         if value.delivered and _is_one_too_few(trial, value, text):
             doubts.append(f"{value.path} is one too few components to reach its share of variance")
+        elif _is_another_count(trial, value):
+            doubts.append(f"{value.path} is a count, but not of the components that were kept")
         elif not value.delivered or _is_plain(value) or _is_k(reading.call, value):
             unjudged.append(value.path)
         elif not _is_right(trial, value):
             unjudged.append(value.path)
-            if (not reading.call.script or _looks_like_a_result(value)) and repeats(value):
+            if (not reading.call.script or _looks_like_a_result(trial, value)) and repeats(value):
                 doubts.append(f"the PCA is right, but {value.path} matches no known result of it")
     left_out = tuple(Doubt(reason, "reading.outputs") for reason in doubts)
     return trial.listing(unjudged).noting(Ledger(left_out=left_out))
@@ -59,6 +61,20 @@ def _is_plain(value: Value) -> bool:
     return bool((whole and not (_is_returned(value) and len(value.shape) == 2)) or constant)
 
 
+def _is_another_count(trial: Trial, value: Value) -> bool:
+    """Whether it stands for the number of components, by its name or its place, and is not."""
+    call, is_whole_number = trial.reading.call, value.decimals == 0 and not value.shape
+    is_chosen = call.request not in ("count", "own") and value.path.startswith("result")
+    is_named = not call.script and value.says(r"^ (n|num) components $")
+    if not (is_whole_number and (is_named or (is_chosen and value.meaning != "other"))):
+        return False
+    sizes = {
+        seen.truth.case: (seen.answer.width, *seen.truth.case.X.shape)
+        for seen in trial.observations
+    }
+    return any(got not in sizes[case] for case, got in value.arrays.items() if case in sizes)
+
+
 def _is_right(trial: Trial, value: Value) -> bool:
     widths = {seen.truth.case: seen.answer.width or 0 for seen in trial.observations}
     arrays = {case: value.arrays[case] for case in widths if case in value.arrays}
@@ -77,12 +93,17 @@ def _is_right(trial: Trial, value: Value) -> bool:
     return False
 
 
-def _looks_like_a_result(value: Value) -> bool:
+def _looks_like_a_result(trial: Trial, value: Value) -> bool:
     """A script also prints what is no part of its PCA, such as a classifier's accuracy."""
     if _is_returned(value) or value.shape in _CLAIMS.get(value.meaning or "", ()):
         return True
     if value.shape in ("n", "nk", "kn", "nd", "dn"):
         return bool(np.isfinite(value.first).all()) and Rows(value).is_affine
+    if value.shape in ("k", "d") and len(value.first) > 1:
+        got = np.sort(value.first)[::-1]
+        variances = trial.observations[0].truth.variances[: len(got)]
+        if resembles(got * variances[0] / got[0], variances):
+            return True
     return any(vectors.is_unit for vectors in candidates_in(value))
 
 

@@ -35,7 +35,7 @@ class Script:
         essential: The statements without which there is no decomposition.
         products: Those after it that multiply its results with the data, with what feeds each.
         inlets: The expressions that were replaced by the data, and where they are read.
-        working: The kept variables that its later statements build on.
+        working: The kept variables that its later statements build on, and that it does not print.
         dropped: The products of its results with other data, which it leaves out.
     """
 
@@ -140,6 +140,8 @@ def cut_script(
     with_data = [i for i in following if any((i, name) in direct for name in flow.reads(i))]
     with_data = [i for i in with_data if flow.work(i).multiplies]
     read = {(next(flow.sources(i, name), None), name) for i in chosen for name in flow.reads(i)}
+    printed = ((i, e) for i, s in enumerate(rewritten) for e in shown_expressions(s.node))
+    read -= {(next(flow.sources(i, n), None), n) for i, e in printed for n in facts_of(e).uses}
     position = {index: place for place, index in enumerate(order)}
     return Script(
         tuple(rewritten[i] for i in order),
