@@ -23,10 +23,11 @@ from refpca.grading.describe import describe, not_judged
 from refpca.grading.doubts import tested
 from refpca.grading.examine import Examination, examine
 from refpca.grading.foreign import judged_in_its_language
+from refpca.grading.points import score_of_wrong_work
 from refpca.grading.policy import OWN_WORK, Reasons, check_of, policies_on
 from refpca.grading.result import Result
 from refpca.grading.rules import Rules
-from refpca.grading.score import part_scores, total_score
+from refpca.grading.score import part_scores
 from refpca.languages.known import program_of
 from refpca.languages.program import ForeignProgram
 from refpca.reader.discover import discover
@@ -160,7 +161,7 @@ def _graded(
     ]
     if policies[OWN_WORK]:
         mistakes = [*mistakes, explain.ready_made_note(examinations[0].reading)]
-    score = total_score(result.parts, rules)
+    score = score_of_wrong_work(result.parts, rules.points)
     return replace(result, score=score, mistakes=mistakes, problems=problems)
 
 

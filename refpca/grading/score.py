@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from fractions import Fraction
 
 from refpca.grading.examine import Examination
-from refpca.grading.points import score_of_wrong_work, scores_of_parts
+from refpca.grading.points import scores_of_parts
 from refpca.grading.result import PartScore
 from refpca.grading.rules import Rules
 from refpca.spec.laws.checks import LAWS
@@ -36,10 +36,6 @@ def part_scores(
     works = 1 - Fraction(len(crashed), max(len(counted), 1))
     weights: dict[str, float] = {p: w for p, w in rules.weights.items() if p in shown and w}
     return scores_of_parts(rules.points, weights, lost, works)
-
-
-def total_score(parts: Sequence[PartScore], rules: Rules) -> float:
-    return score_of_wrong_work(parts, rules.points)
 
 
 def is_named_in_full(examination: Examination) -> bool:

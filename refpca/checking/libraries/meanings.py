@@ -13,7 +13,7 @@ from refpca.engine.reading import Standardization
 from refpca.engine.recognition import recognized
 from refpca.reader import names
 from refpca.spec.cases.case import Case
-from refpca.spec.laws.tolerance import is_rounded, resembles
+from refpca.spec.laws.tolerance import is_rounded, is_whole, resembles
 from refpca.spec.laws.truth import truth_of
 
 _SPECTRA = ("variances", "singular values", "standard deviations", "ratios")
@@ -83,8 +83,7 @@ def _is_no_result(member: Member, *, is_named: bool) -> bool:
         is_setting = member.is_constant and first.size == 1 and np.isfinite(first).all()
         return bool(is_setting and first.item() not in (1, 100))
     # Whole numbers are counts or an order, and so is a residual that came to zero.
-    is_whole = all(resembles(1 + a - np.rint(a), np.ones_like(a)) for a in member.arrays.values())
-    return member.is_constant or member.is_random or is_whole
+    return member.is_constant or member.is_random or all(map(is_whole, member.arrays.values()))
 
 
 def _rounding(member: Member) -> float:

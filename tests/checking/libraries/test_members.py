@@ -52,6 +52,14 @@ def test_each_wrong_member_keeps_a_right_fit_from_being_correct():
     assert "model.eigenvalues is named as variances, but holds the singular values" in result.reason
 
 
+def test_a_small_wrong_member_is_not_taken_for_a_zero():
+    class Tiny(Plain):
+        def _finish(self, X):
+            self.strength = self.explained_variance_ / 1e7
+
+    assert unrecognized(quick_check(Tiny)) == {"model.strength"}
+
+
 def test_a_declaration_settles_a_member_either_way():
     assert quick_check(Pyleoclim454, conventions={"ignore": ["pctvar"]}).verdict == "correct"
     declared = quick_check(Pyleoclim454, conventions={"ratios": "model.pctvar / 100"})
