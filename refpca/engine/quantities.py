@@ -96,11 +96,7 @@ class Quantity:
 
     @property
     def sign_axis(self) -> int | None:
-        """The axis along which one component's entries run, where its sign is free."""
-        role = _OUTPUTS[self.name].role if self.name in _OUTPUTS else None
-        if role not in ("components", "scores"):
-            return None
-        return int((role == "components") != self.transposed)
+        return self.output("").sign_axis if self.name in _OUTPUTS else None
 
     def output(self, expression: str) -> Output:
         plain = _OUTPUTS[self.name]

@@ -86,6 +86,13 @@ class Output:
     any_signs: bool = False
     decimals: int | None = None
 
+    @property
+    def sign_axis(self) -> int | None:
+        """The axis along which one component's entries run, where its sign is free."""
+        if self.role not in ("components", "scores", "new_scores"):
+            return None
+        return int((self.role == "components") != self.transposed)
+
 
 @dataclass(frozen=True)
 class Standardization:

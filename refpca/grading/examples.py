@@ -158,9 +158,7 @@ class Examples:
         right = right_value(output, self._reading.standardization, truth, k)
         if got is None:
             return right
-        has_signs = output.role in ("components", "scores", "new_scores")
-        axis = int((output.role == "components") != output.transposed) if has_signs else None
-        return with_signs_of(got.real.astype(float), right, axis)
+        return with_signs_of(got.real.astype(float), right, output.sign_axis)
 
     def _of_changed_input(self, outcome: Outcome) -> Example:
         call, case = self._reading.call, outcome.case

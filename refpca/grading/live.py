@@ -92,7 +92,7 @@ class Live:
                     f"{decorator.id}, which decorates {name}, must be at the top level"
                 )
         self._take({each: scope[each] for each in _outer_names(node) if each in scope})
-        first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+        first = _first_line(node)
         lines = "".join(linecache.getlines(file)[first - 1 : node.end_lineno])
         text = "\n" * (first - 1) + _unindented(lines, node.col_offset)
         is_cell = not Path(file).is_file() or "ipykernel" in file
@@ -205,10 +205,13 @@ def _source_of(
 
 
 def _is_at(node: Any, name: str, line: int) -> bool:
-    first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
     is_lambda = isinstance(getattr(node, "value", None), ast.Lambda)
     called = "<lambda>" if is_lambda else getattr(node, "name", None)
-    return bool(called == name and first <= line <= node.end_lineno)
+    return bool(called == name and _first_line(node) <= line <= node.end_lineno)
+
+
+def _first_line(node: ast.stmt) -> int:
+    return min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
 
 
 def _unindented(text: str, columns: int) -> str:

@@ -54,6 +54,10 @@ class Value:
     def first(self) -> Floats:
         return next(iter(self.arrays.values()))
 
+    @property
+    def is_column(self) -> bool:
+        return next(iter(self.raw.values())).shape[1:] == (1,)
+
     @cached_property
     def decimals(self) -> int | None:
         """The number of decimals that it is rounded to, if it is."""

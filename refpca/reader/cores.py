@@ -84,9 +84,10 @@ def _from_data(reader: Reader, entry: Entry, trial: Trial) -> Finding:
     call, settings, source = trial.reading.call, reader.settings, reader.source
     pipeline = Pipeline(reader, entry, call.domain)
     pipeline.columns, pipeline.form = call.columns, call.form
-    agreed = settings.input_centered
+    agreed, is_never_called = settings.input_centered, False
     if agreed is None and not entry.work.centers:
         agreed = contract.callers_center(source, entry.name)
+        is_never_called = agreed is None
         if agreed is not False:
             add_centering(pipeline)
             agreed = agreed or pipeline.has("centered")
@@ -96,8 +97,7 @@ def _from_data(reader: Reader, entry: Entry, trial: Trial) -> Finding:
         add_covariance(pipeline)
 
     needs_it = settings.input_centered is None and contract.leaves_centering_out(trial, [entry])
-    untested = agreed is False and contract.callers_center(source, entry.name) is None
-    has_step = untested and any(map(contract.is_centering_step, source.functions))
+    has_step = is_never_called and any(map(contract.is_centering_step, source.functions))
     if agreed or (needs_it and (has_step or contract.claims_centered_input(source, [entry]))):
         pipeline.assume_centered()
         if needs_it or settings.input_centered:

@@ -37,11 +37,12 @@ def read_body(
     program, statement = reader.source.program, entry.statement
     prelude = [each for each in program.needed_for(entry.work.uses) if not each.is_import]
     passed = dict(likeliest_binding(entry).pairs)
+    data = AS_FRAME if passes_frames(reader.source, [entry], entry.name) else AS_ARRAY
     arguments = []
     for parameter in entry.parameters:
         default = ast.unparse(parameter.default) if parameter.default else "None"
         value = {
-            "X": AS_FRAME if passes_frames(reader.source, [entry], entry.name) else AS_ARRAY,
+            "X": data,
             "k": "2" if parameter.meaning != "fraction" else default.replace("None", "0.8"),
         }.get(passed.get(parameter, ""), default)
         arguments.append(statement.replaced_by(at(entry.node, f"{parameter.name} = {value}")))
@@ -91,7 +92,8 @@ def _sites(reader: Reader, flow: Flow, through: Entry | None) -> list[int]:
     fits = [i for i in works if flow.statements[i].facts.calls & {"fit", "fit_transform"}]
     fitted = [i for i in fits if any(flow.work(j).ready_made for j in flow.feeding(i) | {i})]
     # A solver of its own counts beside a library's, unless it only works on that one's results.
-    apart = [i for i in by_hand if i not in {*own, *flow.fed_by(own), *flow.feeding_any(own)}]
+    linked = {*own, *flow.fed_by(own), *flow.feeding_any(own)} if by_hand else set()
+    apart = [i for i in by_hand if i not in linked]
     return [*own, *apart[:2]] or ([] if reader.source.has_own_work else fitted[:1])
 
 

@@ -15,7 +15,6 @@ from refpca.engine.process import GAVE_UP, LOST, TIME_LIMIT
 from refpca.engine.reading import Call, Request
 from refpca.engine.replies import Crash
 from refpca.engine.subject import Subject
-from refpca.engine.wide import MAX_NARROW
 from refpca.reader import prose
 from refpca.reader.behaviour import Behaviour, Root, Value, observe
 from refpca.reader.entries import Source
@@ -29,7 +28,6 @@ from refpca.reader.sizes import Size
 from refpca.reader.trial import Trial
 from refpca.spec.cases.classroom import Domain, suite
 
-MAX_FEATURES = MAX_NARROW
 OVER_A_LIMIT = (TIME_LIMIT, GAVE_UP, LOST, "MemoryError")
 #: After one of these, trying other ways to call it would only use up the time.
 FATAL = (*OVER_A_LIMIT, "NameError", "ModuleNotFoundError", "NotImplementedError")

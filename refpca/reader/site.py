@@ -70,7 +70,7 @@ class Site:
 
     def _best(self, label: str, size: Size, orientations: list[bool]) -> Trial | Crash:
         outcomes: list[Trial | Crash] = []
-        for script in self._scripts():
+        for script in self._scripts:
             context = self.reader.context(label, "\n".join(s.text for s in script.statements))
             prepared = self.inlets[0].prepared or self.reader.settings.input_centered
             requests: list[Request] = ["count" if script.takes_k else "own"]
@@ -93,8 +93,7 @@ class Site:
                 if isinstance(outcome, Trial) or outcome.kind in FATAL:
                     break
             # Putting k in is kept only when the script follows it.
-            answers = isinstance(outcome, Trial) and outcome.answers_all
-            if isinstance(outcome, Trial) and answers and not outcome.ignores_k:
+            if isinstance(outcome, Trial) and outcome.answers_all and not outcome.ignores_k:
                 return outcome
         return next((each for each in reversed(outcomes) if isinstance(each, Trial)), outcomes[0])
 
@@ -134,6 +133,7 @@ class Site:
                 return crash.during(call)
         return outcome
 
+    @cached_property
     def _scripts(self) -> list[Script]:
         with_k = self._cut(with_k=True)
         return [with_k, self._cut(with_k=False)] if with_k.takes_k else [with_k]
@@ -194,7 +194,7 @@ class Site:
         if shape and min(shape) <= MAX_NARROW and max(shape) > min(shape) + 1:
             d, n = sorted(shape)
             return [Size(d=d), *([Size(n, d)] if n <= MAX_ROWS else [])]
-        nodes = [statement.node for statement in self._scripts()[-1].statements]
+        nodes = [statement.node for statement in self._scripts[-1].statements]
         written = sizes_written_in(nodes, self.reader.source.program)
         if width := known.d or self.reader.domain.d:
             return [Size(size.n, width) for size in written if size.n and not size.d]

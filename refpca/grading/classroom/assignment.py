@@ -11,11 +11,11 @@ from pydantic import (
 
 from refpca.core.errors import InputError
 from refpca.core.inputs import real_matrix, rounded
+from refpca.engine.wide import MAX_NARROW
 from refpca.grading.classroom.assignment_keys import STEPS, Assignment, DataKeys, in_words
 from refpca.grading.classroom.toml import read_toml
 from refpca.grading.course.keys import course_from
 from refpca.grading.rules import DEFAULT_WEIGHTS, Conventions, Rules
-from refpca.reader.search import MAX_FEATURES
 from refpca.reader.settings import ReadingSettings
 from refpca.spec.cases.case import Case, case_of
 from refpca.spec.laws.tolerance import LEVELS
@@ -109,10 +109,10 @@ def _case(path: Path, data: DataKeys) -> Case:
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     k, (n, d) = data.k, table.values.shape
-    if not (2 <= n <= MAX_DATA_ROWS and 2 <= d <= MAX_FEATURES):
+    if not (2 <= n <= MAX_DATA_ROWS and 2 <= d <= MAX_NARROW):
         raise InputError(
             f"{path} has {n} rows and {d} columns of numbers; a data set may have 2 to "
-            f"{MAX_DATA_ROWS} rows and 2 to {MAX_FEATURES} columns"
+            f"{MAX_DATA_ROWS} rows and 2 to {MAX_NARROW} columns"
         )
     if k > min(n - 1, d):
         raise InputError(

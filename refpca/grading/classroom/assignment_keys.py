@@ -16,11 +16,11 @@ from pydantic import (
 )
 
 from refpca.engine.reading import Divisor
+from refpca.engine.wide import MAX_NARROW
 from refpca.grading.classroom.sections import MAX_POINTS, Expression, Section, Statements, Weight
 from refpca.grading.course.keys import CourseKeys
 from refpca.grading.policy import ALIASES
 from refpca.grading.rules import DEFAULT_WEIGHTS, Reveal, Rules, ShownFix
-from refpca.reader.search import MAX_FEATURES
 from refpca.spec.laws.answer import CourseRole, Role
 from refpca.spec.laws.tolerance import LEVELS
 from refpca.spec.mistakes.catalogue import MISTAKES
@@ -85,7 +85,7 @@ class _Reading(Section):
     call: Statements | None = None
     outputs: dict[_Role, Expression] = {}
     samples_in: Literal["rows", "columns"] | None = None
-    features: int | None = Field(default=None, ge=2, le=MAX_FEATURES)
+    features: int | None = Field(default=None, ge=2, le=MAX_NARROW)
     input_centered: bool | None = None
     whitened: bool | None = None
 

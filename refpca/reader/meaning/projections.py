@@ -50,12 +50,11 @@ def read_reconstruction(draft: Draft) -> None:
     # Code that never had the mean cannot add it back, and a working value need not.
     given = {each.role for each in call.given}
     had_mean = "X" in variables_in(call.setup + value.path) or "mean" in given
-    may_lack_mean = not (had_mean and value.deliberate) or value.says("cent|std|scaled|norm")
+    said_centered = value.says("cent|std|scaled|norm")
+    may_lack_mean = said_centered or not (had_mean and value.deliberate)
     if may_lack_mean and negligible(rows.on(rows.case).mean(axis=0), value.first):
         output = replace(output, kind="centered")
-        if had_mean and not (
-            value.says("cent|std|scaled|norm") or _mean_is_added_later(draft, rows)
-        ):
+        if had_mean and not (said_centered or _mean_is_added_later(draft, rows)):
             reason = (
                 f"{value.path} lacks the mean, which is wrong if it is meant to rebuild the data"
             )

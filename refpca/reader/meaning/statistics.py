@@ -47,7 +47,7 @@ def read_moments(draft: Draft) -> None:
     scaled = draft.standardization.scaling != "none"
     for value in draft.free:
         if value.shape == "d" and case in value.arrays:
-            got, column = value.arrays[case], value.raw[case].shape[1:] == (1,)
+            got, column = value.arrays[case], value.is_column
             # After standardizing, "the mean" may be that of the standardized data.
             claimed = value.meaning == "mean" and value.deliberate and not scaled
             if takes_data and (claimed or resembles(got, truth.mean, value.step)):

@@ -37,8 +37,7 @@ def candidates_in(value: Value) -> list[Vectors]:
     if named_otherwise and not (value.says("vec|compon") or rows.is_unit or columns.is_unit):
         return []
     if value.shape == "d":  # k fixed at 1
-        is_column = next(iter(value.raw.values())).shape[1:] == (1,)
-        found = columns if is_column else rows
+        found = columns if value.is_column else rows
         return [found] if value.meaning in ("components", None) and found.is_unit else []
     if value.shape == "dd":
         # A symmetric matrix is a covariance or the like, unless it is a reflection.

@@ -74,10 +74,12 @@ def _operands(node: ast.AST) -> Iterator[tuple[Use, ast.AST | None]]:
             yield from (("flag", term) for term in _terms(test))
         case ast.Attribute(inner, attribute) if attribute in _OF_ARRAYS:
             yield "array", inner
-        case ast.Subscript(inner, index) if not isinstance(getattr(index, "value", 0), str):
-            yield "matrix" if isinstance(index, ast.Tuple) else "array", inner
+        case ast.Subscript(inner, ast.Tuple() as index):
+            yield "matrix", inner
             if ast.unparse(index) in ("(:, 1:)", "(:, :-1)", "(:, 0:-1)"):
                 yield "altered", inner
+        case ast.Subscript(inner, index) if not isinstance(getattr(index, "value", 0), str):
+            yield "array", inner
         case ast.Compare(left, _, others) if any(
             getattr(n, "value", 0) == 1 for n in [left, *others]
         ):
