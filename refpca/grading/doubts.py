@@ -2,11 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+import numpy as np
+
 from refpca.engine.decide import Doubt, Tested
 from refpca.grading.examine import Examination
 from refpca.grading.rules import Rules
 from refpca.reader import names
 from refpca.reader.finding import Finding
+from refpca.spec.laws.tolerance import negligible, resembles
+from refpca.spec.mistakes.evidence import Observation, affine_solver
 
 _NOT_HERE = ("PermissionError", "ModuleNotFoundError")
 # Any factor, or any count, fits these. So a wrong guess of refpca's can give them too.
@@ -24,7 +28,9 @@ def tested(
             doubt = (
                 _doubt_of_time(each) or _doubt_of_size(each, rules)
                 if passed
-                else _doubt_of_machine(each) or _doubt_of_rivals(each, examined)
+                else _doubt_of_machine(each)
+                or _doubt_of_rivals(each, examined)
+                or _doubt_of_other_data(each)
             )
             yield Tested(passed, doubt, each.reading.ledger, confirmed=_is_reproduced(each))
         if not any(each.shows_pca or each in excused for each in group):
@@ -60,6 +66,30 @@ def _doubt_of_machine(examination: Examination) -> Doubt | None:
     if not all(crash and crash.kind in _NOT_HERE for crash in crashes):
         return None
     return Doubt(f"On some inputs it needs something that it cannot have here ({crashes[0]}).")
+
+
+def _doubt_of_other_data(examination: Examination) -> Doubt | None:
+    """Code that first takes logarithms, ranks or a shuffle of its data is a PCA of other data."""
+    answered = [o.seen for o in examination.outcomes if o.counts and o.seen]
+    failing = answered and all(seen.failed for seen in answered)
+    if examination.diagnosis.mistakes or not failing:
+        return None
+    telling = [seen for seen in answered if seen.tall and (seen.answer.width or 0) > 1]
+    if 2 * sum(map(_are_scores_of_other_data, telling)) <= len(telling):
+        return None
+    reason = f"{examination.reading.label} seems to change or reorder its data before its PCA"
+    return Doubt(reason, "reading.call")
+
+
+def _are_scores_of_other_data(seen: Observation) -> bool:
+    """Centered, uncorrelated and of falling variance, but no linear function of the data."""
+    T, case = seen.answer.parts.get("scores"), seen.truth.case
+    if T is None or T.ndim != 2 or len(T) != len(case.X) or not np.isfinite(T).all():
+        return False
+    squares = np.sort(np.sum(T**2, axis=0))[::-1]
+    is_a_pca = negligible(T.mean(axis=0), T) and resembles(T.T @ T, np.diag(squares))
+    linear = (case.X - case.X.mean(axis=0)) @ (affine_solver(case) @ T)[1:]
+    return is_a_pca and not resembles(squares, squares[::-1]) and not resembles(linear, T)
 
 
 def _doubt_of_rivals(

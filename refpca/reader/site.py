@@ -1,6 +1,5 @@
 """Read the script around one decomposition: its orientation, its sizes and its k."""
 
-import ast
 import re
 from collections.abc import Callable, Container
 from dataclasses import dataclass, replace
@@ -23,6 +22,7 @@ from refpca.reader.source.facts import facts_of
 from refpca.reader.source.flow import Flow
 from refpca.reader.source.inlets import Inlet
 from refpca.reader.source.script import Script, cut_script, script_of
+from refpca.reader.source.usage import alters
 from refpca.reader.trial import Trial
 from refpca.spec.cases.classroom import Domain, suite
 from refpca.spec.laws.tolerance import negligible
@@ -62,7 +62,7 @@ class Site:
             return Unanswered(label, None, False)
         is_table = self._forms()[0] == "frame" and not (shape or self.reader.settings.samples_in)
         best = against(_doubted(best), "a table usually has them as rows" if is_table else None)
-        if changed := self._arithmetic_before_inlet():
+        if changed := self._change_before_inlet():
             reason = f"the code changes its data first ({changed}), so its PCA is of other data"
             best = best.leaving_out(Doubt(reason, "reading.call"))
         with_new_rows = self._with_new_rows(best)
@@ -152,14 +152,12 @@ class Site:
             return ["matrix", "array"]
         return ["array", "lists"]
 
-    def _arithmetic_before_inlet(self) -> Place | None:
+    def _change_before_inlet(self) -> Place | None:
         """A script may rescale what it loads, but a function's argument is the data already."""
         statements = self.flow.statements
         passed = self.flow.fed_by(i for i, s in enumerate(statements) if "__data__" in s.facts.uses)
         skipped = (statements[i] for i in sorted(self._upstream & passed))
-        return next(
-            (s.place for s in skipped if isinstance(getattr(s.node, "value", 0), ast.BinOp)), None
-        )
+        return next((s.place for s in skipped if alters(getattr(s.node, "value", None))), None)
 
     @cached_property
     def _upstream(self) -> set[int]:

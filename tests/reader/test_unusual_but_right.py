@@ -18,11 +18,34 @@ def test_a_single_component_may_be_a_column(grade, after):
         ("X = X / 255", "return W, w"),
         ("X = X / np.abs(X).max(axis=0)", "return T"),
         ("X = X[:, 1:]", "return T"),
+        ("X = X[1:]", "return T"),
+        ("X = np.diff(X, axis=0)", "return T"),
+        ("X = np.log(np.abs(X) + 1)", "return W"),
+        ("X = (X - np.median(X, 0)) / np.quantile(X, 0.9, axis=0)", "return T"),
+        ("X = X.argsort(axis=0).argsort(axis=0)", "return T"),
+        ("X = np.random.permutation(X)", "return T, W"),
         ("", "return np.clip(T @ W.T + X.mean(axis=0), 0, 255).astype(np.uint8)"),
     ],
 )
 def test_a_pca_of_altered_data_or_of_pixels_is_for_review(grade, before, after):
     assert grade(pca_with(before=before, after=after)).verdict == "review"
+
+
+@pytest.mark.parametrize(
+    ("scores", "verdict"),
+    [
+        ("(T - T.min(0)) / np.ptp(T, axis=0)", "review"),
+        ("((T - T.min()) / np.ptp(T) * 255).astype(np.uint8)", "review"),
+        ("T / np.linalg.norm(T, axis=1, keepdims=True)", "review"),
+        ("np.hstack([T, np.zeros((len(T), X.shape[1] - k))])", "review"),
+        ("np.hstack([np.ones((len(T), 1)), T])", "review"),
+        ("T / np.sqrt(w + 0.1)  # whitened", "review"),
+        ("T / w  # whitened", "wrong"),
+        ("(Xc[:, :k] - Xc[:, :k].min(0)) / np.ptp(Xc[:, :k], axis=0)", "wrong"),
+    ],
+)
+def test_right_scores_that_are_changed_on_purpose_are_for_review(grade, scores, verdict):
+    assert grade(pca_with(after=f"return {scores}")).verdict == verdict
 
 
 def test_a_known_mistake_counts_though_the_data_is_rescaled(grade):

@@ -9,6 +9,7 @@ from refpca.engine.convert import right_value, variance_factor
 from refpca.engine.decide import Doubt
 from refpca.engine.reading import Output, variables_in
 from refpca.reader import prose
+from refpca.reader.meaning.finishing import finishing_of
 from refpca.reader.meaning.rows import Rows
 from refpca.reader.meaning.shown import Draft
 from refpca.reader.meaning.spectra import DIVISORS
@@ -23,8 +24,8 @@ def read_scores(draft: Draft) -> None:
     output: Output | None = rows.output("scores")
     if rows.is_whitened and draft.context.settings.whitened is not False:
         output = _whitened(draft, rows)
-    elif _rescaled(draft, rows):
-        reason = f"the scores in {rows.value.path} are right but for one factor, as after rescaling"
+    elif change := finishing_of(draft, rows):
+        reason = f"the scores in {rows.value.path} are right but for {change}, which may be meant"
         draft.assumed.append(Doubt(reason, "reading.outputs"))
     if output is None:
         return
@@ -97,13 +98,6 @@ def _whitened(draft: Draft, rows: Rows) -> Output | None:
     reason = f"the scores in {value.path} are whitened, and nothing says that they are meant to be"
     draft.left_out.append(Doubt(reason, "reading.whitened"))
     return whitened
-
-
-def _rescaled(draft: Draft, rows: Rows) -> bool:
-    got = np.abs(rows.on(rows.case))
-    scores = Output("scores", "")
-    right = np.abs(right_value(scores, draft.standardization, draft.truth(rows.case), got.shape[1]))
-    return not resembles(got, right) and resembles(got * right.max() / got.max(), right)
 
 
 def _is_residual(draft: Draft, rows: Rows) -> bool:

@@ -71,7 +71,8 @@ def sample_role(rows: Rows, probes: Probes) -> SampleRole | None:
     if not rows.full:
         return "scores" if (value.deliberate and value.meaning != "other") or value.varies else None
     if probes.other_k in value.arrays and not value.same_on(probes.first, probes.other_k):
-        return "reconstruction"
+        is_padded = not any(rows.on(case)[:, case.k :].any() for case in value.arrays)
+        return "scores" if is_padded and value.meaning != "reconstruction" else "reconstruction"
     if not np.isfinite(value.first).all() or not rows.is_affine:
         return value.meaning if value.meaning in ("scores", "reconstruction") else None
     return _role_of_square_map(rows)

@@ -25,9 +25,9 @@ _CALLS: dict[str, Use] = {
     **dict.fromkeys(("open", "load", "loadtxt", "genfromtxt", "read_csv", "read_table"), "file"),
     **dict.fromkeys(("len", "shape", "mean", "DataFrame", "array", "asarray", "mat"), "array"),
     **dict.fromkeys(("dot", "matmul", "svd", "eig", "eigh", "fit_transform"), "matrix"),
-    **dict.fromkeys(("log", "log1p", "log2", "log10", "normalize", "divide"), "altered"),
     "range": "range", "cov": "samples", "corrcoef": "samples", "trace": "square",
 }  # fmt: skip
+_ALTERING = {"log", "log1p", "log2", "log10", "sqrt", "exp", "tanh", "diff", "normalize", "divide"}
 _OF_ARRAYS = {"T", "shape", "mean", "sum", "dot", "astype", "values", "reshape", "copy"}
 # The keywords with which a library's solver is told how many to find.
 _COUNTS = ("k", "n_components", "eigvals", "subset_by_index")
@@ -66,6 +66,16 @@ def uses_of(name: str, scope: ast.AST, owner: ast.AST, own: Lookup, depth: int =
     return found
 
 
+def alters(expression: ast.AST | None) -> bool:
+    """Whether it gives other numbers or fewer rows, as `X - 1`, `np.log(X)` and `X[1:]` do."""
+    match expression:
+        case ast.Subscript(_, ast.Slice() as rows):
+            return ast.unparse(rows) != ":"
+        case ast.Call(callee):
+            return last_name(callee) in _ALTERING
+    return isinstance(expression, ast.BinOp)
+
+
 def _operands(node: ast.AST) -> Iterator[tuple[Use, ast.AST | None]]:
     match node:
         case ast.Slice(lower, upper):
@@ -89,7 +99,7 @@ def _operands(node: ast.AST) -> Iterator[tuple[Use, ast.AST | None]]:
         case ast.BinOp(left, ast.MatMult(), right):
             yield from (("matrix", term) for each in (left, right) for term in _terms(each))
         case ast.BinOp(inner, ast.Div()) | ast.AugAssign(inner, ast.Div()):
-            yield from (("altered", term) for term in _terms(inner, copies=True))
+            yield from (("altered", term) for term in _shifted(inner))
         case ast.For(iter=items) | ast.comprehension(iter=items):
             yield "array", items
         case ast.Call(callee, arguments, keywords):
@@ -102,10 +112,22 @@ def _operands(node: ast.AST) -> Iterator[tuple[Use, ast.AST | None]]:
             ):
                 yield "samples", getattr(callee, "value", None)
                 yield "samples", next(iter(arguments), None)
+            if name in _ALTERING:
+                yield from (("altered", term) for each in arguments[:1] for term in _shifted(each))
             if use := _CALLS.get(name):
                 for argument in arguments[: 2 if name in ("dot", "matmul", "range") else 1]:
                     terms = _terms(argument) if use in ("range", "matrix") else [argument]
                     yield from ((use, term) for term in terms)
+
+
+def _shifted(node: ast.AST) -> list[ast.AST | None]:
+    """`X` in `X - median` or in `abs(X) + 1`."""
+    match node:
+        case ast.BinOp(inner, ast.Add() | ast.Sub()):
+            return _shifted(inner)
+        case ast.Call(callee, [inner]) if last_name(callee) in ("abs", "absolute"):
+            return _shifted(inner)
+    return _terms(node, copies=True)
 
 
 def _terms(node: ast.AST | None, *, copies: bool = False) -> list[ast.AST | None]:
