@@ -137,6 +137,7 @@ class Reading:
         chain: It joins steps that are each judged by a reading of their own.
         spot_check: It repeats another reading with a twist, so a few cases are enough.
         option: The parameter with which it departs from the plain call, if it does.
+        fixed_width: How many components it keeps, where that number is written into it.
         unjudged: Outputs that no law looks at.
         ledger: What keeps a pass from being `correct`, or a failure from being `wrong`.
     """
@@ -148,6 +149,7 @@ class Reading:
     chain: bool = False
     spot_check: bool = False
     option: str | None = None
+    fixed_width: int | None = None
     unjudged: tuple[str, ...] = ()
     remarks: tuple[str, ...] = ()
     ledger: Ledger = field(default_factory=Ledger)

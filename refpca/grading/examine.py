@@ -190,7 +190,8 @@ def _judged(reading: Reading, plan: _Plan, reply: Reply, rules: Rules) -> Outcom
         overran = isinstance(asked, Share) and case.k == case.X.shape[1] and not crash.deliberate
         may_fail = case.tags & {FURTHER, HARD} or (MAY_REFUSE in case.tags and not overran)
         above_rank = is_own and not own_data.has_direction_for(case.k, truth)
-        excused = not counts or may_fail or above_rank or reading.spot_check
+        too_narrow = (reading.fixed_width or 0) > min(case.X.shape)
+        excused = not counts or may_fail or above_rank or too_narrow or reading.spot_check
         status: Status = "unchecked" if crash.kind == GAVE_UP else "advice" if excused else "error"
         others = (check for check in checks if check.law != "runs")
         checks = [Check("runs", case.name, status, reason=str(crash)), *others]

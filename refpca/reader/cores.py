@@ -10,7 +10,7 @@ from refpca.reader import contract
 from refpca.reader.entries import Entry
 from refpca.reader.finding import Finding, Unanswered
 from refpca.reader.functions import attempt_function, read_function
-from refpca.reader.options import with_fraction, with_options
+from refpca.reader.options import with_fraction, with_options, with_share
 from refpca.reader.search import FATAL, Reader
 from refpca.reader.sizes import sizes_written_in
 from refpca.reader.steps.calling import read_step
@@ -130,6 +130,8 @@ def _finished(pipeline: Pipeline, trial: Trial) -> Finding:
     add_later_steps(pipeline)
     finding = _finding(pipeline, trial)
     others = with_fraction(reader, trial, [core], [core])
+    for entry, step in pipeline.steps:
+        others += with_share(step, [entry], attempt_function(reader, entry))
     others += with_options(trial, [core], attempt_function(reader, core))
     return replace(finding, readings=(*finding.readings, *others))
 

@@ -9,7 +9,7 @@ from refpca.reader import names
 from refpca.reader.candidates import Candidate, candidates_in, ready_made_in
 from refpca.reader.classes import read_class
 from refpca.reader.conclusion import Tally, conclude, hopeless
-from refpca.reader.contract import by_contract
+from refpca.reader.contract import ONLY_BY_ITS_CALLER, by_contract
 from refpca.reader.cores import read_core, takes_covariance
 from refpca.reader.declared import read_declared
 from refpca.reader.finding import Discovery, Finding, Unanswered
@@ -138,6 +138,8 @@ def _with_driver(reader: Reader, finding: Finding) -> Finding:
     is_partial = given or (core and core.node is core.statement.node and finding.is_partial)
     if not (core and is_partial) or finding.readings[0].call.script:
         return finding
+    if ONLY_BY_ITS_CALLER in finding.readings[0].ledger.left_out:
+        return finding  # a class has other callers than its own demonstration
     drivers = [entry for entry in reader.source.functions if entry.reaches(core)][:2]
     outcomes = read_top_level(reader, through=core)
     outcomes += [each for driver in drivers for each in read_body(reader, driver, through=core)]

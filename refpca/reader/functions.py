@@ -161,7 +161,7 @@ def forms_for(reader: Reader, entries: Sequence[Entry], label: str) -> list[str]
         ("lists", is_plain and not any(entry.work.multiplies for entry in entries)),
         ("array", True),
         ("matrix", True),
-        ("frame", has_pandas or bool(attributes & _TABLE_WORDS)),
+        ("frame", has_pandas or bool(attributes & {*_TABLE_WORDS, "cov"})),
         ("tensor", "torch" in uses),
         ("lists", True),
     ]

@@ -7,9 +7,9 @@ from dataclasses import replace
 from refpca.engine.decide import Doubt, Ledger
 from refpca.engine.reading import Reading
 from refpca.engine.replies import Crash
-from refpca.reader.binding import literals_for
+from refpca.reader.binding import literals_for, requests
 from refpca.reader.entries import Entry, Parameter
-from refpca.reader.search import Attempt, Reader
+from refpca.reader.search import Attempt, Reader, settle
 from refpca.reader.source.facts import last_name
 from refpca.reader.trial import Trial
 
@@ -66,6 +66,37 @@ def _passing(setup: str, entry: Entry, parameter: Parameter, value: str) -> str:
                 others = [word for word in node.keywords if word.arg != parameter.name]
                 node.keywords = [*others, ast.keyword(parameter.name, argument)]
     return ast.unparse(tree)
+
+
+def with_share(trial: Trial, entries: Sequence[Entry], attempt: Attempt) -> list[Reading]:
+    """Where it takes either k or a share of the variance, the same call with the share."""
+    main, call = trial.reading, trial.reading.call
+    offered = [(entry, parameter) for entry in entries for parameter in entry.parameters]
+    count = next(((entry, p) for entry, p in offered if p.meaning == "count"), None)
+    share = next(((entry, p) for entry, p in offered if _may_be_a_share(p)), None)
+    if not (count and share and trial.passes and call.request == "count"):
+        return []
+    senses = [each for each in requests(share[1]) if each != "count"]
+    setups = (_passing(_passing(call.setup, *count, no_k), *share, "k") for no_k in ("None", "0"))
+    outcomes = [
+        settle(attempt, replace(call, setup=setup), orientations=[call.columns], requests=senses)
+        for setup in setups
+    ]
+    trials = [each for each in outcomes if isinstance(each, Trial) and each.reading.shows_pca]
+    if not trials:
+        return []
+    name = share[1].name
+    doubt = Doubt(
+        f"{main.label} keeps the wrong number of components if {name} is a share of the variance",
+        "reading.call",
+    )
+    best = min(trials, key=lambda each: not each.passes).assuming(doubt).reading
+    return [replace(best, label=f"{main.label}, with a share for {name}", chain=True, option=name)]
+
+
+def _may_be_a_share(parameter: Parameter) -> bool:
+    is_tolerance = isinstance(parameter.value, float) and 0 < parameter.value < 0.5
+    return parameter.meaning == "fraction" and "bound" in parameter.uses and not is_tolerance
 
 
 def with_fraction(

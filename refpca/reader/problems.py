@@ -67,10 +67,20 @@ def obstacle_of(reader: Reader, unanswered: Unanswered) -> Problem | Doubt:
         return Problem(str(crash), place=place or defined_at or (script.place if script else None))
     refused = place and re.match(r"raise (?!NotImplemented)|assert ", place.text)
     its_own = unanswered.certain and place and not refused and got_its_data(unanswered.crash)
-    if reader.settings.call is not None or its_own:
+    if reader.settings.call is not None or (its_own and not _runs_on_wide_data(reader, crash)):
         return Problem(str(crash), place=place or defined_at)
     reason = f"{label} may expect other input than the test data. It stops{where} with {crash}"
     return Doubt(reason, "reading.call")
+
+
+def _runs_on_wide_data(reader: Reader, crash: Crash) -> bool:
+    """Code for pictures may count on fewer samples than features."""
+    if crash.kind != "IndexError" or not crash.call or crash.call.script:
+        return False
+    wide = (
+        case for case in suite(reader.seed, crash.call.domain).ordinary if case.name == "wide-1"
+    )
+    return any(not reader.subject.run(crash.call, case, []).crash for case in wide)
 
 
 def got_its_data(crash: Crash) -> bool:

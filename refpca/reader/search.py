@@ -58,7 +58,7 @@ class Reader:
             behaviour = observe(self.subject, call, probes, [*roots, *stacked])
         if isinstance(behaviour, Crash):
             return behaviour.during(call)
-        trial = Trial(interpret(behaviour, context, tuple(judged)), behaviour)
+        trial = Trial(interpret(behaviour, context, tuple(judged)), behaviour).minding_width()
         if not trial.passes:
             return trial
 

@@ -9,7 +9,7 @@ from refpca.engine.decide import Doubt
 from refpca.engine.reading import Call
 from refpca.engine.wide import MAX_NARROW
 from refpca.reader import names
-from refpca.reader.source.facts import last_name, walk
+from refpca.reader.source.facts import last_name, paired, walk
 from refpca.reader.source.program import Program
 from refpca.spec.cases.classroom import Domain
 
@@ -93,8 +93,7 @@ def _number(node: ast.expr, program: Program, depth: int = 3) -> int | None:
         case ast.Name(name) if depth:
             for statement in program.binders_of(name)[:1]:
                 if isinstance(statement.node, ast.Assign):
-                    sides = statement.node.targets[0], statement.node.value
-                    pairs = zip(*(getattr(side, "elts", [side]) for side in sides), strict=False)
+                    pairs = paired(statement.node.targets[0], statement.node.value)
                     values = (value for target, value in pairs if last_name(target) == name)
                     return next((_number(value, program, depth - 1) for value in values), None)
     return None

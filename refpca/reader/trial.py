@@ -6,7 +6,7 @@ from functools import cached_property
 
 from refpca.engine.convert import answer_from, built_on
 from refpca.engine.decide import Doubt, Ledger
-from refpca.engine.reading import Output, Reading
+from refpca.engine.reading import MAIN_ROLES, Output, Reading
 from refpca.reader.behaviour import Behaviour
 from refpca.reader.meaning.interpret import Interpretation
 from refpca.spec.laws.answer import Answer
@@ -78,6 +78,13 @@ class Trial:
 
     def listing(self, unjudged: Sequence[str]) -> "Trial":
         return self._with(replace(self.reading, unjudged=tuple(unjudged)))
+
+    def minding_width(self) -> "Trial":
+        """The same, with the number of components noted if the code always keeps that many."""
+        reading, widths = self.reading, {seen.answer.width for seen in self.observations}
+        is_cut = any(not each.full for each in reading.outputs if each.role in MAIN_ROLES)
+        is_fixed = reading.call.request == "own" and is_cut and len(widths) == 1
+        return self._with(replace(reading, fixed_width=widths.pop())) if is_fixed else self
 
     def judging(self, *outputs: Output) -> "Trial":
         return self._with(replace(self.reading, outputs=outputs))

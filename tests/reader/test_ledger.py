@@ -95,3 +95,60 @@ def test_a_step_that_ignores_the_mean_which_it_takes_is_given_it_all_the_same(gr
             return Z @ components
     """)
     assert [mistake.id for mistake in result.mistakes] == ["inverse-drops-mean"]
+
+
+CHOOSES_K = """
+    if not k:
+        k = np.argmax(np.cumsum(w) / w.sum() >= variance){}
+"""
+EIGENPAIRS = """
+    w, V = np.linalg.eigh(np.cov(X.T))
+    w, V = w[::-1], V[:, ::-1]
+"""
+WITH_A_SHARE = {
+    "function": f"def pca(X, k=None, variance=0.9):{EIGENPAIRS}{CHOOSES_K}    return V[:, :k]",
+    "class": "class PCA:\n"
+    "  def __init__(self, k=None, variance=None): self.k, self.variance = k, variance\n"
+    "  def fit(self, X):\n    k = self.k\n    variance = self.variance"
+    f"{EIGENPAIRS}{CHOOSES_K}    self.components = V[:, :k]",
+    "steps": "def center(X): return X - X.mean(axis=0)\n"
+    f"def find_pcs(X):{EIGENPAIRS}    return w, V\n"
+    f"def project(Xc, V, w, k, variance):{CHOOSES_K}    return Xc @ V[:, :k]",
+}
+
+
+@pytest.mark.parametrize("shape", WITH_A_SHARE)
+@pytest.mark.parametrize(("more", "verdict"), [(" + 1", "correct"), (" + 2", "review")])
+def test_a_share_that_can_take_the_place_of_k_is_tried(grade, shape, more, verdict):
+    result = grade(WITH_A_SHARE[shape].format(more))
+    assert (result.verdict, named(result)) == (verdict, ["wrong-k"] * (verdict == "review"))
+
+
+@pytest.mark.parametrize(
+    ("mean", "mistakes"), [("mean", []), ("test.mean(0)", ["recenters-new-data"])]
+)
+def test_a_step_that_projects_two_data_sets_gets_new_rows(grade, mean, mistakes):
+    result = grade(f"""
+        def pca(X, k):
+            mean = X.mean(0)
+            return mean, np.linalg.svd(X - mean)[2][:k].T
+        def project(train, test, mean, W):
+            return (train - mean) @ W, (test - {mean}) @ W
+    """)
+    assert (result.verdict, named(result)) == ("wrong" if mistakes else "correct", mistakes)
+
+
+def test_a_transform_that_only_its_own_demonstration_centers_for_is_for_review(grade):
+    result = grade("""
+        class PCA:
+            def __init__(self, k): self.k = k
+            def fit(self, X): self.W = np.linalg.eigh(np.cov(X.T))[1][:, ::-1][:, : self.k]
+            def transform(self, X): return X @ self.W
+            def fit_transform(self, X):
+                self.fit(X)
+                return self.transform(X)
+        X = np.loadtxt("data.txt")
+        centered = X - X.mean(axis=0)
+        scores = PCA(2).fit_transform(centered)
+    """)
+    assert (result.verdict, result.setting) == ("review", "reading.input_centered")

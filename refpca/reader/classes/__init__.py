@@ -9,7 +9,7 @@ from refpca.reader.classes.setups import setups
 from refpca.reader.contract import on_centered_input
 from refpca.reader.finding import Finding, Unanswered
 from refpca.reader.functions import first_that_runs
-from refpca.reader.options import with_fraction, with_options
+from refpca.reader.options import with_fraction, with_options, with_share
 from refpca.reader.search import Reader
 from refpca.reader.source.program import Statement
 from refpca.reader.trial import Trial
@@ -44,6 +44,7 @@ def _read(reader: Reader, layout: Layout) -> Finding | Unanswered:
         main,
         *other_routes(reader, layout, trial),
         *with_fraction(reader, trial, layout.starters, methods),
+        *with_share(trial, layout.starters, attempt),
         *second_fit(layout, main),
         *with_options(trial, layout.starters, attempt),
     )

@@ -67,7 +67,7 @@ def sample_role(rows: Rows, probes: Probes) -> SampleRole | None:
     if value.shape not in ("n", "nk", "kn", "nd", "dn"):
         return None
     if value.shape == "n":  # the scores for k = 1, or anything else that each sample has one of
-        return "scores" if rows.is_affine and value.varies else None
+        return "scores" if rows.is_affine and value.varies and value.meaning != "other" else None
     if not rows.full:
         return "scores" if (value.deliberate and value.meaning != "other") or value.varies else None
     if probes.other_k in value.arrays and not value.same_on(probes.first, probes.other_k):

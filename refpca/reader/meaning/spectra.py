@@ -12,7 +12,7 @@ from refpca.engine.convert import length_factor, variance_factor
 from refpca.engine.reading import Divisor, Kind, Output, Standardization
 from refpca.reader.behaviour import Value
 from refpca.spec.cases.case import Case
-from refpca.spec.laws.tolerance import resembles
+from refpca.spec.laws.tolerance import is_whole, resembles
 from refpca.spec.laws.truth import Scaling, truth_of
 from refpca.spec.mistakes.diagnose import possible_spectra
 
@@ -46,7 +46,8 @@ def read_spectrum(
 ) -> Spectrum | None:
     """`promised` says that the docstring calls whatever spectrum is returned variances."""
     meaning, cases = value.meaning, [case for case in cases if case in value.arrays]
-    if not cases or (value.decimals == 0 and meaning != "ratios"):
+    are_whole = all(map(is_whole, value.arrays.values()))
+    if not cases or (are_whole and meaning != "ratios"):
         return None
     full, diagonal = value.shape not in ("k", "kk", ""), len(value.shape) == 2
     base = Output("variances", value.path, full=full, diagonal=diagonal)

@@ -102,10 +102,12 @@ def _summarizes(flow: Flow, index: int) -> bool:
         for n in nodes
     )
     by_hand = statement.facts.loops and (named or adds_up)
-    return work.summarizes or work.ready_made or by_hand or any(map(_is_self_product, nodes))
+    squares = any(_is_self_product(flow, index, node) for node in nodes)
+    return work.summarizes or work.ready_made or by_hand or squares
 
 
-def _is_self_product(node: ast.AST) -> bool:
+def _is_self_product(flow: Flow, index: int, node: ast.AST) -> bool:
+    """`X.T @ X`, or `XT @ X` after `XT = X.T`."""
     match node:
         case (
             ast.BinOp(left, ast.MatMult() | ast.Mult(), right)
@@ -114,13 +116,17 @@ def _is_self_product(node: ast.AST) -> bool:
         ):
             while isinstance(left, ast.BinOp):  # as in `1 / n * X.T @ X`
                 left = left.right
-            (one, turned), (other, again) = (_untransposed(side) for side in (left, right))
-            return one == other and turned != again
+            lefts, rights = (_spellings(flow, index, side) for side in (left, right))
+            return any((text, not turned) in rights for text, turned in lefts)
     return False
 
 
-def _untransposed(node: ast.expr) -> tuple[str, int]:
-    return re.subn(r"\.T$|\.transpose\(\)$|^\w+\.transpose\((.*)\)$", r"\1", ast.unparse(node))
+def _spellings(flow: Flow, index: int, node: ast.expr) -> set[tuple[str, int]]:
+    """The expression, and a name's value, each without its transposition and whether it had one."""
+    assigned = flow.value_of(index, node.id) if isinstance(node, ast.Name) else None
+    transposition = r"\.T$|\.transpose\(\)$|^\w+\.transpose\((.*)\)$"
+    expressions = [node, assigned[1]] if assigned else [node]
+    return {re.subn(transposition, r"\1", ast.unparse(each)) for each in expressions}
 
 
 def _raw_expressions(flow: Flow, index: int, data: set[str]) -> Iterator[Inlet]:

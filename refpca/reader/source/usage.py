@@ -4,7 +4,7 @@ import ast
 from collections.abc import Callable, Iterator
 from typing import Literal, TypeAlias
 
-from refpca.reader.source.facts import Function, last_name, walk
+from refpca.reader.source.facts import Function, last_name, paired, walk
 
 #: What the code does with a parameter.
 Use: TypeAlias = Literal[
@@ -12,6 +12,7 @@ Use: TypeAlias = Literal[
     "slice",  # V[:, :k]
     "range",  # range(k)
     "share",  # k < 1, or isinstance(k, float)
+    "bound",  # total >= share
     "flag",  # if whiten:
     "array",  # len(X)
     "matrix",  # X @ W
@@ -28,7 +29,9 @@ _CALLS: dict[str, Use] = {
     "range": "range", "cov": "samples", "corrcoef": "samples", "trace": "square",
 }  # fmt: skip
 _ALTERING = {"log", "log1p", "log2", "log10", "sqrt", "exp", "tanh", "diff", "normalize", "divide"}
-_OF_ARRAYS = {"T", "shape", "mean", "sum", "dot", "astype", "values", "reshape", "copy"}
+_OF_ARRAYS = {
+    "T", "transpose", "shape", "mean", "sum", "dot", "astype", "values", "reshape", "copy",
+}  # fmt: skip
 # The keywords with which a library's solver is told how many to find.
 _COUNTS = ("k", "n_components", "eigvals", "subset_by_index")
 _MAX_DEPTH = 3
@@ -52,10 +55,12 @@ def uses_of(name: str, scope: ast.AST, owner: ast.AST, own: Lookup, depth: int =
         if not (isinstance(node, ast.Call) and own(getattr(node.func, "id", ""))):
             found.update(use for use, operand in _operands(node) if is_it(operand))
         match node:
-            case ast.Assign([ast.Name() | ast.Attribute() as target], value) if depth < _MAX_DEPTH:
-                if any(map(is_it, _terms(value, copies=True))) and not is_it(target):
-                    where = owner if isinstance(target, ast.Attribute) else scope
-                    found |= uses_of(ast.unparse(target), where, owner, own, depth + 1)
+            case ast.Assign([targets], values) if depth < _MAX_DEPTH:
+                for target, value in paired(targets, values):
+                    is_copy = any(map(is_it, _terms(value, copies=True))) and not is_it(target)
+                    if is_copy and isinstance(target, (ast.Name, ast.Attribute)):
+                        where = owner if isinstance(target, ast.Attribute) else scope
+                        found |= uses_of(ast.unparse(target), where, owner, own, depth + 1)
             case ast.Call(callee, arguments, keywords) if depth < _MAX_DEPTH:
                 for function, is_method in own(last_name(callee)):
                     names = [each.arg for each in function.args.args][is_method:]
@@ -90,10 +95,12 @@ def _operands(node: ast.AST) -> Iterator[tuple[Use, ast.AST | None]]:
                 yield "altered", inner
         case ast.Subscript(inner, index) if not isinstance(getattr(index, "value", 0), str):
             yield "array", inner
-        case ast.Compare(left, _, others) if any(
-            getattr(n, "value", 0) == 1 for n in [left, *others]
-        ):
-            yield from (("share", each) for each in (left, *others))
+        case ast.Compare(left, [test, *_], others):
+            sides = [left, *others]
+            if any(getattr(side, "value", 0) == 1 for side in sides):
+                yield from (("share", side) for side in sides)
+            elif isinstance(test, (ast.Lt, ast.LtE, ast.Gt, ast.GtE)):
+                yield from (("bound", each) for side in sides for each in walk(side))
         case ast.Call(ast.Name("isinstance" | "type"), [tested, *_]):
             yield "share", tested
         case ast.BinOp(left, ast.MatMult(), right):
@@ -112,6 +119,8 @@ def _operands(node: ast.AST) -> Iterator[tuple[Use, ast.AST | None]]:
             ):
                 yield "samples", getattr(callee, "value", None)
                 yield "samples", next(iter(arguments), None)
+            if name == "searchsorted":
+                yield from (("bound", each) for each in arguments[-1:])
             if name in _ALTERING:
                 yield from (("altered", term) for each in arguments[:1] for term in _shifted(each))
             if use := _CALLS.get(name):

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 
 from refpca.engine.decide import Doubt
 from refpca.engine.reading import Call, Request
@@ -116,6 +117,9 @@ def _choices(
 
     meanings = {each.meaning for each in entry.parameters}
     data = "X" if "mean" in meanings or likely[0] == "X" else pipeline.data
+    is_second = any(p.meaning == "data" for p in takewhile(parameter.__ne__, entry.parameters))
+    if meaning == "data" and is_second and data == "X":  # as in `project(train, test, mean, W)`
+        return ["Y"]
     matrix = "S" if likely[0] == "S" and "covariance" not in meanings else data
     by_name = {"data": matrix, "singular": "L", **VARIABLES}
     first = by_name.get(meaning or "", "k" if may_count else "")

@@ -90,7 +90,7 @@ def _likely_inputs(pipeline: Pipeline, entry: Entry) -> list[str] | None:
     takes = {parameter.meaning for parameter in entry.parameters}
     match names.meaning_of(entry.name):
         case "scores":
-            return [pipeline.data, "W", "k", "mu"]
+            return [pipeline.data, "W", *["L"] * ("fraction" in takes), "k", "mu"]
         case "reconstruction":
             return ["Z", "W", "k", "mu", pipeline.data]
     if takes & {"variances", "singular", "ratios", "scores"}:

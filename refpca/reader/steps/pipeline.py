@@ -46,7 +46,7 @@ class Pipeline:
     def __init__(self, reader: Reader, core: Entry, domain: Domain) -> None:
         self.reader, self.core, self.domain = reader, core, domain
         self.readings: list[Reading] = []
-        self.entries: list[Entry] = []
+        self.steps: list[tuple[Entry, Trial]] = []
         self.standardization = Standardization()
         self.columns: bool | None = None
         self.form: str = "array"
@@ -56,6 +56,10 @@ class Pipeline:
         self.unsorted = Call("", "")
         self._lines: list[str] = []
         self._outputs: dict[str, Output] = {}
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [entry for entry, _ in self.steps]
 
     @property
     def data(self) -> str:
@@ -89,7 +93,8 @@ class Pipeline:
     def add(self, entry: Entry, trial: Trial, *, unsorted: bool = False) -> None:
         reading = trial.unordered().reading if unsorted else trial.reading
         scores, setup = reading.output("scores"), reading.call.setup
-        if scores and {"X", "mu", "W"} <= variables_in(setup):  # then it can take other rows
+        takes_any_rows = {"X", "mu", "W"} <= variables_in(setup)
+        if scores and takes_any_rows and not reading.output("new_scores"):
             on_new = renamed(
                 scores.expression, result=renamed(setup.rpartition("result = ")[2], X="Y")
             )
@@ -97,7 +102,7 @@ class Pipeline:
             self.readings.append(replace(reading, outputs=(*reading.outputs, new_scores)))
         else:
             self.readings.append(reading)
-        self.entries.append(entry)
+        self.steps.append((entry, trial))
         self._adopt_conventions(entry, trial)
 
         step = f"step{len(self._lines) + 1}"
@@ -140,7 +145,14 @@ class Pipeline:
         )
         roles = (*MAIN_ROLES, "variances", "ratios")
         outputs = tuple(output for role, output in self._outputs.items() if role in roles)
-        return Reading("the steps in a chain", call, outputs, self.standardization, chain=True)
+        return Reading(
+            "the steps in a chain",
+            call,
+            outputs,
+            self.standardization,
+            chain=True,
+            fixed_width=self.fixed_k,
+        )
 
     def _adopt_conventions(self, entry: Entry, trial: Trial) -> None:
         call, standardization = trial.reading.call, trial.reading.standardization
@@ -149,10 +161,8 @@ class Pipeline:
         self.domain = call.domain
         if standardization.scaling != "none":
             self.standardization = standardization
-        widths = {seen.answer.width for seen in trial.observations}
-        if entry is self.core and call.request == "own" and len(widths) == 1:
-            is_cut = any(not o.full for o in trial.reading.outputs if o.role in MAIN_ROLES)
-            self.fixed_k = widths.pop() if is_cut else None
+        if entry is self.core:
+            self.fixed_k = trial.reading.fixed_width
 
     def _in_chain(self, source: str) -> str:
         """With each given variable replaced by the submission's own result."""
