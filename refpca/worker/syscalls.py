@@ -64,9 +64,11 @@ def build_filter(*, for_interpreter: bool = False) -> bytes:
         allow("execveat", (4, seccomp.EQ, _AT_EMPTY_PATH))
     # A filter cannot see clone3's flags. Told that it does not exist, libc uses clone.
     rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
-    with os.fdopen(os.memfd_create("filter"), "w+b") as compiled:
-        rules.export_bpf(compiled)
-        compiled.seek(0)
+    # A pipe holds 64 KB, and a filter is at most 32. Conda's Pythons have no `os.memfd_create`.
+    reading, writing = os.pipe()
+    with os.fdopen(writing, "wb") as sink:
+        rules.export_bpf(sink)
+    with os.fdopen(reading, "rb") as compiled:
         return compiled.read()
 
 

@@ -181,10 +181,10 @@ def test_a_stopped_run_resumes_and_a_terminal_shows_progress(run, tmp_path, stop
         env=os.environ | {"TERM": "xterm"},
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as running:
+        os.close(terminal)  # or reading would wait for ever, if the run ends early
         wait_for(lambda: b"1/2" in os.read(screen, 2**16))
         running.send_signal(stop)
     os.close(screen)
-    os.close(terminal)
     assert running.returncode == (130 if stop == signal.SIGINT else -stop)
 
     (tmp_path / "class/z.py").write_text("")

@@ -330,6 +330,13 @@ def is_busy(pid):
     return int(status(pid)[11]) > 10
 
 
+def test_the_filter_is_built_in_a_python_from_conda(monkeypatch):
+    from refpca.worker.syscalls import build_filter
+
+    monkeypatch.delattr(os, "memfd_create", raising=False)
+    assert len(build_filter(for_interpreter=True)) > len(build_filter()) > 0
+
+
 def wait_for(condition):
     for _ in range(1500):
         try:
