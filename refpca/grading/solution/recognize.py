@@ -1,6 +1,6 @@
 """Recognize a solution's results by their values alone. Their names play no part."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,25 +9,16 @@ from refpca.core.arrays import Floats
 from refpca.engine.convert import count_asked
 from refpca.engine.quantities import QUANTITIES, Quantity, true_value
 from refpca.engine.reading import Call
-from refpca.engine.subject import Subject
 from refpca.grading.course.course import CourseCall
+from refpca.grading.course.work import Work
 from refpca.grading.signs import with_signs_of
+from refpca.reader.source.program import Statement
 from refpca.spec.cases.classroom import suite
 from refpca.spec.laws.tolerance import CLASSROOM, real_part, resembles
 from refpca.spec.laws.truth import Truth, truth_of
 
 _MOST_FIXED_K = 5
 _EITHER = (False, True)
-_DIAGNOSED = (
-    "scores", "components", "variances", "ratios", "reconstruction", "centered data", "covariance",
-    "mean",
-)  # fmt: skip
-_MISTAKABLE = [
-    each
-    for name in _DIAGNOSED
-    for each in QUANTITIES
-    if each.name == name and each.divisor == "n-1" and not (each.cumulative or each.percent)
-]
 
 
 @dataclass(frozen=True)
@@ -44,12 +35,16 @@ class Probed:
 
 
 def probed(
-    subject: Subject, called: CourseCall, call: Call, results: Sequence[str]
+    solution: Work, called: CourseCall, results: Sequence[str], before: str = ""
 ) -> Probed | None:
-    """None if the call fails. Results that are not numbers are left out."""
+    """None if the call fails. Results that are not numbers are left out. `before` runs first."""
+    statement = solution.definition(called.function)
+    if not isinstance(statement, Statement):
+        return None
+    call = called.reading(statement.cell.module, before + solution.course.imports).call
     probes, found = suite(0, call.domain).probes, []
     for case in (probes.first, probes.second, probes.other_k)[: 2 + (call.request != "own")]:
-        reply = subject.run(call, case, list(map(called.expression, results)))
+        reply = solution.subject.run(call, case, list(map(called.expression, results)))
         if reply.crash:
             return None
         pairs = zip(results, reply.values, strict=True)
@@ -108,25 +103,3 @@ def is_quantity(
         if not resembles(got, with_signs_of(got, right, quantity.sign_axis)):
             return False
     return True
-
-
-def lookalikes(called: CourseCall, seen: Probed, result: str) -> list[Quantity]:
-    """What an unrecognized result could be meant to be, by its shape. Its k may be off by one."""
-
-    def fits(quantity: Quantity, got: Floats, truth: Truth) -> bool:
-        asked, d = called.fixed_k or count_asked(seen.call, truth), len(truth.mean)
-        counts = range(max(asked - 1, 1), min(asked + 1, d) + 1) if asked else range(2, d)
-        shapes = (true_value(quantity, called.scaling, truth, k).squeeze().shape for k in counts)
-        return got.squeeze().shape in shapes
-
-    probes = list(zip(seen.values[result], seen.truths, strict=True))
-    return [each for each in _MISTAKABLE if all(fits(each, *probe) for probe in probes)]
-
-
-def is_comparable(first: Probed, again: Probed | None, result: str) -> bool:
-    """Whether it is more than rounding, and the same under other random numbers but for signs."""
-    if all(np.abs(each).max(initial=0) < CLASSROOM.tau for each in first.values[result]):
-        return False
-    values: Mapping[str, tuple[Floats, ...]] = again.values if again else {}
-    pairs = zip(first.values[result], values.get(result, ()), strict=False)
-    return result in values and all(resembles(np.abs(a), np.abs(b)) for a, b in pairs)
