@@ -1,6 +1,7 @@
 """`refpca init`."""
 
 import os
+import shlex
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -59,6 +60,10 @@ def init(
     outputs.write(texts)
     for name in texts:
         print(printable(f"Wrote {folder / name}"))
+    if solution and is_sound:
+        print("Set its title and points. Then grade the class with:")
+        assignment = shlex.quote((folder / names[0]).as_posix())
+        print(printable(f"  refpca grade submissions.zip --assignment {assignment} --out grades"))
     raise typer.Exit(0 if is_sound else 1)
 
 

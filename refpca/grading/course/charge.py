@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from refpca.engine.quantities import source_of
+from refpca.engine.quantities import Quantity, source_of
 from refpca.grading.course.course import CourseCall, Name, defined_name
 from refpca.grading.course.replay import Replay, replay_as_given
 from refpca.grading.course.work import Work
@@ -11,9 +11,15 @@ from refpca.grading.rules import Rules
 from refpca.grading.score import PART_OF
 
 _OF_THE_FIT = {"centering", "components"}
+_REBUILT = {
+    "centered reconstruction": "top_scores @ top_components",
+    "reconstruction": "top_scores @ top_components * true_scale + true_mean",
+}
+# The function still runs, for what else it stores; but on copies, in case it changes its input.
 _STANDING_IN = """\
 def standing_in(own, results, attributes):
     def call(*arguments, **options):
+        arguments = [each.copy() if isinstance(each, np.ndarray) else each for each in arguments]
         try:
             value = own(*arguments, **options)
         except Exception:
@@ -36,7 +42,11 @@ def payers(
     for called, each in zip(work.course.calls, replays, strict=True):
         if each.failed:
             used = [other for other in failed if _uses(work, called, other.called.function)]
-            if not (used and each.examination and _is_spoiled(work, called, used, rules, solution)):
+            if not (
+                used
+                and each.examination
+                and _is_spoiled(work, called, used, replays, rules, solution)
+            ):
                 own[each] = _payer(each, replays)
     return own or {each: each.called.function for each in failed}
 
@@ -62,24 +72,70 @@ def _uses(work: Work, called: CourseCall, function: str) -> bool:
     return other in reached.functions if other else Name.of(function).name in reached.calls
 
 
+def _sources_of_signs(
+    work: Work, called: CourseCall, used: Sequence[Replay], replays: Sequence[Replay]
+) -> list[Replay]:
+    """Right scores that stand in for wrong ones need components with the same signs."""
+
+    def gives(each: Replay, role: str) -> bool:
+        return any(quantity.role == role for quantity in each.called.results.values())
+
+    if not any(gives(each, "scores") for each in used):
+        return []
+    return [r for r in replays if gives(r, "components") and _uses(work, called, r.called.function)]
+
+
 def _is_spoiled(
-    work: Work, called: CourseCall, used: Sequence[Replay], rules: Rules, solution: Work | None
+    work: Work,
+    called: CourseCall,
+    used: Sequence[Replay],
+    replays: Sequence[Replay],
+    rules: Rules,
+    solution: Work | None,
 ) -> bool:
     """Whether it only passes on the slips of the failed functions that it uses."""
-    alike = [each.called for each in used if each.called.scaling == called.scaling]
+    # A stand-in ignores its arguments, so it is best to replace only where the slips begin.
+    first = [r for r in used if not any(_uses(work, r.called, o.called.function) for o in used)]
+    for wrong in dict.fromkeys(map(tuple, (first or used, used))):
+        replaced = [*_sources_of_signs(work, called, wrong, replays), *wrong]
+        mended = _with_stand_ins(work, called, replaced, rules, solution)
+        if not mended.failed:
+            return True
+    if mended.problem or all(_has_exact_stand_in(each.called, called) for each in used):
+        return False
+    return _follows_from(replay_as_given(work, called, rules, solution), used)
+
+
+def _has_exact_stand_in(broken: CourseCall, user: CourseCall) -> bool:
+    """Whether the call itself hands on all that the function gives, and all of that is known."""
+    keeps_state = bool(Name.of(broken.function).owner)
+    is_known = all(_source(each) and not each.follows_k for each in broken.results.values())
+    is_alike = user.calls(broken.function) and broken.scaling == user.scaling
+    return is_alike and is_known and not keeps_state
+
+
+def _with_stand_ins(
+    work: Work, called: CourseCall, replaced: Sequence[Replay], rules: Rules, solution: Work | None
+) -> Replay:
+    alike = [each.called for each in replaced if each.called.scaling == called.scaling]
     patches = {each.function: _stand_in(each, called) for each in alike}
     code = "\n".join([_STANDING_IN, *patches.values(), called.code])
     work.restart()
     mended = replay_as_given(work, replace(called, code=code, after={}), rules, solution)
     work.restart()  # the stand-ins stay in the process that got them
-    if mended.problem or not mended.failed:
-        return not mended.failed
-    return _follows_from(replay_as_given(work, called, rules, solution), used)
+    return mended
+
+
+def _source(quantity: Quantity) -> str | None:
+    """An expression for its true value, if there is one."""
+    if rebuilt := _REBUILT.get(quantity.name):
+        return f"({rebuilt})" + ".T" * quantity.transposed
+    return source_of(quantity)
 
 
 def _stand_in(broken: CourseCall, user: CourseCall) -> str:
     """A statement that makes the function give its right results, as far as they are known."""
-    sources = {result: source_of(quantity) for result, quantity in broken.results.items()}
+    sources = {result: _source(quantity) for result, quantity in broken.results.items()}
     attributes = (f"{r.partition('.')[2]!r}: {s}" for r, s in sources.items() if "." in r and s)
     returned = [source for result, source in sources.items() if "." not in result]
     results = f"({', '.join(map(str, returned))})" if returned and all(returned) else "None"

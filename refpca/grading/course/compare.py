@@ -22,7 +22,14 @@ from refpca.grading.reproduce import lines_to_paste, shown_k
 from refpca.grading.signs import with_signs_of
 from refpca.spec.cases.case import Case
 from refpca.spec.laws.law import Check, holds
-from refpca.spec.laws.tolerance import CLASSROOM, THRESHOLD, fair_depth, mismatch, real_part
+from refpca.spec.laws.tolerance import (
+    CLASSROOM,
+    THRESHOLD,
+    fair_depth,
+    mismatch,
+    negligible,
+    real_part,
+)
 
 HANDOUT_SHAPES, SAME_VALUES = "handout-shapes", "same-values"
 STATEMENTS = {
@@ -68,10 +75,10 @@ def comparisons(
             if quantity.name != LIKE_SOLUTION:
                 is_new = called.is_new(result)
                 rights = [true_value(quantity, called.scaling, outcome.truth, k, is_new)]
-            elif (own := model(case, expression)) is not None:
-                rights = _with_other_divisors(own, len(case.X))
-            else:
+            elif (own := model(case, expression)) is None or _is_only_rounding(own, outcome, k):
                 continue
+            else:
+                rights = _with_other_divisors(own, len(case.X))
             if result in by_laws:
                 got: Floats | Crash = real_part(outcome.arrays[expression], CLASSROOM)
             else:
@@ -94,6 +101,14 @@ def _clear_outcomes(called: CourseCall, examination: Examination) -> Iterator[Ou
                 yield outcome
 
 
+def _is_only_rounding(value: Floats, outcome: Outcome, k: int) -> bool:
+    """An error is zero once k components hold all of the variance, and then has no right digits."""
+    assert outcome.truth
+    variances = outcome.truth.variances
+    keeps_all = k >= len(variances) or negligible(np.sqrt(variances[k:]), np.sqrt(variances))
+    return keeps_all and value.size > 0 and negligible(value, outcome.case.X)
+
+
 def _with_other_divisors(value: Floats, n: int) -> list[Floats]:
     if np.array_equal(value, np.rint(value)):
         return [value]
@@ -112,18 +127,20 @@ def _compared(
 ) -> Compared:
     quantity, expression = called.all_results()[result], called.expression(result)
     name = called.in_words(result)
-    meaning = "values" if quantity.name == LIKE_SOLUTION else quantity.name
     if isinstance(got, Crash):
         law, ratio, right, summary = SAME_VALUES, inf, rights[0], f"Reading {name} stops with {got}"
     elif got.squeeze().shape != rights[0].squeeze().shape:
         law, ratio, right = HANDOUT_SHAPES, holds(False), rights[0]
         summary = f"The shape of {name} is wrong. In this example it should be {right.shape}."
+        summary += " Its rows and columns look swapped." * (got.T.shape == right.shape)
     elif by_laws:
         return Compared(Check(HANDOUT_SHAPES, case.name, "pass", holds(True)), None)
     else:
         right = min(_sign_choices(quantity, got, rights), key=lambda each: mismatch(got, each))
         law, ratio = SAME_VALUES, mismatch(got, right) / CLASSROOM.tau
-        summary = f"Expected the right {meaning} in {name}, but found other numbers."
+        summary = f"Expected the right {quantity.name} in {name}, but found other numbers."
+        if quantity.name == LIKE_SOLUTION:
+            summary = f"The value of {name} differs from the model solution's."
     if ratio <= THRESHOLD:
         return Compared(Check(law, case.name, "pass", ratio), None)
     example = Example(

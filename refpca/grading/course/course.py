@@ -35,6 +35,7 @@ class CourseCall:
         new_rows: The last statement is also run on rows that were not in the training data.
         domain: The size of data that the code is written for.
         skip: Cases on which the model solution itself fails.
+        any_layout: Results that may have their vectors in rows or in columns.
     """
 
     function: str
@@ -47,6 +48,7 @@ class CourseCall:
     new_rows: bool = False
     domain: Domain = field(default_factory=Domain)
     skip: tuple[str, ...] = ()
+    any_layout: tuple[str, ...] = ()
 
     @property
     def is_wide(self) -> bool:
@@ -116,7 +118,7 @@ class CourseCall:
         call = Call(
             module,
             f"{imports}\n{code}".strip(),
-            "count" if self.fixed_k else self.request,
+            "count" if self.fixed_k else "own" if self._keeps_all else self.request,
             domain=domain,
             given=given,
             given_as=self.scaling,
@@ -127,6 +129,13 @@ class CourseCall:
             for result, output in self.judged_by_laws().items()
         )
         return Reading(self.function, call, outputs, self.scaling)
+
+    @property
+    def _keeps_all(self) -> bool:
+        """Whether it takes a count and yet gives every component, as `PCA(k).fit(X)` may."""
+        judged = [each for each in {**self.results, **self.after}.values() if each.role]
+        has_all = any(each.full and each.role in ("components", "scores") for each in judged)
+        return self.request == "count" and has_all and not any(each.follows_k for each in judged)
 
     def _with_new_rows(self) -> str:
         """The code, with the call on new rows first, so that the object ends up fitted to X."""

@@ -13,7 +13,7 @@ from refpca.grading import explain
 from refpca.grading.course.charge import payers
 from refpca.grading.course.course import Course, CourseCall
 from refpca.grading.course.replay import Replay, replay
-from refpca.grading.course.work import Work
+from refpca.grading.course.work import Work, is_unfinished
 from refpca.grading.describe import describe
 from refpca.grading.examine import Examination
 from refpca.grading.feedback.wording import output_name
@@ -64,7 +64,14 @@ def _judged(
 
     tested = [Tested(not each.failed, _doubt_of(each)) for each in replays]
     kept_to = Tested(passed=not any(policies.values()))
-    decision = decide([*tested, kept_to], _why_nothing_runs(work, replays))
+    against_policy = _against_policy(replays, policies, rules)
+    surely_lost = against_policy | {name for r, name in charged.items() if not _doubt_of(r)}
+    # One function that cannot be checked leaves the score open, even if another is wrong.
+    open_doubts = (_doubt_of(r) for r in replays if r.called.function not in surely_lost)
+    if doubt := next(filter(None, open_doubts), None):
+        decision = decide(obstacle=doubt)
+    else:
+        decision = decide([*tested, kept_to], _why_nothing_runs(work, replays))
     shown = [
         each.examination
         for each in replays
@@ -72,19 +79,24 @@ def _judged(
     ]
     sound = [each.examination for each in replays if each.examination and not each.failed]
     mistakes = explain.mistake_notes(work.subject, list(dict.fromkeys([*shown, *sound])), rules)
+    policy_checks = [CheckNote.of(check_of(*each)) for each in policies.items()]
     result = replace(
         Result.of(name, decision, rules.points),
         mistakes=mistakes,
         advice=explain.advice(sound, mistakes) if decision.verdict == "correct" else [],
         remarks=list(_remarks(replays, charged)),
         readings=[_note(each.called, each.examination) for each in replays if each.examination],
-        picture=explain.picture(examinations),
-        checks=[*_check_notes(replays), *(CheckNote.of(check_of(*p)) for p in policies.items())],
+        picture=explain.picture(
+            [r.examination for r in charged if r.examination and not r.problem]
+        ),
+        checks=[*_check_notes(replays), *policy_checks] if examinations else [],
         not_judged=[] if solution else _only_with_the_solution(work.course),
     )
     if decision.verdict == "review":
-        return result
-    lost = set(charged.values()) | _against_policy(replays, policies, rules)
+        return replace(
+            result, remarks=[*result.remarks, *_settled_so_far(replays, surely_lost, rules)]
+        )
+    lost = set(charged.values()) | against_policy
     if decision.verdict == "broken":
         lost = set(work.course.points)
     result = replace(result, parts=scores_of_parts(rules.points, work.course.points, lost))
@@ -102,13 +114,13 @@ def _doubt_of(each: Replay) -> Doubt | None:
     return each.obstacle if isinstance(each.obstacle, Doubt) else None
 
 
-def _why_nothing_runs(work: Work, replays: Sequence[Replay]) -> Problem | Doubt | None:
-    """A function that may be right but cannot be checked leaves the whole score open."""
-    if doubt := next(filter(None, map(_doubt_of, replays)), None):
-        return doubt
-    if any(each.answers for each in replays):
+def _why_nothing_runs(work: Work, replays: Sequence[Replay]) -> Problem | None:
+    if any(each.answers for each in replays) or all(map(_doubt_of, replays)):
         return None
-    first = replays[0]
+    nodes = [work.node_of(function) for function in work.course.points]
+    if nodes[1:] and all(node and is_unfinished(node) for node in nodes):
+        return Problem("None of the functions is written yet. Is this the unchanged starter?")
+    first = next(each for each in replays if not _doubt_of(each))
     if first.problem:
         return first.problem
     assert first.examination
@@ -164,10 +176,24 @@ def _remarks(replays: Sequence[Replay], charged: Mapping[Replay, str]) -> Iterat
         yield f"{function} keeps its points: it fails only because it uses a wrong function."
 
 
+def _settled_so_far(replays: Sequence[Replay], lost: set[str], rules: Rules) -> list[str]:
+    """For a review, the functions that the instructor need not look at."""
+    unsettled = lost | {each.called.function for each in replays if each.failed or each.obstacle}
+    weights = rules.course.points if rules.course else {}
+    passed = [p for p in scores_of_parts(rules.points, weights, ()) if p.part not in unsettled]
+    names, points = ", ".join(p.part for p in passed), sum(p.score for p in passed)
+    wrong = [function for function in weights if function in lost]
+    return [
+        *[f"These pass, and are worth {points:g} of {rules.points:g}: {names}."] * bool(passed),
+        *[f"These fail: {', '.join(wrong)}."] * bool(wrong),
+    ]
+
+
 def _note(called: CourseCall, examination: Examination) -> ReadingNote:
     results = {result: str(quantity) for result, quantity in called.results.items()}
     note = describe(examination.reading)
-    conventions = [each for each in note.conventions[1:] if " is the right " not in each]
+    shown_by_the_code = re.compile("^samples in |^not standardized$| is the right ")
+    conventions = [each for each in note.conventions if not shown_by_the_code.search(each)]
     return replace(note, call=called.code, outputs=results, conventions=conventions)
 
 

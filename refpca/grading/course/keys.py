@@ -56,6 +56,7 @@ class CallKeys(Section):
     ) = None
     scaling: Literal["none", "sd", "sd, divisor n", "range"] = "none"
     new_rows: bool = False
+    any_layout: list[Expression] = []
     features: int | None = Field(default=None, ge=2, le=MAX_FEATURES)
     samples: int | None = Field(default=None, ge=4, le=MAX_SAMPLES)
     skip: list[str] = []
@@ -64,6 +65,12 @@ class CallKeys(Section):
     def _results_have_names_of_their_own(self) -> "CallKeys":
         if self.new_rows and (reused := self.results.keys() & {"X", "Xc"}):
             raise ValueError(f"with new_rows, give the result another name than {min(reused)}")
+        return self
+
+    @model_validator(mode="after")
+    def _any_layout_names_results(self) -> "CallKeys":
+        if unknown := set(self.any_layout) - self.results.keys() - self.after.keys():
+            raise ValueError(f"any_layout names {min(unknown)}, which is not one of its results")
         return self
 
 
@@ -127,4 +134,5 @@ def _call_from(keys: CallKeys) -> CourseCall:
         keys.new_rows,
         Domain(keys.samples, keys.features),
         tuple(keys.skip),
+        tuple(keys.any_layout),
     )

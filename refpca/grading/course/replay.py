@@ -1,21 +1,17 @@
 """Make one of an assignment's calls on a submission, on every case."""
 
 import ast
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from math import isqrt
 
-import numpy as np
-
 from refpca.core.arrays import Floats
 from refpca.engine.decide import Doubt
 from refpca.engine.process import GAVE_UP
-from refpca.engine.quantities import DIVIDED, GIVEN, Quantity, true_value
-from refpca.engine.reading import Call, Divisor, Standardization, variables_in
+from refpca.engine.reading import variables_in
 from refpca.engine.records import Problem
 from refpca.engine.replies import Crash
-from refpca.engine.subject import Subject
+from refpca.grading.course.choices import with_own_choices
 from refpca.grading.course.compare import Compared, comparisons, fetch
 from refpca.grading.course.course import CourseCall
 from refpca.grading.course.work import Work, is_unfinished
@@ -25,8 +21,6 @@ from refpca.reader.problems import missing_from_machine
 from refpca.reader.source.program import Statement
 from refpca.spec.cases.case import Case
 from refpca.spec.cases.classroom import Domain, suite
-from refpca.spec.laws.tolerance import CLASSROOM, negligible, real_part
-from refpca.spec.laws.truth import truth_of
 
 # A call on 1,024 features takes as long as a hundred on the usual few.
 _WIDE_CASES = ("random", "first-only", "more-components", "out-of-order-3")
@@ -77,15 +71,15 @@ class Replay:
 
 
 def replay(work: Work, called: CourseCall, rules: Rules, solution: Work | None) -> Replay:
-    """Make the call. If it fails, and the size of the course's data is written into the code, make
-    it again at that size."""
+    """Make the call. If it fails, and the code may be written for the size of the course's data,
+    make it again at that size."""
     plain = replay_as_given(work, called, rules, solution)
-    for domain in _sizes_written_in(work, called) if plain.failed else ():
+    for domain in _sizes_written_for(work, called, plain) if plain.failed else ():
         sized = replay_as_given(work, replace(called, domain=domain), rules, solution)
         if sized.answers and not (sized.failed and plain.answers):
             if sized.failed or work.course.size_is_fixed:
                 return sized
-            reason = f"{called.function} is right only on data of the size that is written into it"
+            reason = f"{called.function} is right only on data of the same size as the course's"
             return replace(sized, obstacle=Doubt(reason, "size_is_fixed"))
     return plain
 
@@ -100,7 +94,7 @@ def replay_as_given(work: Work, called: CourseCall, rules: Rules, solution: Work
             called, obstacle=Problem(f"{called.function} is not written yet.", place=place)
         )
     subject, module, imports = work.subject, statement.cell.module, work.course.imports
-    called = _with_own_divisors(subject, called, called.reading(module, imports).call, rules)
+    called = with_own_choices(subject, called, called.reading(module, imports).call, rules.seed)
     reading = called.reading(module, imports)
     if called.is_wide or (called.domain.n or 0) > 200:
         cases = [
@@ -117,7 +111,7 @@ def replay_as_given(work: Work, called: CourseCall, rules: Rules, solution: Work
     found = Replay(called, examination, excused=examination.failed and allowed)
     broken = {check.law for outcome in examination.outcomes for check in outcome.failures}
     # The comparison says which result has the wrong shape, where no mistake does.
-    if not found.breaks_laws or (broken == {"shapes"} and not examination.diagnosis.mistakes):
+    if not found.breaks_laws or ("shapes" in broken and not examination.diagnosis.mistakes):
         # An allowed mistake may change what the new rows give.
         plain = replace(called, new_rows=called.new_rows and not found.excused)
         model = partial(_model_value, solution, examination)
@@ -154,68 +148,7 @@ def _doubt(work: Work, examination: Examination) -> Doubt | None:
     return None if counted else Doubt(f"No case was fair to {label}, so it was not checked.")
 
 
-def _with_own_divisors(
-    subject: Subject, called: CourseCall, call: Call, rules: Rules
-) -> CourseCall:
-    """n and n − 1 are both right, in a variance and in a standard deviation that scales."""
-    results = {**called.results, **called.after}
-    is_given = bool(variables_in(called.code) & GIVEN.keys())
-    scales = called.scaling.scaling == "sd" and not is_given
-    if not (scales or any(quantity.name in DIVIDED for quantity in results.values())):
-        return called
-    case = suite(rules.seed, call.domain).probes.first
-    reply = subject.run(call, case, list(map(called.expression, results)))
-    values = {
-        result: real_part(array, CLASSROOM)
-        for result, value in zip(results, reply.values, strict=False)
-        for array in value.arrays.values()
-    }
-
-    def fitting(quantity: Quantity, got: Floats, scaling: Standardization) -> Quantity | None:
-        divisors = [quantity.divisor, *(_DIVISORS if quantity.name in DIVIDED else ())]
-        for each in (replace(quantity, divisor=divisor) for divisor in divisors):
-            whole = replace(each, full=True)
-            if _among(got, true_value(whole, scaling, truth_of(case, scaling.scaling), case.k)):
-                return each
-        return None
-
-    def under(scaling: Standardization) -> Mapping[str, Quantity]:
-        fits = {
-            r: fitting(results[r], got, scaling)
-            for r, got in values.items()
-            if _is_true(results[r])
-        }
-        return {result: quantity for result, quantity in fits.items() if quantity}
-
-    scalings = [called.scaling, *(Standardization("sd", each) for each in _DIVISORS if scales)]
-    scaling = max(scalings, key=lambda each: len(under(each)))
-    found = under(scaling)
-    return replace(
-        called,
-        scaling=scaling,
-        results={result: found.get(result, each) for result, each in called.results.items()},
-        after={result: found.get(result, each) for result, each in called.after.items()},
-    )
-
-
-_DIVISORS: tuple[Divisor, ...] = ("n-1", "n")
-
-
-def _is_true(quantity: Quantity) -> bool:
-    return bool(quantity.role) or quantity.name == "scale"
-
-
-def _among(got: Floats, right: Floats) -> bool:
-    """Whether each entry is one of the right ones, so that another order hides no divisor."""
-    if not 0 < got.size <= right.size or not np.isfinite(got).all():
-        return False
-    sizes = np.sort(np.abs(right).ravel())
-    above = np.searchsorted(sizes, np.abs(got).ravel()).clip(1, len(sizes) - 1)
-    gaps = np.abs(np.abs(got).ravel() - [sizes[above - 1], sizes[above]]).min(axis=0)
-    return negligible(gaps, right)
-
-
-def _sizes_written_in(work: Work, called: CourseCall) -> list[Domain]:
+def _sizes_written_for(work: Work, called: CourseCall, plain: Replay) -> list[Domain]:
     if not work.course.size:
         return []
     (n, d), program = work.course.size, work.program
@@ -224,7 +157,10 @@ def _sizes_written_in(work: Work, called: CourseCall) -> list[Domain]:
     written = {node.value for node in nodes if isinstance(node, ast.Constant)}
     rows = n if n > 9 and written & {n, n - 1} else None
     side = isqrt(d) if isqrt(d) ** 2 == d > 64 else d
-    features = d if d > 2 and written & {d, d - 1, side} else None
+    mistakes = plain.examination.diagnosis.mistakes if plain.examination else ()
+    # At that size, "keep one of two" and "drop the last" are the same task.
+    drops_the_last = called.fixed_k == d - 1 and any(each.id == "wrong-k" for each in mistakes)
+    features = d if drops_the_last or (d > 2 and written & {d, d - 1, side}) else None
     own = called.domain
     sizes = [(own.n, features or own.d), (rows or own.n, own.d), (rows or own.n, features or own.d)]
     return [Domain(*size) for size in dict.fromkeys(sizes) if Domain(*size) != own]

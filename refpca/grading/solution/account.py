@@ -17,6 +17,10 @@ _K = {
     "each": "k is a share of the variance that each component must exceed",
 }
 _SCALED = {"sd": "standardized", "range": "scaled to each feature's range"}
+_LEGEND = (
+    "X is the data, with a sample in each row, and Xc is X centered. true_... is the right result "
+    "of an earlier step, and top_... is the same for the first k components."
+)
 _PROPOSED = (
     "The solution never calls itself, so refpca proposes the calls. Check them against the handout."
 )
@@ -40,6 +44,7 @@ def lines_about(draft: Draft) -> Iterator[Line]:
         yield 1, _PROPOSED, "yellow"
     for stop in draft.stops[:1]:
         yield 1, f"The solution's own code stops at {stop}. Calls may be missing.", "yellow"
+    yield 1, _LEGEND, "dim"
     yield from _calls(draft.course)
     if draft.supplied:
         supplied = ", ".join(draft.supplied)
@@ -80,7 +85,9 @@ def _notes(called: CourseCall) -> Iterator[str]:
     if called.request in _K:
         yield _K[called.request]
     if called.fixed_k:
-        yield f"{called.fixed_k} components"
+        yield f"{called.fixed_k} component{'s' * (called.fixed_k > 1)}"
+    for result in called.any_layout:
+        yield from [f"{result} may be in rows or in columns"] * (result in called.results)
     if called.scaling.scaling in _SCALED:
         yield _SCALED[called.scaling.scaling]
     if called.new_rows:

@@ -125,7 +125,9 @@ def _recorded(work: Work, folder: Path, starter: Program | None) -> tuple[Record
         shown |= attributes  # no method gives anything, so these are all that the class delivers
     asked = functions.functions_in(starter) if starter else None
     sorted_later = [entry.name for entry in source.functions if source.sorts_outside(entry)]
-    settler = Settler(work, shown, functions.attributes_set_in(asked or {}), sorted_later)
+    declared = functions.attributes_set_in(asked or {})
+    unread = declared - shown - functions.attributes_read_in(asked or {})
+    settler = Settler(work, shown, declared, unread, sorted_later)
     return recording, Planner(recording, settler, functions.functions_in(program), asked)
 
 

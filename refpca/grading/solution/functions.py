@@ -52,6 +52,13 @@ def attributes_read_outside_classes(program: Program) -> set[str]:
 
 
 def attributes_set_in(functions: Functions) -> set[str]:
+    return _attributes(functions, ast.Store)
+
+
+def attributes_read_in(functions: Functions) -> set[str]:
+    return _attributes(functions, ast.Load)
+
+
+def _attributes(functions: Functions, use: type[ast.expr_context]) -> set[str]:
     nodes = (each for node in functions.values() for each in ast.walk(node))
-    stored = (n for n in nodes if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store))
-    return {node.attr for node in stored}
+    return {n.attr for n in nodes if isinstance(n, ast.Attribute) and isinstance(n.ctx, use)}

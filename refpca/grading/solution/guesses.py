@@ -39,11 +39,11 @@ def sizes_to_try(chain: Chain) -> list[Domain]:
 
 def guesses(chain: Chain, size: Domain) -> Iterator[CourseCall]:
     """The likeliest first. They have no results yet."""
-    traits = {
-        t for n in chain.numbers for a in chain.calls[n].arguments for t in (a.row_of or a).traits
-    }
+    arguments = [a.row_of or a for n in chain.numbers for a in chain.calls[n].arguments]
     standardized = any(
-        {f"standardized {way}", f"centered {way}"} <= traits for way in ("columns", "rows")
+        {f"standardized {way}", f"centered {way}"} <= each.traits
+        for each in arguments
+        for way in ("columns", "rows")
     )
     for guess in _with_arguments(chain):
         names = variables_in(guess.code)

@@ -25,13 +25,15 @@ _EITHER = (False, True)
 class Probed:
     """What each expression gave on two probes, whose n, d and k all differ.
 
-    `follows_k` says whether another k gives results of another shape.
+    `follows_k` says whether another k gives results of another shape, and `varies_with_k` whether
+    it gives other values, as it does for a reconstruction error.
     """
 
     call: Call
     truths: tuple[Truth, ...]
     values: dict[str, tuple[Floats, ...]]
     follows_k: bool
+    varies_with_k: bool
 
 
 def probed(
@@ -52,11 +54,13 @@ def probed(
             {r: real_part(a, CLASSROOM) for r, value in pairs for a in value.arrays.values()}
         )
     first, second, other_k = found[0], found[1], found[-1 if found[2:] else 0]
+    by_k = [(first[r], other_k[r]) for r in first.keys() & other_k.keys()]
     return Probed(
         call,
         tuple(truth_of(case, called.scaling.scaling) for case in (probes.first, probes.second)),
         {r: (first[r], second[r]) for r in first if r in second and np.isfinite(first[r]).all()},
-        any(first[r].shape != other_k[r].shape for r in first.keys() & other_k.keys()),
+        follows_k=any(one.shape != other.shape for one, other in by_k),
+        varies_with_k=any(not resembles(np.abs(one), np.abs(other)) for one, other in by_k),
     )
 
 

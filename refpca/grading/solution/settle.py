@@ -25,6 +25,8 @@ class Settler:
     solution: Work
     shown: Collection[str]
     declared: Collection[str]
+    #: Those of the `declared` that the starter's code does not read either, so any layout will do.
+    unread: Collection[str]
     #: The functions whose eigenpairs other code sorts.
     sorted_later: Collection[str]
 
@@ -37,9 +39,8 @@ class Settler:
         else:
             return None
         called, seen = best
-        if called.fixed_k and "wrong-k" in mistakes_in(
-            self.solution, called
-        ):  # the probes agreed by chance
+        # The probes may agree on a number of components by chance.
+        if called.fixed_k and "wrong-k" in mistakes_in(self.solution, called):
             unsized = {r: each for r, each in called.results.items() if not each.follows_k}
             called = replace(called, results=unsized, fixed_k=None)
         known = called.results
@@ -56,6 +57,12 @@ class Settler:
         )
         called = with_comparable(self.solution, called, claimed)
         called = replace(called, results={r: called.results[r] for r in own if r in called.results})
+        unread = tuple(
+            result
+            for result, quantity in {**called.results, **called.after}.items()
+            if quantity.role == "components" and result.partition(".")[2] in self.unread
+        )
+        called = replace(called, any_layout=unread)
         return self._skipping_its_failures(self._with_new_rows(called, chain))
 
     def _results(self, chain: Chain) -> tuple[list[str], list[str]]:
@@ -89,11 +96,12 @@ class Settler:
                 continue
             called = recognize.recognized(guess, seen, lists)
             is_sized = seen.follows_k or any(each.follows_k for each in called.results.values())
-            if "k" in variables_in(called.code) and not is_sized:
+            is_counted = called.request == "count" and seen.varies_with_k
+            if "k" in variables_in(called.code) and not (is_sized or is_counted):
                 continue  # that setting is no count, or it does not show here
             if best is None or _merit(called, seen) > _merit(*best):
                 best = called, seen
-            if len(best[0].results) == len(seen.values):
+            if len(best[0].results) == len(seen.values) and not _is_pca_of_scores(best[0]):
                 break
         return best
 
@@ -133,4 +141,11 @@ class Settler:
 
 
 def _merit(called: CourseCall, seen: Probed) -> tuple[int, ...]:
-    return seen.follows_k, len(called.results)
+    return seen.follows_k, len(called.results), not _is_pca_of_scores(called)
+
+
+def _is_pca_of_scores(called: CourseCall) -> bool:
+    """Scores have the same PCA as their data, so `pca(top_scores, k)` gives right results even if
+    the function is meant to get data."""
+    given = variables_in(called.code) & {"X", *GIVEN}
+    return bool(called.results) and given in ({"top_scores"}, {"true_scores"})

@@ -73,6 +73,7 @@ def _call_lines(called: CourseCall) -> Iterator[str]:
         "k": called.fixed_k or request,
         "scaling": scaling != "none" and scaling,
         "new_rows": called.new_rows,
+        "any_layout": called.any_layout,
         "features": called.domain.d,
         "samples": called.domain.n,
         "skip": called.skip,

@@ -2,6 +2,7 @@ import json
 import shutil
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 import refpca
@@ -93,6 +94,9 @@ def test_a_missing_or_endless_function_loses_its_own_points_and_no_others(init, 
         rules,
     )
     assert (absent.verdict, absent.score) == ("review", None)
+    assert absent.remarks == [
+        "These pass, and are worth 75 of 100: principal_axes, project, reconstruct."
+    ]
 
 
 def test_divisors_are_free_unless_the_assignment_fixes_them(init, graded):
@@ -253,3 +257,92 @@ def project(Z, V, values, k, whiten=False):
     ]
     harmless = source.replace("V[:, order]", "V[order]").replace("whiten", "whitten")
     assert graded(harmless, rules).score == 100
+
+
+STORING = """import numpy as np
+class PCA:
+    def __init__(self, k):
+        self.k, self.axes = k, None
+    def fit(self, X):
+        self.mean = X.mean(axis=0)
+        self.axes = np.linalg.svd(X - self.mean)[2][: self.k]
+    def transform(self, X):
+        return (X - self.mean) @ self.axes.T
+"""
+USING = "X = np.random.default_rng(0).normal(size=(30, 4))\np = PCA(2)\np.fit(X)\np.transform(X)\n"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kept", ["[: self.k]", "[:]"])
+def test_stored_components_that_no_other_code_reads_may_be_in_rows_or_columns(
+    kept, init, solution, graded, tmp_path
+):
+    source = STORING.replace("[: self.k]", kept).replace("axes.T", "axes[: self.k].T")
+    starter = tmp_path / "starter.py"
+    blank = source[: source.index("        self.mean =")] + "        pass\n"
+    starter.write_text(blank := blank + "    def transform(self, X):\n        pass\n")
+    rules = init(solution(source + USING), starter)[1]
+    turned = source.replace("axes[: self.k].T", "axes[:, : self.k]")
+    turned = turned.replace(f"[2]{kept}", f"[2]{kept}.T")
+    assert graded(turned, rules).verdict == "correct"
+    assert "PCA.fit" in lost(graded(turned.replace("svd(X - self.mean)", "svd(X)"), rules))
+    starter.write_text(blank + "    def first_axis(self):\n        return self.axes[0]\n")
+    assert lost(graded(turned, init(solution(source + USING), starter)[1])) == {"PCA.fit"}
+
+
+@pytest.mark.slow
+def test_a_transposed_result_is_shown_on_an_input_where_the_shapes_differ(init, solution, graded):
+    rules = init(solution(STORING + USING + "print(p.axes)"))[1]
+    result = graded(STORING.replace("self.k]", "self.k].T").replace("axes.T", "axes"), rules)
+    (problem,) = result.problems
+    assert problem.summary.endswith("Its rows and columns look swapped.")
+    assert np.shape(problem.example.got) != np.shape(problem.example.expected)
+    assert (lost(result), result.picture) == ({"PCA.fit"}, None)
+
+
+@pytest.mark.slow
+def test_dropping_the_last_of_two_components_goes_to_review(init, solution, graded):
+    source = """import numpy as np
+def project(X, values, vectors):
+    return X @ vectors[:, [np.argmax(values)]]
+X = np.array([[-4.0, -3], [-2, -3], [0, 2], [2, 0], [4, 4]])
+values, vectors = np.linalg.eigh(np.cov(X.T))
+project(X, values[::-1], vectors[:, ::-1])
+"""
+    rules = init(solution(source))[1]
+    assert rules.course.calls[0].scaling.scaling == "none"
+    dropping = source.replace("vectors[:, [np.argmax(values)]]", "vectors[:, :-1]")
+    assert graded(dropping, rules).setting == "size_is_fixed"
+    assert graded(dropping.replace(":-1]\nX", ":]\nX"), rules).verdict == "wrong"
+
+
+def test_the_unchanged_starter_is_called_that_and_passes_no_check(init, graded):
+    rules = init(EXAMPLE / "solution.py", EXAMPLE / "starter.py")[1]
+    result = graded((EXAMPLE / "starter.py").read_text(), rules)
+    assert (result.reason.endswith("unchanged starter?"), result.checks) == (True, [])
+
+
+def test_a_function_that_cannot_be_checked_leaves_the_score_open_beside_a_wrong_one(init, graded):
+    rules = init(EXAMPLE / "solution.py", EXAMPLE / "starter.py")[1]
+    work = SOLUTION.replace("return X - mean,", "import course\n    return course.minus(X, mean),")
+    result = graded(work.replace("(X - mean) @ axes", "X @ axes"), rules)
+    assert (result.verdict, result.remarks[-1]) == ("review", "These fail: project.")
+
+
+@pytest.mark.slow
+def test_a_function_that_is_handed_a_wrong_result_still_pays_for_its_own_slip(
+    init, solution, graded
+):
+    source = """import numpy as np
+def eigen(C):
+    return np.linalg.eigh(C)
+def project(Xc, values, vectors):
+    return Xc @ vectors[:, [np.argmax(values)]]
+X = np.random.default_rng(0).normal(size=(30, 4))
+values, vectors = eigen(np.cov(X.T))
+project(X - X.mean(axis=0), values, vectors)
+"""
+    rules = init(solution(source))[1]
+    slip = source.replace("eigh(C)", "eigh(C)[0], np.eye(len(C))")
+    assert lost(graded(slip, rules)) == {"eigen"}
+    assert lost(graded(slip.replace("argmax", "argmin"), rules)) == {"eigen", "project"}

@@ -20,7 +20,56 @@ rng = np.random.default_rng(5)
 data = rng.normal(size=(40, 5)) @ rng.normal(size=(5, 5)) + 4
 """
 
+ESTIMATOR_WITH_AN_ERROR = f"""
+class MyPCA:
+    def __init__(self, count):
+        self.count = count
+
+    def fit(self, X):
+        self.mean_ = X.mean(axis=0)
+        self.axes_ = np.linalg.svd(X - self.mean_)[2][: self.count]
+        return self
+
+    def transform(self, X):
+        return (X - self.mean_) @ self.axes_.T
+
+    def inverse_transform(self, T):
+        return T @ self.axes_ + self.mean_
+
+def error(X, count):
+    model = MyPCA(count).fit(X)
+    return np.mean((X - model.inverse_transform(model.transform(X))) ** 2)
+{DATA}
+print([error(data, count) for count in range(1, 6)], MyPCA(2).fit(data).axes_)
+"""
+
 SHAPES = {
+    "an error for each number of components": Shape(
+        ESTIMATOR_WITH_AN_ERROR,
+        {"MyPCA.fit", "MyPCA.transform", "MyPCA.inverse_transform", "error"},
+        # With every component kept, the two errors differ in their rounding.
+        right=[("np.linalg.svd(X - self.mean_)[2]", "np.linalg.eigh(np.cov(X.T))[1].T[::-1]")],
+        wrong=[
+            (("= MyPCA(count)", "= MyPCA(1)"), {"error"}, set()),
+            ((" + self.mean_", ""), {"MyPCA.inverse_transform"}, {"inverse-drops-mean"}),
+            (("(X - self.mean_) @", "X @"), {"MyPCA.transform"}, {"uncentered-projection"}),
+            (("svd(X - self.mean_)", "svd(np.subtract(X, self.mean_, X))"), {"MyPCA.fit"}, None),
+        ],
+    ),
+    "data from a function that drops a column": Shape(
+        f"""
+def _features(table):
+    return table[:, :-1]
+
+def pca(X, count=2):
+    w, V = np.linalg.eigh(np.cov(X, rowvar=False))
+    return (X - X.mean(axis=0)) @ V[:, ::-1][:, :count]
+{DATA}
+pca(_features(data))
+""",
+        {"pca"},
+        wrong=[(("(X - X.mean(axis=0))", "X"), {"pca"}, {"uncentered-projection"})],
+    ),
     "an estimator, used on held-out rows": Shape(
         f"""
 class MyPCA:

@@ -11,7 +11,12 @@ from refpca.grading.solution.writing import assignment_text
 from tests.grading.solution.shapes import SHAPES
 from tests.support import named
 
-SLOW = {"a size that students may write in", "a table in a file, with a label"}
+SLOW = {
+    "data from a function that drops a column",
+    "an error for each number of components",
+    "a size that students may write in",
+    "a table in a file, with a label",
+}
 
 
 @pytest.mark.parametrize(
