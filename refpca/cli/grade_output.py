@@ -1,7 +1,6 @@
 """A run of `refpca grade`, as the terminal shows it."""
 
 import sys
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,12 +12,12 @@ from rich.text import Text
 from refpca.engine.launch import Launcher
 from refpca.grading.classroom.adjustments import Adjustments
 from refpca.grading.classroom.intake import Intake
-from refpca.grading.classroom.output_names import FEEDBACK_ZIP, GRADES, INDEX, STORE
+from refpca.grading.classroom.output_names import FEEDBACK_ZIP, GRADEBOOK, GRADES, INDEX, STORE
 from refpca.grading.classroom.run import Graded, grade_all
 from refpca.grading.feedback.evidence import patterns
 from refpca.grading.feedback.notes import ignored_listings, listings
 from refpca.grading.feedback.terminal import print_result, summary_line
-from refpca.grading.feedback.wording import for_student
+from refpca.grading.feedback.wording import for_student, verdict_counts
 from refpca.grading.result import Result
 from refpca.grading.rules import Rules
 from refpca.reports.terminal import one_line
@@ -89,7 +88,9 @@ def grade_and_show(
     _show_patterns(graded, rules, sys.stderr if json else sys.stdout)
     if to and folder and not json:
         page = f"; open {to.out / INDEX} for the class." if to.pages else "."
-        upload = f" Upload {to.out / FEEDBACK_ZIP} as feedback." if folder.has_feedback_zip else ""
+        uploads = [f"{to.out / GRADEBOOK} as grades"] * bool(to.gradebook)
+        uploads += [f"{to.out / FEEDBACK_ZIP} as feedback"] * folder.has_feedback_zip
+        upload = f"\nUpload {', and '.join(uploads)}." if uploads else ""
         print(printable(f"Grades are in {to.out / GRADES}{page}{upload}"), flush=True)
     if folder and any(_is_kept_back(result, rules) for result in graded.results):
         lines.append(
@@ -125,10 +126,7 @@ def _show(graded: Graded, rules: Rules, out: Path | None, *, details: bool) -> N
     else:
         # With a folder of results to open, only what needs a person is listed.
         lines = [summary_line(r) for r in graded.results if not out or r.score is None]
-        counts = ", ".join(
-            f"{n} {verdict}"
-            for verdict, n in sorted(Counter(r.verdict for r in graded.results).items())
-        )
+        counts = ", ".join(f"{n} {name}" for name, n in verdict_counts(graded.results).items())
         reused = f" ({graded.reused} unchanged since the last run)" if graded.reused else ""
         console.print(
             Text("\n").join(

@@ -207,7 +207,7 @@ def test_a_review_is_settled_for_one_student_and_nobody_loses_a_grade(run, tmp_p
     alone = run("grade", "class/a.py", "--out", "class/out")
     after = run("grade", "class", "--out", "class/out", "--assignment", "hw.toml", "--no-fixes")
 
-    assert "1 correct, 1 review, 1 wrong" in before.stdout
+    assert "1 correct, 1 wrong, 1 review" in before.stdout
     assert (alone.returncode, "grades of 2 other students" in alone.stderr) == (2, True)
     assert "(2 unchanged since the last run): 2 correct, 1 wrong" in after.stdout
     assert "with no submission (1): z.py" in after.stderr

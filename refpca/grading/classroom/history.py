@@ -9,9 +9,10 @@ from pydantic import BaseModel
 
 from refpca.core.errors import InputError
 from refpca.core.outputs import write_whole
-from refpca.grading.classroom.output_names import HISTORY, REPORT
+from refpca.grading.classroom.output_names import HISTORY, OVERRIDES, REPORT
 from refpca.grading.classroom.overrides import Override
 from refpca.grading.classroom.submission import Submission
+from refpca.grading.rules import Rules
 from refpca.languages.known import without_suffix
 from refpca.reports.wording import some_of
 
@@ -20,6 +21,7 @@ _SOURCE = re.compile(r'\{"source": ("(?:[^"\\]|\\.)*")')
 
 class _Run(BaseModel):
     title: str = ""
+    points: float | None = None
     #: The digest of each student's work.
     work: dict[str, str] = {}
     #: Each override, with the digest of the work that it was written for.
@@ -29,28 +31,47 @@ class _Run(BaseModel):
 class History:
     """Raises InputError if the folder holds another class's results, or another assignment's."""
 
-    def __init__(self, folder: Path, title: str, submissions: Sequence[Submission]) -> None:
-        self._path = folder / HISTORY
+    def __init__(self, folder: Path, rules: Rules, submissions: Sequence[Submission]) -> None:
+        self._path, title = folder / HISTORY, rules.title
         self._last = last = _last_run(folder)
         work = {each.source: each.digest() for each in submissions}
         #: Those who were graded last time and have no submission now.
         self.gone = _require_same_class(folder, list(last.work), list(work))
+        #: Those who were graded last time on other work.
+        self.changed = [
+            s for s, digest in work.items() if last.work.get(s) not in (None, "", digest)
+        ]
         all_is_new = len(work) > 1 and not set(last.work.values()) & set(work.values())
         if last.title not in ("", title) and all_is_new:
             raise InputError(
                 f"{folder} holds the results of {last.title!r}, and this is other work under "
                 "another title; choose another --out"
             )
-        self._run = _Run(title=title, work=work)
+        self._run = _Run(title=title, points=rules.points, work=work)
 
     def note_overrides(self, overrides: Mapping[str, Override]) -> list[str]:
-        """Returns those whose work has changed since their override was written."""
+        """Returns those whose work has changed since their override was written.
+
+        Raises InputError if a row in points was written when the assignment had other points.
+        """
         last, work = self._last, self._run.work
+        in_old_points = []
         for source, override in overrides.items():
             was, digest = last.overrides.get(source, (None, ""))
-            # A new row is about the work that the instructor saw in the last run.
-            digest = digest if was == override else last.work.get(source) or work[source]
+            if was and was.written == override.written and override.is_in_points:
+                in_old_points.append(source)
+            # A new or edited row is about the work that the instructor saw in the last run.
+            if not (was and (was.written, was.comment) == (override.written, override.comment)):
+                digest = last.work.get(source) or work[source]
             self._run.overrides[source] = override, digest
+        if in_old_points and last.points not in (None, self._run.points):
+            score = overrides[in_old_points[0]].written
+            raise InputError(
+                f"{self._path.with_name(OVERRIDES)} has scores from when the assignment was out "
+                f"of {last.points:g}, and it is now out of {self._run.points:g} "
+                f"({some_of(in_old_points)}). Write each as a fraction, such as "
+                f"{score}/{last.points:g}, or as a percentage"
+            )
         return [s for s, (_, digest) in self._run.overrides.items() if digest != work[s]]
 
     def save(self) -> None:
@@ -72,8 +93,8 @@ def _last_run(folder: Path) -> _Run:
 
 def _require_same_class(folder: Path, earlier: list[str], now: list[str]) -> list[str]:
     """Refuse to overwrite another class's grades. Returns the students who have left."""
-    before, after = set(map(_student, earlier)), set(map(_student, now))
-    gone = [source for source in earlier if _student(source) not in after]
+    before, after = set(map(without_suffix, earlier)), set(map(without_suffix, now))
+    gone = [source for source in earlier if without_suffix(source) not in after]
     if 2 * len(gone) > len(earlier) or (2 * len(gone) == len(earlier) > 0 and after - before):
         raise InputError(
             f"{folder} already holds the grades of {len(gone)} other students ({some_of(gone)}). "
@@ -81,7 +102,3 @@ def _require_same_class(folder: Path, earlier: list[str], now: list[str]) -> lis
             "late.zip`. For another class, choose another --out"
         )
     return gone
-
-
-def _student(source: str) -> str:
-    return without_suffix(source)

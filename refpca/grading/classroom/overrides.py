@@ -12,6 +12,7 @@ from refpca.grading.classroom.sheet import NUMBER, number, read_sheet
 from refpca.reports.spreadsheet import as_cell
 
 COLUMNS = ("source", "score", "comment")
+_MOST_ERRORS = 10
 _SCORE = re.compile(
     rf"'?(?P<sign>[-+−–]?)\s*(?P<size>{NUMBER.pattern})\s*"
     rf"(?:(?P<percent>%)|/\s*(?P<out_of>{NUMBER.pattern}))?"
@@ -20,11 +21,18 @@ _SCORE = re.compile(
 
 @dataclass(frozen=True)
 class Override:
-    """`points` is the score, or if `relative` a change to it. None leaves only the comment."""
+    """`points` is the score, or if `relative` a change to it. None leaves only the comment.
+    `written` is the score's cell."""
 
     points: float | None
     relative: bool
     comment: str
+    written: str = ""
+
+    @property
+    def is_in_points(self) -> bool:
+        """Whether it is a plain number, whose worth changes with the full marks."""
+        return bool(self.points) and not re.search("[%/]", self.written)
 
 
 def read_overrides(
@@ -39,8 +47,9 @@ def read_overrides(
         raise InputError(f"{path} must start with the line {','.join(COLUMNS)}")
     # A source may be copied from grades.csv, which guards it against spreadsheets.
     known = {as_cell(each).strip(): each for each in sources} | {s.strip(): s for s in sources}
-    overrides = {}
-    for row in sheet.body:
+    overrides: dict[str, Override] = {}
+
+    def read(row: int) -> None:
         where = f"{path}, row {row + 1}"
         if any(map(str.strip, sheet.rows[row][len(header) :])):
             raise InputError(f"{where}, has too many cells; put a comment with a comma in quotes")
@@ -48,7 +57,7 @@ def read_overrides(
             sheet.cell(row, header.index(title)) if title in header else "" for title in COLUMNS
         )
         if [source, score] == list(COLUMNS[:2]):  # the class page gives this line with every row
-            continue
+            return
         if (source := unicodedata.normalize("NFC", source)) not in known:
             nearest = get_close_matches(source, known, n=1, cutoff=0)[0]
             raise InputError(
@@ -57,8 +66,19 @@ def read_overrides(
         if known[source] in overrides:
             raise InputError(f"{where}: {source} has an earlier row too; keep one")
         overrides[known[source]] = Override(
-            *_points(score, full_marks, in_gradebook, where), comment
+            *_points(score, full_marks, in_gradebook, where), comment, score
         )
+
+    errors = []
+    for row in sheet.body:
+        try:
+            read(row)
+        except InputError as error:
+            errors.append(str(error))
+        if len(errors) == _MOST_ERRORS:
+            break
+    if errors:
+        raise InputError("\n".join(errors))
     return {
         name: each for name, each in overrides.items() if each.points is not None or each.comment
     }

@@ -43,7 +43,7 @@ class ResultsFolder:
         self._to, self._rules = to, rules
         sources = [each.source for each in submissions]
         self._book = book = read_gradebook(to.gradebook, to.column, rules) if to.gradebook else None
-        self._history = History(to.out, rules.title, submissions)
+        self._history = History(to.out, rules, submissions)
         in_gradebook = number(book.out_of) if book and book.out_of else rules.points
         overrides = read_overrides(to.out / names.OVERRIDES, sources, rules.points, in_gradebook)
         self._outdated = self._history.note_overrides(overrides)
@@ -79,6 +79,9 @@ class ResultsFolder:
             {
                 "Their work has changed since you wrote their override, which still holds; edit "
                 "the row to confirm it": self._outdated,
+                "Their work differs from the last run's, and its grade replaces the earlier one": (
+                    self._history.changed
+                ),
                 "Graded last time, and with no submission now": self._history.gone,
                 f"Not in {names.FEEDBACK_ZIP}, since the platform has no file of theirs to attach "
                 "it to": self._folder.not_uploaded,

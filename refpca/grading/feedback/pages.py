@@ -3,9 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from statistics import median
-from typing import get_args
 
-from refpca.engine.records import Verdict
 from refpca.grading.classroom.run import Graded
 from refpca.grading.classroom.submission import Submission
 from refpca.grading.course.compare import STATEMENTS
@@ -59,10 +57,7 @@ def class_page(
         words=wording,
         points=rules.points,
         students=students,
-        verdicts={
-            verdict: [pair for pair in students if pair[0].verdict == verdict]
-            for verdict in get_args(Verdict)
-        },
+        verdicts=wording.verdict_counts(results),
         median=median(scores) if scores else None,
         bars=[(rules.points * i / _BINS, counts[i]) for i in range(_BINS + 1)],
         mistakes=[

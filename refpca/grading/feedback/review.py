@@ -32,14 +32,21 @@ def review_of(result: Result, submission: Submission, rules: Rules) -> Review:
         files = [each for each in submission.opened().members if each.is_code]
         for each in files[:_MOST_FILES]:
             code[each.name] = _listing(each.name, each.read() if each.read else b"")
-    override = to_csv([COLUMNS, [result.source, f"{result.max_score:g}", "Checked by hand."]])
+    # A plain number could be in the gradebook's points. A spreadsheet would take 10/10 for a date.
+    override = to_csv([COLUMNS, [result.source, "100%", "Checked by hand."]])
     return Review(code, settling(result, rules), "\n".join(override.splitlines()))
+
+
+def _numbered(code: str) -> str:
+    """A review's reason names its line."""
+    lines = code.rstrip().expandtabs(4).split("\n")
+    return "\n".join(f"{number:>3}  {line}".rstrip() for number, line in enumerate(lines, 1))
 
 
 def _listing(name: str, content: bytes) -> str:
     cells = [cell for cell in cells_of({name: content}) if not cell.prose and cell.text.strip()]
     text = "\n\n".join(
-        f"# cell {cell.number}\n{cell.text}" if cell.number else cell.text for cell in cells
-    ).expandtabs(4)
+        f"# cell {cell.number}\n" * bool(cell.number) + _numbered(cell.text) for cell in cells
+    )
     cut = len(text) - _MOST_CHARACTERS
     return text[:_MOST_CHARACTERS] + (f"\n# ... and {cut:,} more characters" if cut > 0 else "")

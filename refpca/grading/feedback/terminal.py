@@ -12,16 +12,19 @@ from refpca.grading.feedback.wording import (
     FIX_PASSES,
     MORE_LINES,
     adjustment_text,
+    causes,
     dedented,
     distinct_problems,
     error_text,
     for_student,
+    how_it_ran,
     other_faulty_lines,
     output_name,
     passage_title,
     points_text,
     score_text,
     value_name,
+    verdict_text,
 )
 from refpca.grading.result import ReadingNote, Result
 from refpca.grading.rules import Rules
@@ -51,15 +54,12 @@ def as_text(result: Result, *, details: bool = False) -> str:
 
 
 def summary_line(result: Result) -> Text:
-    causes = [mistake.id for mistake in result.mistakes if mistake.counts]
-    causes += [problem.summary for problem in result.problems] + (
-        [result.reason] if result.reason else []
-    )
-    return _headline(result) + Text(f"  {one_line(', '.join(causes))}" if causes else "", "dim")
+    why = one_line(causes(result))
+    return _headline(result) + Text(why and f"  {why}", "dim")
 
 
 def _headline(result: Result) -> Text:
-    verdict = (result.verdict, f"bold {STYLES[result.verdict]}")
+    verdict = (verdict_text(result), f"bold {STYLES[result.verdict]}")
     return Text.assemble(
         (one_line(result.source), "bold"), ": ", verdict, f", {score_text(result)}"
     )
@@ -142,7 +142,7 @@ def _example(example: Example | None, summary: str = "") -> Iterator[Line]:
 
 
 def _reading(reading: ReadingNote) -> Iterator[Line]:
-    yield 1, f"How refpca ran {reading.label}: {'; '.join(reading.conventions)}.", "dim"
+    yield 1, f"How refpca ran {how_it_ran(reading)}.", "dim"
     yield from ((2, line, "dim") for line in reading.call.split("\n"))
     yield from (
         (2, f"{output_name(role)}: {text}", "dim") for role, text in reading.outputs.items()

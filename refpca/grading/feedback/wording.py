@@ -1,17 +1,20 @@
 """Phrases about a grade."""
 
 import textwrap
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import get_args
 
 from refpca.engine.reading import readable
-from refpca.engine.records import Example, Place, Problem
+from refpca.engine.records import Example, Place, Problem, Verdict
 from refpca.grading.feedback.reveal import revealed, shown_fix
-from refpca.grading.result import Adjustment, PartScore, Passage, PassageLine, Result
+from refpca.grading.result import Adjustment, PartScore, Passage, PassageLine, ReadingNote, Result
 from refpca.grading.rules import Rules
 
 FIX_PASSES = "With this change, every check passes"
 MORE_LINES = "These lines need a change"
+_BY_HAND = "graded by hand"
 _OUTPUTS = {
     "new_scores": "scores of the new rows",
     "centered": "centered data",
@@ -23,6 +26,29 @@ _OUTPUTS = {
 
 def score_text(result: Result) -> str:
     return "no score yet" if result.score is None else f"{result.score:g} / {result.max_score:g}"
+
+
+def verdict_text(result: Result) -> str:
+    """A review is over once the instructor has given it a score."""
+    is_settled = result.verdict == "review" and result.score is not None
+    return _BY_HAND if is_settled else result.verdict
+
+
+def verdict_counts(results: Sequence[Result]) -> dict[str, int]:
+    counts = Counter(map(verdict_text, results))
+    return {each: counts[each] for each in (*get_args(Verdict), _BY_HAND) if counts[each]}
+
+
+def how_it_ran(reading: ReadingNote) -> str:
+    """Its name, and any conventions."""
+    return reading.label + f": {'; '.join(reading.conventions)}" * bool(reading.conventions)
+
+
+def causes(result: Result) -> str:
+    """Why it is not correct, in a line."""
+    named = ", ".join(mistake.id for mistake in result.mistakes if mistake.counts)
+    others = [*(problem.summary for problem in result.problems), *filter(None, [result.reason])]
+    return "; ".join(filter(None, [named, " ".join(others)]))
 
 
 def output_name(role: str) -> str:
@@ -59,15 +85,20 @@ def for_student(result: Result, rules: Rules) -> Result:
     shown = revealed(result, rules.reveal, fix)
     if result.verdict == "review" and result.score is not None:  # a person has looked
         shown = replace(shown, reason=None, setting=None)
+    if result.student and result.setting == "--single":  # the platform says whose each file is
+        shown = replace(shown, setting=None)
     return replace(shown, name=result.name, adjustments=result.adjustments)
 
 
 def distinct_problems(result: Result) -> list[Problem]:
-    """The problems, less any whose line is shown already for a mistake or an earlier problem."""
+    """The problems, less any whose line is shown already for a mistake or an earlier problem.
+    A function that lost points always keeps a reason."""
     told = {each.place for each in result.mistakes if each.counts}
+    unexplained = {part.part for part in result.parts if part.score < part.max_score}
+    unexplained -= {each.where for each in result.mistakes if each.counts}
     problems = []
     for problem in result.problems:
-        if problem.place is None or problem.place not in told:
+        if problem.place is None or problem.place not in told or problem.where in unexplained:
             problems.append(problem)
         told.add(problem.place)
     return problems
@@ -112,4 +143,4 @@ def brief(result: Result) -> str:
         [f"{result.reason}{where}"] if result.reason else []
     )
     lines += filter(None, map(adjustment_text, result.adjustments))
-    return " ".join([f"{result.verdict.capitalize()}.", *lines])
+    return " ".join([f"{verdict_text(result).capitalize()}.", *lines])

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from refpca import InputError
 from refpca.engine.records import Problem
 from refpca.grading.classroom.gradebook import read_gradebook
-from refpca.grading.result import PartScore, Result, Student
+from refpca.grading.result import Result, Student
 from refpca.grading.rules import Rules
 
 CANVAS = """Student,ID,SIS Login ID,Section,Quiz (11),PCA (12),Current Score
@@ -107,12 +107,6 @@ def test_points_possible_that_are_no_number_are_refused(tmp_path):
 def test_a_maximum_grade_that_is_no_number_is_refused(tmp_path):
     with pytest.raises(InputError, match="'n/a' as the maximum grade"):
         fill(tmp_path, MOODLE.replace("20.00", "n/a", 1), results("moodle"))
-
-
-def test_a_grade_is_rounded_once(tmp_path):
-    parts = [PartScore("components", 16.6667, 20)]
-    result = Result("a", "wrong", 16.67, 20, Student("x", "101", "canvas"), parts=parts)
-    assert fill(tmp_path, CANVAS.replace("20.00", "50.00"), [result])[0][2][5] == "41.67"
 
 
 CELLS = st.text(st.sampled_from("ab é李=+-@\",;\t\r\n'1."), max_size=6)

@@ -194,6 +194,43 @@ def test_a_slip_in_the_overrides_stops_the_run_before_it_starts(run, rows, messa
     assert list(everything()) == [Path("out/overrides.csv")]
 
 
+def test_every_slip_in_the_overrides_is_told_at_once(run):
+    with pytest.raises(InputError, match=r"row 2.*\n.*row 4"):
+        run(overrides="ann_1,five,\nbo_2,5,\ncy,5,")
+
+
+def test_an_override_in_points_does_not_silently_change_its_worth_with_the_full_marks(run):
+    run(toml="points = 25", overrides="ann_1,20,\nbo_2,80%,\ncy_3,0,")
+    before = everything()
+    with pytest.raises(InputError, match=r"out of 25.*now out of 50 \(ann_1\).*20/25"):
+        run(toml="points = 50")
+    assert everything() == before
+    run(toml="points = 50", overrides="ann_1,20/25,\nbo_2,80%,\ncy_3,0,")
+    assert column("grades.csv", "score") == ["40", "40", "0"]
+
+
+def test_work_that_differs_from_the_last_runs_is_listed_once(run):
+    assert "differs" not in run()
+    changed = CLASS | {"ann_1_11_pca.py": "30"}
+    assert re.search(r"differs.*\(1\): ann_1", run(work=changed))
+    assert "differs" not in run(work=changed)
+
+
+def test_a_settled_review_is_no_longer_counted_or_shown_as_one(run):
+    said = run("--gradebook", "export.csv", overrides="cy_3,50%,")
+    assert "2 wrong, 1 graded by hand." in said
+    assert "1 graded by hand" in page("index.html")
+    assert ">graded by hand</strong>, 50 / 100" in page("feedback/cy_3.html")
+    assert re.search("Upload out.gradebook.csv as grades, and out.feedback.zip", said)
+
+
+def test_the_review_queues_row_is_not_ambiguous_beside_a_gradebook_with_more_points(run):
+    run("--gradebook", "export.csv", toml="points = 5")
+    row = html.unescape(re.findall(r"(?s)<pre>(.*?)</pre>", page("index.html"))[-1])
+    run("--gradebook", "export.csv", toml="points = 5", overrides=row)
+    assert column("grades.csv", "score")[2] == "5"
+
+
 def test_an_override_finds_a_name_however_its_accents_are_stored(run):
     run(work={"José.py": "10", "bo.py": "20"}, overrides="Jose\u0301.py,70,")
     assert column("grades.csv", "score") == ["70", "20"]
@@ -243,7 +280,7 @@ def test_the_review_queue_has_the_code_and_a_setting_and_a_row_that_work(run):
     run()
     blocks = re.findall(r"(?s)<pre[^>]*>(.*?)</pre>", page("index.html"))
     code, setting, override = map(html.unescape, blocks)
-    assert (code, "<b>" in blocks[0]) == (CLASS["cy_3_13_pca.py"], False)
+    assert (code, "<b>" in blocks[0]) == ("  1  " + CLASS["cy_3_13_pca.py"], False)
     run(toml=setting, overrides=override)
     assert rules_from(Path("hw.toml")).students["cy_3"].input_centered
     assert column("grades.csv", "score")[2] == "100"

@@ -107,9 +107,7 @@ class Gradebook:
         if result.score is None:
             return ""
         most = number(self.out_of) if self.out_of else result.max_score
-        parts = sum(part.score for part in result.parts)  # the score, before it was rounded
-        score = parts if round(parts, 2) == result.score else result.score
-        grade = round(score * most / result.max_score, 2)
+        grade = round(result.score * most / result.max_score, 2)
         if result.score < result.max_score:  # rounding must not give a wrong PCA full marks
             grade = min(grade, max(most - 0.01, 0))
         return f"{grade:.2f}".replace(".", "," if "," in self.out_of else ".")
