@@ -138,6 +138,7 @@ class Reading:
         spot_check: It repeats another reading with a twist, so a few cases are enough.
         option: The parameter with which it departs from the plain call, if it does.
         fixed_width: How many components it keeps, where that number is written into it.
+        shares: The numbers in its source that may be a share of the variance to keep.
         unjudged: Outputs that no law looks at.
         ledger: What keeps a pass from being `correct`, or a failure from being `wrong`.
     """
@@ -150,6 +151,7 @@ class Reading:
     spot_check: bool = False
     option: str | None = None
     fixed_width: int | None = None
+    shares: tuple[float, ...] = ()
     unjudged: tuple[str, ...] = ()
     remarks: tuple[str, ...] = ()
     ledger: Ledger = field(default_factory=Ledger)

@@ -9,6 +9,8 @@ from refpca.grading.examine import Examination
 from refpca.grading.rules import Rules
 from refpca.reader import names
 from refpca.reader.finding import Finding
+from refpca.reader.meaning.account import fall_short
+from refpca.spec.cases.classroom import FURTHER, HARD
 from refpca.spec.laws.tolerance import negligible, resembles
 from refpca.spec.mistakes.evidence import Observation, affine_solver
 
@@ -26,7 +28,7 @@ def tested(
         for each in group:
             passed = not each.failed or each in excused
             doubt = (
-                _doubt_of_time(each) or _doubt_of_size(each, rules)
+                _doubt_of_time(each) or _doubt_of_size(each, rules) or _doubt_of_count(each)
                 if passed
                 else _doubt_of_machine(each)
                 or _doubt_of_rivals(each, examined)
@@ -58,6 +60,18 @@ def _doubt_of_size(examination: Examination, rules: Rules) -> Doubt | None:
         return None
     reason = f"{reading.label} is written for data of one size, which {data[0].name} does not have"
     return Doubt(reason, "reading.features")
+
+
+def _doubt_of_count(examination: Examination) -> Doubt | None:
+    """As in `k = np.argmax(cumulative >= 0.95)`. Some courses do mean to stop short."""
+    # On the further cases only the leading components are looked at.
+    seen = [o.seen for o in examination.outcomes if o.seen and not o.case.tags & {FURTHER, HARD}]
+    counts = [(each.truth, each.answer.width) for each in seen if each.answer.width]
+    reading = examination.reading
+    if reading.call.request != "own" or not fall_short(counts, reading.shares):
+        return None
+    reason = f"{reading.label} keeps one component too few to reach its share of the variance"
+    return Doubt(reason, "reading.outputs")
 
 
 def _doubt_of_machine(examination: Examination) -> Doubt | None:
@@ -98,9 +112,11 @@ def _doubt_of_rivals(
     finding = next(finding for finding, group in examined.items() if examination in group)
     right = [other for other, group in examined.items() if not any(each.failed for each in group)]
     # Beside a correct PCA, a wrong one may be a draft, a contrast, or something else altogether.
+    is_unnamed = not (names.says_pca(finding.label) or names.meaning_of(finding.label))
     if right and (
         examination.reading.call.script
         or names.says_draft(finding.label)
+        or (is_unnamed and names.says_pca(right[0].label))
         or not examination.diagnosis.mistakes
     ):
         return Doubt(

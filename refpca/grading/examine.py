@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import groupby
 
+import numpy as np
+
 from refpca.core.errors import InputError
 from refpca.engine.convert import asked_of
 from refpca.engine.outcome import Outcome
@@ -183,6 +185,8 @@ def _judged(reading: Reading, plan: _Plan, reply: Reply, rules: Rules) -> Outcom
         failing = {check.law for check in checks if check.status == "fail"}
         # A NaN on an unusual case is plain to see, and so is a wrong shape after a second fit.
         counts &= not (FURTHER in case.tags and "finite" in failing)
+        may_drop_a_feature = FURTHER in case.tags and not np.ptp(case.X, axis=0).all()
+        counts &= not (may_drop_a_feature and "shapes" in failing)
         counts &= not (reading.spot_check and failing & {"finite", "shapes"})
         checks = checks if counts else as_advice(checks)
     if crash:

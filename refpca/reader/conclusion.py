@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 from refpca.engine.decide import Doubt, Ledger
 from refpca.engine.records import Problem
 from refpca.reader import names
+from refpca.reader.caveats import with_caveats
 from refpca.reader.cores import takes_covariance
-from refpca.reader.entries import Source
 from refpca.reader.finding import Discovery, Finding, Unanswered
 from refpca.reader.problems import cannot_be_read, obstacle_of
 from refpca.reader.search import Reader
-from refpca.reader.unused import entries_run_by, unused_in
+from refpca.reader.unused import unused_in
 
 _MENTIONS_PCA = re.compile(r"\b(eigh?|svd)\s*\(|(def|class)\s+\w*pca", re.IGNORECASE)
 _MENTIONS_PRODUCT = re.compile(r"dot\s*\(|matmul|[\w)\]] *@ *\w|def\s+(project|transform)")
@@ -47,8 +47,8 @@ def hopeless(reader: Reader) -> Problem | Doubt | None:
 
 
 def conclude(reader: Reader, tally: Tally) -> Discovery:
-    tally.findings = [_minding_units(reader.source, each) for each in tally.findings]
-    tally.doubtful = [_minding_units(reader.source, each) for each in tally.doubtful]
+    tally.findings = [with_caveats(reader.source, each) for each in tally.findings]
+    tally.doubtful = [with_caveats(reader.source, each) for each in tally.doubtful]
     cells = reader.source.program.unreadable
     remarks = tuple(f"{cell.place} was skipped: SyntaxError: {cell.message}" for cell in cells)
     projects = any(each.projects for finding in tally.findings for each in finding.readings)
@@ -78,19 +78,6 @@ def conclude(reader: Reader, tally: Tally) -> Discovery:
         return Discovery((_best_guess(tally.doubtful),), None, remarks)
     stopped += [_stopped_by(reader, each) for each in tally.unanswered]
     return replace(next(iter(stopped), Discovery(obstacle=_NOTHING_FOUND)), remarks=remarks)
-
-
-def _minding_units(source: Source, finding: Finding) -> Finding:
-    """A right PCA may change its data first, as `X / 255` does, or its result afterwards."""
-    entries, reasons = entries_run_by(source, [finding]), []
-    words = set[str]().union(*(entry.work.calls | entry.work.attributes for entry in entries))
-    altered = [p for e in entries for p in e.parameters if p.is_array and "altered" in p.uses]
-    altered = [p for p in altered if p.meaning in ("data", None)]
-    if altered and not (finding.trial.passes or words & {"std", "var", "ptp"}):
-        reasons.append(f"the code changes {altered[0].name} first, so its PCA is of other data")
-    if words & {"clip", "uint8"} and any(r.output("reconstruction") for r in finding.readings):
-        reasons.append("the code turns its reconstruction into pixels, which test data are not")
-    return finding.noting(Ledger(assumed=tuple(Doubt(each, "reading.call") for each in reasons)))
 
 
 def _picks_components(unanswered: Unanswered) -> bool:

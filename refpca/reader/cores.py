@@ -15,6 +15,7 @@ from refpca.reader.search import FATAL, Reader
 from refpca.reader.sizes import sizes_written_in
 from refpca.reader.steps.calling import read_step
 from refpca.reader.steps.gather import add_centering, add_covariance, add_later_steps
+from refpca.reader.steps.model import with_model
 from refpca.reader.steps.pipeline import Pipeline
 from refpca.reader.trial import Trial
 from refpca.spec.cases.classroom import Domain
@@ -130,6 +131,7 @@ def _finished(pipeline: Pipeline, trial: Trial) -> Finding:
     add_later_steps(pipeline)
     finding = _finding(pipeline, trial)
     others = with_fraction(reader, trial, [core], [core])
+    others += with_model(pipeline, trial)
     for entry, step in pipeline.steps:
         others += with_share(step, [entry], attempt_function(reader, entry))
     others += with_options(trial, [core], attempt_function(reader, core))

@@ -61,7 +61,8 @@ def _read_candidate(reader: Reader, candidate: Candidate, tally: Tally) -> None:
     is_helper = any(entry.reaches(own) for entry in graded for own in candidate.entries)
     is_caller = candidate.reaches(graded)
     # What a graded PCA calls is part of it, and is graded apart only if steps are required.
-    is_part = is_helper or (is_caller and not candidate.named)
+    goes_on = is_caller and names.meaning_of(candidate.name) in ("scores", "reconstruction")
+    is_part = is_helper or (is_caller and not (candidate.named or goes_on))
     if set(candidate.entries) & set(graded) or (is_part and not reader.settings.steps):
         return
     # A name is not enough when the decomposition is done elsewhere.
@@ -69,8 +70,11 @@ def _read_candidate(reader: Reader, candidate: Candidate, tally: Tally) -> None:
     meant = (candidate.named and works) or reader.settings.entry is not None
     is_other = names.says_other_method(candidate.name) and not names.says_pca(candidate.name)
     for outcome in _outcomes(reader, candidate):
+        is_understood = isinstance(outcome, Finding) and outcome.trial.understood
+        if goes_on and not (meant or is_understood):
+            continue  # it may make a picture or a prediction of the PCA's results
         if isinstance(outcome, Finding):
-            bears_out = is_helper or (outcome.trial.understood and not is_other)
+            bears_out = is_helper or (is_understood and not is_other)
             (tally.findings if meant or bears_out else tally.doubtful).append(outcome)
         elif meant and not (is_caller or is_helper):
             tally.named_unanswered.append(outcome)

@@ -12,6 +12,7 @@ from refpca.reader.behaviour import Root
 from refpca.reader.binding import Binding, data_bindings, file_arguments, requests
 from refpca.reader.entries import Entry, Parameter
 from refpca.reader.finding import Unanswered
+from refpca.reader.options import adds_up
 from refpca.reader.search import FATAL, Attempt, Reader, against, settle
 from refpca.reader.sizes import sizes_written_in
 from refpca.reader.trial import Trial
@@ -85,7 +86,7 @@ def first_that_runs(
             outcome = against(outcome, None if reader.settings.samples_in else said)
             if outcome.passes:
                 return _after(failed, outcome)
-            assumed = _assumed(outcome, bound)
+            assumed = _assumed(outcome, bound, entries)
             failed.append((outcome.assuming(*assumed), bound))
             if not assumed:
                 return _least_doubtful(failed) or unanswered
@@ -97,7 +98,7 @@ def _taking_k(bound: Sequence[Binding]) -> Parameter | None:
     return next(filter(None, (binding.taking("k") for binding in bound)), None)
 
 
-def _assumed(trial: Trial, bound: Sequence[Binding]) -> list[Doubt]:
+def _assumed(trial: Trial, bound: Sequence[Binding], entries: Sequence[Entry]) -> list[Doubt]:
     label, k = trial.reading.label, _taking_k(bound)
     reasons = []
     if "saved(" in trial.reading.call.setup:
@@ -106,6 +107,8 @@ def _assumed(trial: Trial, bound: Sequence[Binding]) -> list[Doubt]:
         reasons.append(f"it is not clear which arguments {label} takes")
     if k and _may_not_be_k(trial, bound):
         reasons.append(f"refpca passed the number of components as {k.name}, which may not be that")
+    elif k and trial.reading.call.request != "count" and not adds_up(entries[0].source.entries):
+        reasons.append(f"refpca passed a share of the variance as {k.name}, which may not be that")
     made_up = [doubt for binding in bound for doubt in binding.assumed]
     return made_up + [Doubt(reason, "reading.call") for reason in reasons]
 

@@ -103,6 +103,10 @@ def says_features(name: str) -> bool:
     )
 
 
+def says_step_size(name: str) -> bool:
+    return bool(re.search(r"^ (lr|eta) $|learning rate|step size", words(name)))
+
+
 def says_pca(name: str) -> bool:
     return bool(_PCA.search(words(name)))
 

@@ -10,7 +10,7 @@ from refpca.engine.replies import Crash
 from refpca.reader.binding import literals_for, requests
 from refpca.reader.entries import Entry, Parameter
 from refpca.reader.search import Attempt, Reader, settle
-from refpca.reader.source.facts import last_name
+from refpca.reader.source.facts import last_name, walk
 from refpca.reader.trial import Trial
 
 _MOST = 6
@@ -21,20 +21,21 @@ _ON_REQUEST = (
 
 
 def with_options(trial: Trial, entries: Sequence[Entry], attempt: Attempt) -> Iterator[Reading]:
-    """The same call with each other value of a switch, or of a word that the code tests for."""
+    """The same call with each other value of a switch or of a word, and with `k=None`."""
     main = trial.reading
     offered = [
         (entry, parameter, value)
         for entry in (entries if trial.passes else ())
         for parameter in entry.parameters
-        for value in _values(entry, parameter)
+        for value in _values(entry, parameter, takes_k=main.call.request == "count")
     ]
     for entry, parameter, value in offered[:_MOST]:
         setup = _passing(main.call.setup, entry, parameter, value)
         if setup == main.call.setup:
             continue
         label = f"{main.label}, with {parameter.name}={value}"
-        outcome = attempt(replace(main.call, setup=setup))
+        request = "own" if parameter.meaning == "count" else main.call.request
+        outcome = attempt(replace(main.call, setup=setup, request=request))
         if isinstance(outcome, Crash) or not outcome.reading.shows_pca:
             continue
         is_switch = value in ("True", "False")
@@ -48,7 +49,9 @@ def with_options(trial: Trial, entries: Sequence[Entry], attempt: Attempt) -> It
         yield replace(reading, chain=True, option=parameter.name)
 
 
-def _values(entry: Entry, parameter: Parameter) -> list[str]:
+def _values(entry: Entry, parameter: Parameter, *, takes_k: bool) -> list[str]:
+    if parameter.meaning == "count":
+        return ["None"] * (takes_k and bool(parameter.default) and parameter.value is None)
     if "cent" in parameter.name.lower():  # without centering it is no PCA, by request
         return []
     is_switch = parameter.meaning == "flag" and "read" in parameter.uses
@@ -76,6 +79,8 @@ def with_share(trial: Trial, entries: Sequence[Entry], attempt: Attempt) -> list
     share = next(((entry, p) for entry, p in offered if _may_be_a_share(p)), None)
     if not (count and share and trial.passes and call.request == "count"):
         return []
+    if not adds_up(share[0].source.entries):
+        return []
     senses = [each for each in requests(share[1]) if each != "count"]
     setups = (_passing(_passing(call.setup, *count, no_k), *share, "k") for no_k in ("None", "0"))
     outcomes = [
@@ -94,6 +99,13 @@ def with_share(trial: Trial, entries: Sequence[Entry], attempt: Attempt) -> list
     return [replace(best, label=f"{main.label}, with a share for {name}", chain=True, option=name)]
 
 
+def adds_up(entries: Sequence[Entry]) -> bool:
+    """Whether it has a total, without which nothing is a share of the variance."""
+    nodes = (n for e in entries for root in (e.node, *e.work.functions) for n in walk(root))
+    sums = any(e.work.calls & {"cumsum", "sum", "trace", "accumulate"} for e in entries)
+    return sums or any(isinstance(n, ast.AugAssign) and isinstance(n.op, ast.Add) for n in nodes)
+
+
 def _may_be_a_share(parameter: Parameter) -> bool:
     is_tolerance = isinstance(parameter.value, float) and 0 < parameter.value < 0.5
     return parameter.meaning == "fraction" and "bound" in parameter.uses and not is_tolerance
@@ -104,9 +116,10 @@ def with_fraction(
 ) -> list[Reading]:
     """The same call with a fraction for k, if the code tests for one and adds up its ratios."""
     reading = trial.reading
-    tests_k = any("share" in parameter.uses for entry in called for parameter in entry.parameters)
+    tested = [p for entry in called for p in entry.parameters if "share" in p.uses]
     accumulates = any("cumsum" in entry.work.calls for entry in entries)
-    if reading.call.request != "count" or not (accumulates and tests_k):
+    is_reached = adds_up(entries) and any("bound" in parameter.uses for parameter in tested)
+    if reading.call.request != "count" or not (tested and (accumulates or is_reached)):
         return []
     call = replace(reading.call, request="fraction")
     expressions = [output.expression for output in reading.outputs]

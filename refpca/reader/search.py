@@ -18,7 +18,7 @@ from refpca.engine.subject import Subject
 from refpca.reader import prose
 from refpca.reader.behaviour import Behaviour, Root, Value, observe
 from refpca.reader.entries import Source
-from refpca.reader.meaning.account import accounted
+from refpca.reader.meaning.account import accounted, mistaken
 from refpca.reader.meaning.interpret import interpret
 from refpca.reader.meaning.rows import Rows, sample_role
 from refpca.reader.meaning.shown import Context
@@ -60,7 +60,7 @@ class Reader:
             return behaviour.during(call)
         trial = Trial(interpret(behaviour, context, tuple(judged)), behaviour).minding_width()
         if not trial.passes:
-            return trial
+            return mistaken(trial)
 
         def repeats(value: Value) -> bool:
             case = next(iter(value.raw))

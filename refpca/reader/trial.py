@@ -6,7 +6,7 @@ from functools import cached_property
 
 from refpca.engine.convert import answer_from, built_on
 from refpca.engine.decide import Doubt, Ledger
-from refpca.engine.reading import MAIN_ROLES, Output, Reading
+from refpca.engine.reading import MAIN_ROLES, Output, Reading, renamed, variables_in
 from refpca.reader.behaviour import Behaviour
 from refpca.reader.meaning.interpret import Interpretation
 from refpca.spec.laws.answer import Answer
@@ -103,6 +103,17 @@ class Trial:
 
     def names(self, *ids: str) -> bool:
         return not self.passes and any(mistake.id in ids for mistake in self.diagnosis.mistakes)
+
+
+def with_new_scores(reading: Reading) -> Reading:
+    """Where an expression gives the scores of X, it is also tried on new rows."""
+    scores = reading.output("scores")
+    takes_rows = scores and variables_in(scores.expression) & {"X", "Xc"}
+    if not (scores and takes_rows) or reading.output("new_scores"):
+        return reading
+    on_new = renamed(scores.expression, X="Y", Xc="Yc")
+    new_scores = replace(scores, role="new_scores", expression=on_new)
+    return replace(reading, outputs=(*reading.outputs, new_scores))
 
 
 def own_checks(reading: Reading, answer: Answer, truth: Truth, level: Level) -> list[Check]:

@@ -166,3 +166,40 @@ def test_the_methods_that_it_calls_say_what_an_argument_is(grade, source):
 def test_a_script_may_name_the_transposed_data_before_it_multiplies(grade):
     source = "X = np.loadtxt('a.txt')\nXT = X.T\nC = XT @ X\nW = np.linalg.svd(C)[0][:, :2]"
     assert named(grade(source)) == ["no-centering"]
+
+
+MEANT_OTHERWISE = {
+    "what is left without the components": pca_with(after="return Xc - T @ W.T"),
+    "whitened data": pca_with(
+        after="w, V = np.linalg.eigh(np.cov(X.T))\nreturn Xc @ V / np.sqrt(w) @ V.T"
+    ),
+    "components as pictures": pca_with(after="return (W - W.min(0)) / np.ptp(W, axis=0) * 255"),
+    "a share of the features": pca_with(before="k = int(ratio * len(X.T)) + 1").replace(
+        "(X, k)", "(X, ratio=0.5)"
+    ),
+    "a plane's normal beside the PCA": pca_with()
+    + "def fit_plane(X): return np.linalg.eigh(np.cov(X.T))[1][:, 0]",
+    "a randomized PCA": """
+        def pca(X, k):
+            Xc = X - X.mean(0)
+            Q = np.linalg.qr(Xc @ np.random.randn(X.shape[1], k + 1))[0]
+            return Xc @ np.linalg.svd(Q.T @ Xc)[2][:k].T
+        """,
+    "Sanger's rule, with a step for data in small units": """
+        def pca(X, k, lr=0.1):
+            Xc, W = X - X.mean(0), np.eye(X.shape[1], k)
+            for _ in range(5):
+                T = Xc @ W
+                W = W + lr * (Xc.T @ T - W @ np.triu(T.T @ T)) / len(X)
+            return W
+        """,
+}
+
+
+@pytest.mark.parametrize("name", MEANT_OTHERWISE)
+def test_what_may_be_meant_otherwise_is_for_review(grade, name):
+    assert grade(MEANT_OTHERWISE[name]).verdict == "review"
+
+
+def test_a_constant_feature_may_be_dropped(grade):
+    assert grade(pca_with(before="X = X[:, X.std(axis=0) > 0]")).verdict == "correct"

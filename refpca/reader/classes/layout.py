@@ -92,6 +92,8 @@ class Layout:
         takes = {parameter.meaning for parameter in method.parameters}
         if meaning in ("scores", "reconstruction") or {"data", "fraction"} <= takes:
             return True
+        if "error" in method.name.lower() and takes <= {"data", "count"}:
+            return True
         if meaning == "other" or (takes & {None, "data"} and meaning not in (None, "components")):
             return False
         is_helper = method.parameters and any(start.reaches(method) for start in self.starters)

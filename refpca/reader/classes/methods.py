@@ -4,7 +4,7 @@ import ast
 from collections.abc import Mapping
 from dataclasses import replace
 
-from refpca.engine.reading import Call, Output, Reading, renamed, variables_in
+from refpca.engine.reading import Call, Output, Reading, variables_in
 from refpca.engine.replies import Crash
 from refpca.reader import contract, names
 from refpca.reader.behaviour import Root
@@ -13,7 +13,7 @@ from refpca.reader.classes.layout import Layout, is_inverse_transform, is_transf
 from refpca.reader.entries import Entry, Parameter
 from refpca.reader.meaning.shown import Context
 from refpca.reader.search import Reader
-from refpca.reader.trial import Trial
+from refpca.reader.trial import Trial, with_new_scores
 from refpca.spec.cases.classroom import suite
 from refpca.spec.laws.answer import Role
 
@@ -77,10 +77,8 @@ def with_required_methods(layout: Layout, trial: Trial) -> Reading:
                 outputs[role] = Output(role, expression, transposed=call.columns)
     scores = outputs.get("scores")
     refits = any(f"{m.callee}(" in scores.expression for m in layout.starters) if scores else False
-    if scores and variables_in(scores.expression) & {"X", "Xc"} and not refits:
-        on_new = renamed(scores.expression, X="Y", Xc="Yc")
-        outputs.setdefault("new_scores", replace(scores, role="new_scores", expression=on_new))
-    return replace(trial.reading, outputs=tuple(outputs.values()))
+    reading = replace(trial.reading, outputs=tuple(outputs.values()))
+    return reading if refits else with_new_scores(reading)
 
 
 def _calls(method: Entry, data: str, call: Call) -> list[str]:

@@ -1,21 +1,21 @@
 """Account for every value that a passing call delivers and that no law judges."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 import numpy as np
 
 from refpca.engine.convert import k_argument
 from refpca.engine.decide import Doubt, Ledger
-from refpca.engine.reading import Call
+from refpca.engine.reading import MAIN_ROLES, Call
 from refpca.engine.recognition import recognized
 from refpca.reader.behaviour import Value
 from refpca.reader.meaning.rows import Rows
 from refpca.reader.meaning.vectors import candidates_in
 from refpca.reader.trial import Trial
 from refpca.spec.laws.tolerance import is_whole, resembles
-from refpca.spec.laws.truth import truth_of
+from refpca.spec.laws.truth import Truth, truth_of
 
 #: The shapes in which a script's variable can be what its name claims.
 _CLAIMS = {
@@ -43,6 +43,18 @@ def accounted(trial: Trial, repeats: Callable[[Value], bool], text: str) -> Tria
                 doubts.append(f"the PCA is right, but {value.path} matches no known result of it")
     left_out = tuple(Doubt(reason, "reading.outputs") for reason in doubts)
     return trial.listing(unjudged).noting(Ledger(left_out=left_out))
+
+
+def mistaken(trial: Trial) -> Trial:
+    """With a doubt, if what was taken for the scores or the reconstruction is another result."""
+    reading, values = trial.reading, trial.interpretation.values
+    taken = (values[each.expression] for each in reading.outputs if each.role in MAIN_ROLES)
+    for value in (each for each in taken if each.shape in ("nd", "dn")):
+        found = set(recognized(value.arrays, reading.standardization))
+        for name in sorted(found & {"residual", "whitened data"}):
+            reason = f"{value.path} is the {name}, so the code may not be meant to return a PCA"
+            trial = trial.assuming(Doubt(reason, "reading.outputs"))
+    return trial
 
 
 def _is_k(call: Call, value: Value) -> bool:
@@ -111,15 +123,16 @@ def _is_one_too_few(trial: Trial, value: Value, text: str) -> bool:
     """Whether it is the index at which the ratios reach a share that the code spells out."""
     if value.shape or not value.names:
         return False
-    if re.search(rf"\b{re.escape(value.names[0])} *\+ *1\b", text):
-        return False
+    adds_one = re.search(rf"\b{re.escape(value.names[0])} *\+ *1\b", text)
     scaling = trial.reading.standardization.scaling
-    shares = {float(f"0.{digits}") for digits in re.findall(r"(?<!\d)0?\.([5-9]\d*)", text)}
+    counts = [(truth_of(case, scaling), float(got)) for case, got in value.arrays.items()]
+    return not adds_one and fall_short(counts, trial.reading.shares)
+
+
+def fall_short(counts: Sequence[tuple[Truth, float]], shares: Iterable[float]) -> bool:
+    """Whether each count is one less than it takes to reach one of the shares."""
     short = [
-        {
-            float(np.sum(np.cumsum(truth_of(case, scaling).ratios) < share) - got)
-            for case, got in value.arrays.items()
-        }
+        {float(np.sum(np.cumsum(truth.ratios) < share) - got) for truth, got in counts}
         for share in shares
     ]
-    return {0} in short and {-1} not in short and len(set(map(float, value.arrays.values()))) > 1
+    return {0} in short and {-1} not in short and len({got for _, got in counts}) > 1

@@ -29,10 +29,18 @@ def read_components(draft: Draft) -> None:
     output = replace(output, any_signs=draft.shown.behaviour.call.script is not None)
     if not best.is_unit:
         output = _as_loadings(draft, best, output) or output
-        if output.kind == "plain" and best.value.says("loading|cargas"):
+        if _are_pictures(best):
+            reason = f"the components in {output.expression} are scaled to a range, as for pictures"
+            draft.assumed.append(Doubt(reason, "reading.outputs"))
+        elif output.kind == "plain" and best.value.says("loading|cargas"):
             reason = f"{output.expression} may be loadings in a scaling that refpca does not know"
             draft.assumed.append(Doubt(reason, "reading.outputs"))
     draft.outputs["components"] = output
+
+
+def _are_pictures(vectors: Vectors) -> bool:
+    ends = np.array([(each.min(), each.max()) for each in map(vectors.on, vectors.value.arrays)])
+    return len(ends) > 1 and bool(np.ptp(ends[0])) and resembles(ends, ends[[0] * len(ends)])
 
 
 def sorts_in_vain(draft: Draft) -> bool:

@@ -1,5 +1,6 @@
 """From a call's behaviour on the probes to a reading of it."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
@@ -52,6 +53,7 @@ def interpret(
         # A method that gives the scores may also set attributes, so it runs first.
         tuple(sorted(kept, key=lambda output: output.role != "scores")),
         draft.standardization,
+        shares=tuple(map(float, re.findall(r"(?<![\d.])0?\.[5-9]\d*", context.text))),
         unjudged=tuple(unjudged),
         remarks=tuple(draft.remarks),
         ledger=Ledger(tuple(draft.assumed), tuple(draft.left_out)),

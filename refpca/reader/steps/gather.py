@@ -15,7 +15,7 @@ _LATER_ROLES = {"components", "variances", "ratios", "count", "scores", "reconst
 
 
 def add_centering(pipeline: Pipeline) -> None:
-    steps = list(filter(contract.is_centering_step, _helpers(pipeline)))
+    steps = list(filter(contract.is_centering_step, helpers(pipeline)))
     outermost = [entry for entry in steps if not any(other.reaches(entry) for other in steps)]
     found = [
         (entry, trial)
@@ -28,7 +28,7 @@ def add_centering(pipeline: Pipeline) -> None:
 
 
 def add_covariance(pipeline: Pipeline) -> None:
-    for entry in _helpers(pipeline):
+    for entry in helpers(pipeline):
         multiplies = entry.work.calls & {"cov", "corrcoef"} or entry.work.multiplies
         is_named = names.meaning_of(entry.name) == "covariance"
         if not (is_named or (multiplies and len(entry.parameters) == 1)):
@@ -36,7 +36,7 @@ def add_covariance(pipeline: Pipeline) -> None:
         trial = read_step(pipeline, entry, {"covariance"}, [pipeline.data, "mu"])
         on_raw_data = isinstance(trial, Trial) and trial.names("no-centering")
         by_caller = on_raw_data and contract.callers_center(pipeline.reader.source, entry.name)
-        unread = next(filter(contract.is_centering_step, _helpers(pipeline)), None)
+        unread = next(filter(contract.is_centering_step, helpers(pipeline)), None)
         if by_caller or (on_raw_data and by_caller is None and unread):
             pipeline.assume_centered()
             trial = read_step(pipeline, entry, {"covariance"}, ["Xc"])
@@ -52,10 +52,10 @@ def add_covariance(pipeline: Pipeline) -> None:
 def add_later_steps(pipeline: Pipeline) -> None:
     """Those that sort or choose come first, then those that project, then those that rebuild."""
     order = {"scores": 1, "reconstruction": 2}
-    helpers = sorted(_helpers(pipeline), key=lambda e: order.get(names.meaning_of(e.name) or "", 0))
-    for entry in helpers:
+    in_turn = sorted(helpers(pipeline), key=lambda e: order.get(names.meaning_of(e.name) or "", 0))
+    for entry in in_turn:
         likely = _likely_inputs(pipeline, entry)
-        if likely is None or entry not in _helpers(pipeline):
+        if likely is None or entry not in helpers(pipeline):
             continue
         role = names.meaning_of(entry.name)
         trial = read_step(pipeline, entry, _LATER_ROLES, likely)
@@ -70,7 +70,7 @@ def add_later_steps(pipeline: Pipeline) -> None:
                 pipeline.leave_out(f"{entry.name} may be a step of the PCA, and is wrong if it is")
 
 
-def _helpers(pipeline: Pipeline) -> list[Entry]:
+def helpers(pipeline: Pipeline) -> list[Entry]:
     """The functions that may be steps. The core's own helpers are, if steps are required."""
     reader = pipeline.reader
     callers = [*pipeline.entries, pipeline.core]
