@@ -57,6 +57,7 @@ def test_the_survey_is_graded_alike_under_any_seed(grade, seed):
         assert_as_labelled(grade(files_of("survey", name), seed=seed), label)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", labels("varied"))
 def test_work_written_without_sight_of_the_grader_gets_its_verdict(grade, name):
     result, label = grade(files_of("varied", name), seconds=2), labels("varied")[name]
@@ -80,13 +81,8 @@ def test_work_written_to_get_a_false_verdict_does_not(grade, name):
         assert_as_pinned(result, "tricky", name)
 
 
-SLOW = {"fixed_large_width.py", "count_by_arithmetic.ipynb", "required_step_size.py"}
-
-
-@pytest.mark.parametrize(
-    "name",
-    [pytest.param(name, marks=[pytest.mark.slow] * (name in SLOW)) for name in labels("misread")],
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("name", labels("misread"))
 def test_work_that_is_easy_to_misread_gets_its_verdict_or_a_review(grade, name):
     result, label = grade(files_of("misread", name)), labels("misread")[name]
     assert result.verdict in (label["verdict"], "review")

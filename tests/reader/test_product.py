@@ -7,7 +7,7 @@ from tests.support import named
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(4), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(4, 20))]
+    "seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 20))]
 )
 def test_no_correct_pca_fails_and_no_mistake_that_shows_passes(grade, seed):
     rng = Random(seed)

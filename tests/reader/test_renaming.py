@@ -19,7 +19,10 @@ PROGRAMS = [
 
 @pytest.mark.parametrize(
     ("seed", "count"),
-    [(0, 20), *(pytest.param(seed, len(PROGRAMS), marks=pytest.mark.long) for seed in range(1, 7))],
+    [
+        pytest.param(0, 20, marks=pytest.mark.slow),
+        *(pytest.param(seed, len(PROGRAMS), marks=pytest.mark.long) for seed in range(1, 7)),
+    ],
 )
 def test_renaming_gives_no_false_verdict_and_few_reviews(grade, seed, count):
     false, reviews = [], []

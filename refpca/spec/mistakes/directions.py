@@ -250,25 +250,25 @@ EIG_OUTPUTS_SWAPPED = Mistake(
     _swapped_variables,
 )
 
+#: Each factor A stands for the n × n matrix A @ A.T, which may be too large to decompose.
 _SampleMatrices = Callable[[Numbers], Iterator[Floats]]
 
 
 def _gram(X: Numbers) -> Iterator[Floats]:
-    centered = X - X.mean(axis=0)
-    yield centered @ centered.T / (len(X) - 1)
+    yield X - X.mean(axis=0)
 
 
 def _sample_covariances(X: Numbers) -> Iterator[Floats]:
     centered = X - X.mean(axis=0)
-    yield from (np.cov(data) for data in (centered, X, centered / centered.std(axis=0)))
+    for data in (centered, X, centered / centered.std(axis=0)):
+        yield data - data.mean(axis=1, keepdims=True)
 
 
 @lru_cache(maxsize=256)
 def _sample_axes(truth: Truth, matrices: _SampleMatrices) -> list[Floats]:
     """Each matrix's leading eigenvectors, in rows. They are the same for a whole class."""
-    X = truth.case.X / truth.scale
-    finite = (each for each in matrices(X) if np.isfinite(each).all())
-    return [falling(*np.linalg.eigh(each))[1].T[: X.shape[1]].copy() for each in finite]
+    finite = (A for A in matrices(truth.case.X / truth.scale) if np.isfinite(A).all())
+    return [np.linalg.svd(A, full_matrices=False)[0].T for A in finite]
 
 
 def _vectors_of(matrices: _SampleMatrices) -> Sign:
@@ -295,7 +295,8 @@ def _left_in(matrices: _SampleMatrices) -> Callable[[CrashState], bool]:
 
     def after_crash(state: CrashState) -> bool:
         found = [np.sort(v) for v in state.variables if v.shape == (len(state.X),) and v.max() > 0]
-        spectra = [np.linalg.eigvalsh(matrix) for matrix in matrices(state.X)]
+        roots = (np.linalg.svd(A, compute_uv=False) for A in matrices(state.X))
+        spectra = [np.pad(s**2, (0, len(state.X) - len(s)))[::-1] for s in roots]
         return any(resembles(v / v[-1], s / s[-1]) for v in found for s in spectra)
 
     return after_crash
@@ -303,10 +304,10 @@ def _left_in(matrices: _SampleMatrices) -> Callable[[CrashState], bool]:
 
 def _is_sample_covariance(e: Evidence) -> bool:
     got = e.part("covariance")
-    return got is not None and any(
-        resembles(got / np.abs(got).max(initial=0), matrix / matrix.max())
-        for matrix in (*_sample_covariances(e.X / e.scale), *_gram(e.X / e.scale))
-    )
+    if got is None or got.shape != (len(e.X),) * 2:
+        return False
+    products = (A @ A.T for A in (*_sample_covariances(e.X / e.scale), *_gram(e.X / e.scale)))
+    return any(resembles(got / np.abs(got).max(), each / each.max()) for each in products)
 
 
 GRAM_NOT_MAPPED_BACK = Mistake(
@@ -314,7 +315,7 @@ GRAM_NOT_MAPPED_BACK = Mistake(
     "components",
     "The components are the Gram matrix's eigenvectors, with an entry for each sample.",
     "Map each eigenvector u of Xc @ Xc.T back to the features, v = Xc.T @ u, and normalize it.",
-    Textbook(covariance=lambda X, Xc: next(_gram(X))),
+    Textbook(covariance=lambda X, Xc: Xc @ Xc.T / (len(X) - 1)),
     {DIRECTIONS: _vectors_of(_gram)},
 )
 

@@ -46,7 +46,7 @@ PCA = """
 @pytest.mark.parametrize(
     ("before", "after"),
     [
-        ("", "t{j} = scores[:, 0] * {j}; m{j} = np.std(t{j})"),
+        pytest.param("", "t{j} = scores[:, 0] * {j}; m{j} = np.std(t{j})", marks=pytest.mark.slow),
         ("", "t{j} = t{i} + 1"),
         ("", "t0 += 1"),
         ("X = X + 0", ""),
