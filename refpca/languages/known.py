@@ -29,5 +29,5 @@ def program_of(files: Mapping[str, bytes]) -> Program:
 
 
 def without_suffix(name: str) -> str:
-    """The name of a file of code or of a zip, as its student is known by."""
-    return re.sub(r"\.(py|ipynb|m|R|r|Rmd|rmd|qmd|zip)$", "", name)
+    """The name of a file of code or of a zip without its suffix, which may be a student's name."""
+    return name.rpartition(".")[0] if name.lower().endswith((*SUFFIXES, ".zip")) else name

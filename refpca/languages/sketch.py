@@ -13,6 +13,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import ClassVar, Literal, TypeAlias
+from unicodedata import normalize
 
 Kind: TypeAlias = Literal["name", "keyword", "number", "text", "sign", "break", "end"]
 # The parser goes back after a statement that it does not understand, and those may be nested.
@@ -41,8 +42,10 @@ class TooComplex(Exception):
 
 
 def python_name(name: str) -> str:
-    plain = re.sub(r"[^A-Za-z0-9_]|^(?=\d)", "_", name)
-    return f"{plain}_" if keyword.iskeyword(plain) or plain in ("", "__debug__") else plain
+    """`my.pca` becomes `my_pca`. Letters of any alphabet stay, in the form that Python reads."""
+    plain = "".join(c if f"_{c}".isidentifier() else "_" for c in normalize("NFKC", name))
+    plain = plain if plain.isidentifier() else f"_{plain}"
+    return f"{plain}_" if keyword.iskeyword(plain) or plain == "__debug__" else plain
 
 
 def statement_at(line: int, source: str, **blocks: list[ast.stmt]) -> ast.stmt:

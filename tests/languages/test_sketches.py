@@ -6,7 +6,7 @@ import io
 import numpy as np
 import pytest
 
-from refpca.languages.known import LANGUAGES, program_of
+from refpca.languages.known import LANGUAGES, program_of, without_suffix
 from refpca.spec.mistakes.catalogue import MISTAKES
 from refpca.worker.languages import messages
 from tests.languages.support import files_of
@@ -78,3 +78,14 @@ def test_each_hint_that_shows_python_has_a_translation(language):
 def test_a_message_comes_back_as_it_was_sent():
     value = {"é": (np.arange(6.0).reshape(2, 3), np.array([1j]), True, None, "text")}
     np.testing.assert_equal(messages.read(io.BytesIO(messages.encode(value))), value)
+
+
+def test_names_in_other_alphabets_stay_apart():
+    (definition,) = program_of({"f.R": "f <- function(X, µ, σ.2) X - µ".encode()}).definitions
+    assert "def f(X, μ, σ_2)" in ast.unparse(definition.node)
+    assert definition.code
+
+
+@pytest.mark.parametrize("name", ["ann.PY", "ann.Zip", "ann.RMD", "ann.m", "ann.ipynb"])
+def test_a_suffix_is_known_in_either_case(name):
+    assert without_suffix(name) == "ann"

@@ -11,7 +11,6 @@ from refpca.languages.sketch import Sketcher, Unfollowed, as_index, number, pyth
 #: An argument's name, if it has one, and its sketch, which is empty for the first in `X[, 1]`.
 Argument = tuple[str, str]
 _CONSTANTS = {"TRUE": "True", "T": "True", "FALSE": "False", "F": "False", "NULL": "None"}
-_SPECIAL = 8
 
 
 class Expressions(Sketcher):
