@@ -21,6 +21,7 @@ import numpy as np
 from refpca.worker import compat, inspection
 from refpca.worker.crashes import describe
 from refpca.worker.effects import EffectGuard
+from refpca.worker.orphan import end_with_parent
 from refpca.worker.serve import serve, take_connection
 from refpca.worker.session import Reply, Session
 
@@ -42,7 +43,7 @@ class LibrarySession(Session):
         self, *, path: list[str] | None, objects: bytes, imports: str, version: str
     ) -> Reply:
         sys.path[:] = path or sys.path
-        with _with_warnings({}) as reply:
+        with _reply_with_warnings() as reply:
             try:
                 self._namespace = {"np": np, **pickle.loads(objects)}
                 exec(imports, self._namespace)
@@ -52,7 +53,7 @@ class LibrarySession(Session):
         return reply
 
     def run(self, **request: Any) -> Reply:
-        with _with_warnings({}) as reply:
+        with _reply_with_warnings() as reply:
             reply |= super().run(**request)
         self._guard.is_on = False
         return reply
@@ -99,10 +100,13 @@ class LibrarySession(Session):
 
 
 @contextmanager
-def _with_warnings(reply: Reply) -> Iterator[Reply]:
-    """The reply's document lists the warnings, one for each place."""
+def _reply_with_warnings() -> Iterator[Reply]:
+    """A reply to fill in. Its document will list the warnings, one for each place."""
+    reply: Reply = {}
     with warnings.catch_warnings(record=True) as caught, np.errstate(all="warn", under="ignore"):
         warnings.simplefilter("always")
+        # Python gives this when a library forks, because of the thread in `end_with_parent`.
+        warnings.filterwarnings("ignore", "This process .* is multi-threaded")
         yield reply
     places = {(each.category, each.filename, each.lineno): each for each in reversed(caught)}
     listed = [
@@ -126,6 +130,7 @@ def _module_of(file: str) -> str | None:
 
 
 def main() -> None:
+    end_with_parent()
     os.environ[INSIDE] = "1"
     compat.leave_libraries_alone()
     serve(take_connection(), LibrarySession())

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Sequence
 from contextlib import suppress
 
+from refpca.worker.orphan import end_with_parent
 from refpca.worker.serve import serve, take_connection
 from refpca.worker.session import Reply, Session
 from refpca.worker.untouched import leaving_files_alone
@@ -35,4 +36,5 @@ class SolutionSession(Session):
 
 
 def main() -> None:
+    end_with_parent()
     serve(take_connection(), SolutionSession())

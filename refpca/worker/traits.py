@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from refpca.worker.standins import Anything
 
 Array = NDArray[np.float64]
-_TEXT_TABLES = (".csv", ".tsv", ".txt", ".data", ".dat")
+_TABLES = (".npy", ".csv", ".tsv", ".txt", ".data", ".dat")
 _MOST_LISTED = 64
 # Angles are tested among so many vectors only, which keeps large data quick.
 _FEW = 8
@@ -83,13 +83,9 @@ def container_of(value: Any) -> dict[str, Any]:
 
 def table_in(value: Any) -> tuple[Any, dict[str, Any]] | None:
     """The contents of the file that a string names, and how it is laid out."""
-    if not isinstance(value, (str, Path)) or Path(value).suffix.lower() not in (
-        ".npy",
-        *_TEXT_TABLES,
-    ):
+    if not isinstance(value, (str, Path)):
         return None
-    path = Path(value)
-    if not path.is_file():
+    if (path := Path(value)).suffix.lower() not in _TABLES or not path.is_file():
         return None
     if path.suffix.lower() == ".npy":
         return np.load(path), {"file": path.name}
@@ -97,13 +93,10 @@ def table_in(value: Any) -> tuple[Any, dict[str, Any]] | None:
 
     first = path.read_text(errors="replace").partition("\n")[0]
     delimiter = csv.Sniffer().sniff(first, ",;\t ").delimiter
-    table = pandas.read_csv(
-        path, sep=r"\s+" if delimiter == " " else delimiter, header=None, nrows=1
-    )
-    header = table.select_dtypes("number").empty
-    table = pandas.read_csv(
-        path, sep=r"\s+" if delimiter == " " else delimiter, header=0 if header else None
-    )
+    separator = r"\s+" if delimiter == " " else delimiter
+    first_row = pandas.read_csv(path, sep=separator, header=None, nrows=1)
+    header = first_row.select_dtypes("number").empty
+    table = pandas.read_csv(path, sep=separator, header=0 if header else None)
     return table, {"file": path.name, "delimiter": delimiter, "header": header}
 
 

@@ -4,6 +4,7 @@ import re
 import types
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from itertools import islice
 from numbers import Number
 from typing import Any
 
@@ -30,8 +31,7 @@ def as_array(value: Any) -> NDArray[Any]:
     """A copy of a number, an array, a table's numeric columns, a tensor or nested lists."""
     described = type(value).__name__
     if hasattr(value, "select_dtypes"):
-        numeric = value.infer_objects().select_dtypes("number")
-        value = numeric.to_numpy()
+        value = value.infer_objects().select_dtypes("number").to_numpy()
     elif hasattr(value, "detach"):
         value = value.detach().cpu().numpy()
     elif hasattr(value, "toarray"):
@@ -51,9 +51,7 @@ def as_array(value: Any) -> NDArray[Any]:
 
 def explore(expression: str, value: Any) -> list[Found]:
     """The arrays inside a value, each with an expression that reaches it."""
-    return [
-        found for found, _ in zip(_inside(expression, value, 0), range(MAX_VALUES), strict=False)
-    ]
+    return list(islice(_inside(expression, value, 0), MAX_VALUES))
 
 
 def _inside(path: str, value: Any, depth: int) -> Iterator[Found]:
