@@ -25,7 +25,7 @@ from refpca.checking.libraries.opening import open_target
 from refpca.checking.libraries.subject import Runner
 from refpca.checking.libraries.target import Target
 from refpca.checking.own_cases import all_cases
-from refpca.checking.suite import TOO_LITTLE
+from refpca.checking.suite import TOO_LITTLE, shows_pca
 from refpca.checking.survey import findings_on
 from refpca.core.arrays import Floats
 from refpca.core.errors import InputError
@@ -33,9 +33,11 @@ from refpca.core.inputs import is_whole
 from refpca.engine.decide import Doubt
 from refpca.engine.reading import MAIN_ROLES
 from refpca.spec.cases.case import Case
+from refpca.spec.cases.library import library_cases
 from refpca.spec.cases.strategies import cases as drawn_cases
 from refpca.spec.cases.strategies import matrices, matrices_with_k
 from refpca.spec.laws.law import Check
+from refpca.spec.laws.tolerance import Level
 from refpca.worker.library import INSIDE
 
 __all__ = ["WorstInput", "matrices", "matrices_with_k", "pca_checks", "worst_input"]
@@ -70,8 +72,8 @@ def pca_checks(
 
     known = [KnownFailure(*pair) for pair in (known_failures or {}).items()]
     level, checked_on = level_named(accuracy), all_cases(cases).values()
-    target = _opened(subject, options, conventions, runner_of(timeout, python), core=core)
-    examiner = Examiner(target.adapter, target.subject, level)
+    runner = runner_of(timeout, python)
+    target, examiner = _opened(subject, options, conventions, runner, level, core=core)
     weakref.finalize(examiner, target.subject.close)
     parameters = tests_of(examiner, checked_on, known, target.doubt_about_members, core=core)
     decorator: Callable[[_Test], _Test] = pytest.mark.parametrize("check", parameters)
@@ -101,12 +103,11 @@ def worst_input(
     timeout: float = TIMEOUT,
 ) -> WorstInput:
     """Let Hypothesis steer toward the input with the largest ratio. A failure comes with a script,
-    whose own input is shrunk. The other arguments are those of `refpca.check`."""
+    whose own input is shrunk. The other arguments are as in `refpca.check`."""
     if not is_whole(examples) or examples < 1:
         raise InputError(f"examples must be a whole number, at least 1, not {examples!r}")
     level = level_named(accuracy)
-    target = _opened(subject, options, conventions, Runner(timeout), core=True)
-    examiner = Examiner(target.adapter, target.subject, level)
+    _, examiner = _opened(subject, options, conventions, Runner(timeout), level, core=True)
     found: list[tuple[float, Check, Case]] = []
 
     @hypothesis.seed(seed)
@@ -135,14 +136,27 @@ def worst_input(
 
 
 def _opened(
-    subject: object, options: _Settings, conventions: _Settings, runner: Runner, *, core: bool
-) -> Target:
+    subject: object,
+    options: _Settings,
+    conventions: _Settings,
+    runner: Runner,
+    level: Level,
+    *,
+    core: bool,
+) -> tuple[Target, Examiner]:
     """Refuse what may be no PCA, for which every test would be skipped or pass."""
     target = open_target(subject, options or {}, conventions or {}, runner, core=core)
-    shows_pca = target.adapter.outputs.keys() & set(MAIN_ROLES)
-    if cause := target.obstacle or target.doubt or (None if shows_pca else TOO_LITTLE):
+    examiner = Examiner(target.adapter, target.subject, level)
+    if cause := target.obstacle or target.doubt or (None if _can_tell(examiner) else TOO_LITTLE):
         target.subject.close()
         if isinstance(cause, Doubt):
             raise InputError(cannot_tell(cause))
         raise InputError(f"{target.adapter.name} stops with {cause}")
-    return target
+    return target, examiner
+
+
+def _can_tell(examiner: Examiner) -> bool:
+    """Whether some case shows it to be a PCA, or to be wrong. Usually the first case does."""
+    outcomes = map(examiner.plain, library_cases().values())
+    has_main_output = not examiner.adapter.outputs.keys().isdisjoint(MAIN_ROLES)
+    return has_main_output and any(each.failures or shows_pca(each) for each in outcomes)

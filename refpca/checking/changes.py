@@ -43,11 +43,8 @@ def changes(old: Snapshot, new: Snapshot) -> list[Change]:
         )
     if old.core != new.core:
         raise InputError("one snapshot was saved with --core and one without; save both alike")
-    if not (old.cases and new.cases):
-        worse = old.verdict != new.verdict and new.verdict != "correct" and not new.cases
-        summary = f"the verdict was {old.verdict}, and is {new.verdict}"
-        kind: Kind = "new failure" if worse else "note"
-        return [Change(kind, summary, [], worse)] * (old.verdict != new.verdict)
+    if not (old.cases and new.cases):  # a subject that could not be called has only a verdict
+        return [_of_verdict(old, new, worse=not new.cases)] if old.verdict != new.verdict else []
     before = {note.name: note for note in old.cases}
     pairs = [
         (before[n.name], n)
@@ -66,14 +63,25 @@ def changes(old: Snapshot, new: Snapshot) -> list[Change]:
             pairs, promised=bool(old.conventions.get("signs") or new.conventions.get("signs"))
         ),
     ]
+    is_newly_doubted = (old.verdict, new.verdict) == ("correct", "review")
+    if is_newly_doubted and old.edition == new.edition and all(not c.regression for c in found):
+        found.append(_of_verdict(old, new, worse=old.members is not None))
     if apart := sorted({note.name for note in (*old.cases, *new.cases)} - shared):
         found.append(Change("note", "not compared, as the snapshots' cases differ", apart, False))
     return sorted(found, key=lambda change: not change.regression)
 
 
+def _of_verdict(old: Snapshot, new: Snapshot, *, worse: bool) -> Change:
+    summary = f"the verdict was {old.verdict}, and is {new.verdict}"
+    return Change("new failure" if worse else "note", summary, [], worse)
+
+
 def _of_checks(old: Snapshot, new: Snapshot, shared: set[str]) -> Iterator[Change]:
     before, after = ({(c.law, c.case): c for c in s.checks if c.case in shared} for s in (old, new))
-    failing = {check.case for check in after.values() if _fails(check)}
+    # A new failure, such as a crash, is reason enough for the case's other checks to be missing.
+    failing = {
+        now.case for key, now in after.items() if _fails(now) and not _fails(before.get(key))
+    }
     laws = {check.law for check in new.checks}
     gathered: dict[tuple[Kind, str], list[str]] = {}
     for law, case in before | after:
@@ -81,7 +89,7 @@ def _of_checks(old: Snapshot, new: Snapshot, shared: set[str]) -> Iterator[Chang
         kind: Kind | None = None
         if now and _fails(now) and not _fails(was) and not _on_the_edge(was, now):
             kind = "new check" if _is_new_check(old, new, was, now) else "new failure"
-            what += " fails, and was not checked so before" * (kind == "new check")
+            what += " fails in a check that the older snapshot lacks" * (kind == "new check")
         elif was and now and _fails(was) and (further := _further_outputs(was, now)):
             kind = "new check" if _is_drawn_anew(old, new, now) else "new failure"
             what += f", now for {', '.join(map(output_text, further))} too"

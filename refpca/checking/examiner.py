@@ -78,9 +78,9 @@ class Examiner:
         reading = reading_of(adapter, use, case, left_out)
         extra = [f"int({SCORES_CHANGED})"] * ("inverse" in use.steps)
         reply = self.subject.run(reading.call, case, [*reading.expressions.values(), *extra])
-        # A warning about input that it declares it does not take is no news.
-        is_promised = not use.traits & set(adapter.refuses)
-        warnings = tuple(warnings_in(reply.document)) if is_promised else ()
+        # Warnings are not reported for input that it is declared to refuse.
+        is_refused = use.traits & set(adapter.refuses)
+        warnings = () if is_refused else tuple(warnings_in(reply.document))
         if extra and reply.values:
             changed = reply.input_changed or any(reply.values[-1].arrays.values())
             reply = replace(reply, values=reply.values[:-1], input_changed=changed)
@@ -121,7 +121,7 @@ class Examiner:
         if not outcome.answer:
             return replace(outcome, checks=crashed or refused[:1])
         answer = self._with_promises(use, outcome, truth)
-        if _omits_nothing(answer, truth, self.level):
+        if _omits_only_null_components(answer, truth, self.level):
             if not answer.width:
                 reason = "it keeps no component, as the data has no variance"
                 return Outcome(outcome.reading, case, checks=[_unchecked(case, reason)])
@@ -198,7 +198,7 @@ def _can_be_whitened(reading: Reading, truth: Truth, level: Level) -> bool:
     return not _has_no_variance(truth, k - 1, level)
 
 
-def _omits_nothing(answer: Answer, truth: Truth, level: Level) -> bool:
+def _omits_only_null_components(answer: Answer, truth: Truth, level: Level) -> bool:
     """Whether it keeps fewer components than asked, and only leaves out those with no variance."""
     width, asked = answer.width, answer.asked
     if width is None or not isinstance(asked, int) or width >= min(asked, len(truth.variances)):

@@ -26,7 +26,7 @@ from refpca.spec.laws.tolerance import THRESHOLD
 _PLAINEST = ("runs", "shapes", "finite", "real", "input-unchanged", "mean", "variances")
 # A smaller input is kept only if it still fails clearly, so that it fails on other machines too.
 _CLEARLY = 100 * THRESHOLD
-# On a case with more, a library may use another solver, whose faults are its own.
+# On a case with more entries, a library may use another solver, whose faults are its own.
 _MANY_ENTRIES = 10_000
 
 
@@ -103,7 +103,7 @@ def _shares_cause(other: Breach, first: Breach, failure: Failure) -> bool:
         is_near = _holds_on_any_data(other, first) or (same_crash and same_family)
         of_density = same_family and follows and other.outputs <= set(DENSITY)
         return other.run.use == Use() and (of_density or (other.law in failure.laws and is_near))
-    # Another way of calling is at fault whatever the data.
+    # A fault in a feature, such as whitening, is one fault in every family of cases.
     sizes = {breach.case.X.size > _MANY_ENTRIES for breach in (first, other)}
     return other.law == first.law and len(sizes) == 1 and same_crash and follows
 

@@ -13,7 +13,7 @@ from refpca.checking.failures import failure_of, simplicity
 from refpca.checking.feedback.wording import cannot_tell
 from refpca.checking.findings import Finding, laws_on
 from refpca.checking.known_failures import KnownFailure, unexplained
-from refpca.checking.phrases import case_text, law_text
+from refpca.checking.phrases import case_text
 from refpca.checking.survey import findings_on
 from refpca.core.errors import InputError
 from refpca.engine.decide import Doubt
@@ -62,19 +62,21 @@ class _LawOnCase:
             pytest.skip(why(note))
 
     def _report(self, finding: Finding, outputs: list[str], *, behind_known: bool) -> str:
-        note = finding.note()
-        detail = f": {why(note)}" if note.ratio or note.reason else ""
-        pattern = f"{self.id}:{','.join(outputs)}"
-        lines = [
-            f"It breaks {law_text(self.law)}{detail}.\n{case_text(self.case)}\n"
-            + "This is more than its known failure covers. " * behind_known
-            + f"To accept it, add {pattern!r} to known_failures."
+        """Its first line is all that pytest's summary shows."""
+        breaches = sorted(finding.breaches, key=simplicity)
+        failures = [
+            failure_of(self.examiner, next(each for each in breaches if output in each.outputs))
+            for output in outputs
         ]
-        for output in outputs:
-            breach = min((b for b in finding.breaches if output in b.outputs), key=simplicity)
-            failure = failure_of(self.examiner, breach)
-            lines.append(f"{failure.heading}\n{failure.summary}\n\n{failure.example.code}")
-        return "\n\n".join(lines)
+        note, pattern = finding.note(), f"{self.id}:{','.join(outputs)}"
+        lines = [
+            *(f"{each.heading}\n{each.summary}" for each in failures),
+            case_text(self.case),
+            *([f"On that case: {why(note)}."] if note.ratio or note.reason else []),
+            *(["This is more than its known failure covers."] if behind_known else []),
+            f"To accept it, add {pattern!r} to known_failures, or put * for the case.",
+        ]
+        return "\n\n".join(["\n".join(lines), *(each.example.code for each in failures)])
 
 
 @dataclass(frozen=True, repr=False)

@@ -7,12 +7,10 @@ from refpca.checking.libraries.command import ERRORS, REFUSAL
 from refpca.checking.sequences.use import Use
 from refpca.engine.process import GAVE_UP, LOST, TIME_LIMIT
 from refpca.engine.replies import Crash
-from refpca.spec.laws.tolerance import Level
+from refpca.spec.laws.tolerance import FLOAT32_SPREAD, Level
 from refpca.spec.laws.truth import Truth
 
 _MANY_ROWS = 10_000
-# Beyond these, squares leave the range of single precision.
-_SINGLE_RANGE = 1e-15, 1e15
 
 
 def excuse(
@@ -50,7 +48,7 @@ def hint(crash: Crash, adapter: Adapter, use: Use, truth: Truth) -> str:
 
 def _kinds(adapter: Adapter, use: Use, truth: Truth) -> set[str]:
     """The kinds in `REFUSABLE` that describe this input and this call."""
-    X, (low, high) = truth.case.X, _SINGLE_RANGE
+    X, (low, high) = truth.case.X, FLOAT32_SPREAD
     (n, d), count = X.shape, use.count(adapter, truth.case) or 0
     rank = np.count_nonzero(truth.variances)
     flags = {

@@ -27,7 +27,7 @@ class Snapshot:
     core: bool
     versions: dict[str, str]
     declared: bool
-    conventions: dict[str, str | float | bool | None]
+    conventions: dict[str, str | int | float | bool | None]
     outputs: dict[str, str]
     cases: list[CaseNote]
     checks: list[LibraryCheck]

@@ -25,14 +25,13 @@ from refpca.engine.replies import Crash
 from refpca.spec.cases.case import Case
 from refpca.spec.cases.library import FAMILIES, family_of
 from refpca.spec.laws.checks import LAWS
-from refpca.spec.laws.law import Check
 from refpca.spec.laws.tolerance import CLASSROOM, Level, fair_depth
 from refpca.spec.mistakes.diagnose import diagnose, diagnose_offsets
 from refpca.spec.mistakes.evidence import Observation
 
 # At this offset a one-pass covariance has no right digit.
 _FAR = 1e7
-TOO_LITTLE = Doubt("its outputs are too few to show that it is a PCA", AN_ADAPTER)
+TOO_LITTLE = Doubt("too few of its outputs could be judged to show that it is a PCA", AN_ADAPTER)
 
 
 def check_target(target: Target, level: Level, cases: Mapping[str, Case], *, core: bool) -> Checked:
@@ -50,8 +49,8 @@ def check_target(target: Target, level: Level, cases: Mapping[str, Case], *, cor
         outcomes.append(examiner.plain(case))
     notes = [_case_note(outcome) for outcome in outcomes]
     breaches = [breach for finding in findings for breach in finding.breaches]
-    shows_pca = any(_shows_pca(check) for outcome in outcomes for check in outcome.checks)
-    doubt = target.doubt or (target.doubt_about_members if shows_pca else TOO_LITTLE)
+    is_shown = any(map(shows_pca, outcomes))
+    doubt = target.doubt or (target.doubt_about_members if is_shown else TOO_LITTLE)
     crash = _crash_on_every_ordinary_case(outcomes)
     failures = [] if crash else list(failures_of(examiner, breaches))
     failures.sort(key=lambda each: -len(each.cases))
@@ -87,10 +86,13 @@ def _crash_on_every_ordinary_case(outcomes: Sequence[Outcome]) -> Crash | None:
     return next((outcome.crash for outcome in ordinary if outcome.crash), None)
 
 
-def _shows_pca(check: Check) -> bool:
-    """Whether it is a pass that pins down more than the first component."""
-    shows = check.status == "pass" and check.law in LAWS and LAWS[check.law].shows_pca
-    return shows and (len(check.resolved) > 1 or check.law == "captured")
+def shows_pca(outcome: Outcome) -> bool:
+    """Whether it passes a check that pins down more than the first component."""
+    return any(
+        LAWS[check.law].shows_pca and (len(check.resolved) > 1 or check.law == "captured")
+        for check in outcome.checks
+        if check.status == "pass" and check.law in LAWS
+    )
 
 
 def _case_note(outcome: Outcome) -> CaseNote:

@@ -16,7 +16,9 @@ from refpca.spec.cases.library import library_cases
 from refpca.spec.laws.checks import LAWS
 from refpca.spec.laws.law import Check
 
-_SEEDED = re.compile(r"(random_state|seed)\s*(=\s*(?!None)\w|\()")
+# Not `seed=seed_option` or `seed=subject.seed`. Those are objects, such as a generator, whose state
+# moves on from one fit to the next.
+_SEEDED = re.compile(r"(random_state|seed)\s*(=\s*(?!None|\1_option|\w+\.\1)\w|\()")
 _UNSEEDED = "two fits differ, as they may when no seed is given"
 # The cases that show what a library does with each type.
 _TYPED = {"float32": "float32", "int32": "integers"}

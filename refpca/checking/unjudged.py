@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from refpca.checking.findings import Finding
 from refpca.checking.libraries.adapter import source_of
 from refpca.checking.libraries.members import is_among, offered
+from refpca.checking.libraries.probes import CONTAINER_NAMES
 from refpca.checking.libraries.target import Target
 from refpca.checking.phrases import cases_text, law_text, traits_text
 from refpca.checking.warned import without_numbers
@@ -25,7 +26,7 @@ def not_judged(target: Target, findings: Sequence[Finding], *, core: bool) -> li
     unread += [path for path in target.unrecognized if path.partition("(")[0] not in unread]
     varied = re.findall(r"(\w+)=(?:k\b|True)", source)
     if fixed := [name for name in options if name not in varied]:
-        unread.append(f"other values of the options {', '.join(fixed)}")
+        unread.append(f"other values of {', '.join(fixed)} in its constructor")
     calls = ["every call but a plain fit"] if core else list(_calls(target))
     return list(dict.fromkeys([*unread, *calls, *_inputs(findings), *_laws(findings)]))
 
@@ -33,7 +34,7 @@ def not_judged(target: Target, findings: Sequence[Finding], *, core: bool) -> li
 def _calls(target: Target) -> Iterator[str]:
     adapter = target.adapter
     said = " ".join(target.unjudged)
-    for container, name in (("frame", "DataFrames"), ("sparse", "sparse input")):
+    for container, name in CONTAINER_NAMES.items():
         if container not in adapter.accepts and name not in said:
             yield f"{name}, which it does not declare"
     if adapter.missing == "impute":

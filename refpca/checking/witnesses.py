@@ -106,7 +106,8 @@ def _pairs(outcome: Outcome, law: str) -> Iterator[tuple[str, str]]:
     width = answer.width if answer else None
     if law == "directions" and truth and separated_depth(truth.variances) >= (width or 1):
         yield _SEPARATED
-    if law == "shapes" and answer and "count" in answer.parts and answer.parts["count"] != width:
+    count = answer.parts.get("count") if answer else None
+    if law == "shapes" and count is not None and count.tolist() != width:
         yield "count", "WIDTH"
     yield from _WITNESSES.get(law, [])
 

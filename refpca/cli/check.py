@@ -77,6 +77,8 @@ def check(
     The exit status is 0 when it meets the level, 1 when it does not or refpca cannot tell, and 2
     for a wrong call.
     """
+    settings, conventions = _settings(options or []), _declared(declare or [])
+
     from rich.console import Console
 
     from refpca.checking.api import checked, report_of, runner_of
@@ -99,9 +101,8 @@ def check(
         earlier = sorted(path.name for path in scripts.glob("failure_[0-9]*_*.py"))
         names = [*earlier, "failure_1.py"]
         outputs[scripts] = Outputs("check --scripts", scripts, names, force=force, inputs=own)
-    conventions = _declared(declare or [])
     with Console(stderr=True).status("Checking"):
-        settings, runner = _settings(options or []), runner_of(timeout, python)
+        runner = runner_of(timeout, python)
         result = checked(target, accuracy, settings, conventions, core, runner, case)
 
     report = report_of(result).to_json()

@@ -1,13 +1,18 @@
 import json
+import os
+import subprocess
+import sys
 from fractions import Fraction
 from xml.etree import ElementTree
 
 import numpy as np
+import psutil
 import pytest
 
 from refpca.spec import vectors
 from refpca.spec.cases.library import library_cases
-from tests.support import command, run_script
+from tests.engine.test_platforms import is_gone, soon
+from tests.support import ROOT, command, run_script
 
 ONE_PASS = """
 import numpy as np
@@ -26,18 +31,8 @@ def pca(X, k, message=""):
 
 def test_one_run_writes_every_format_and_keeps_the_subjects_words_as_text(tmp_path):
     (tmp_path / "my-lib.py").write_text(ONE_PASS)
-    files = [
-        "--save",
-        "a/s.json",
-        "--junit",
-        "j.xml",
-        "--html",
-        "p.html",
-        "--scripts",
-        "bugs",
-        "--json",
-    ]
-    done = command("check", "my-lib.py:pca", "message=<b>\x1b", *files, cwd=tmp_path)
+    files = ["--save=a/s.json", "--junit=j.xml", "--html=p.html", "--scripts=bugs", "--json"]
+    done = command("check", "my-lib.py:pca", "message=<b>\x1b", "--core", *files, cwd=tmp_path)
 
     assert done.returncode == 1
     assert done.stdout == (tmp_path / "a/s.json").read_text()
@@ -78,3 +73,18 @@ def test_the_vectors_hold_each_case_exactly_with_its_truth(tmp_path):
     tie = json.loads((tmp_path / "tie.json").read_text())
     assert tie["clusters"] == [[0], [1, 2], [3], [4]]
     assert np.array(tie["components"], dtype=float) ** 2 @ np.ones(5) == pytest.approx(1)
+
+
+@pytest.mark.slow
+def test_a_subject_that_hangs_does_not_outlive_a_killed_command(tmp_path):
+    (tmp_path / "hangs.py").write_text(
+        "import time\ndef pca(X, k):\n    open('called', 'w')\n    time.sleep(60)"
+    )
+    line = [sys.executable, "-m", "refpca", "check", "hangs.py:pca"]
+    with subprocess.Popen(
+        line, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(ROOT)}
+    ) as process:
+        assert soon((tmp_path / "called").exists, 60)
+        (subject,) = psutil.Process(process.pid).children()
+        process.kill()
+    assert soon(lambda: is_gone(subject), 10)

@@ -4,11 +4,13 @@ import re
 import sys
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 import refpca
 from refpca.checking.changes import changes
 from refpca.checking.snapshots import read_snapshot
+from tests.checking.mutants import Sound
 from tests.checking.support import FEW, only_cases, quick_check
 from tests.support import ROOT, failed_laws, run_script
 
@@ -62,7 +64,7 @@ def test_a_fault_breaks_its_own_laws_and_each_script_fails(target, arguments, la
         pytest.param("alarm_float32_range.py:pca", {"accuracy": "float32"}, marks=slow),
         pytest.param("alarm_missing_values.py:pca", {}, marks=slow),
         pytest.param("alarm_slow_first_call.py:adapter", {"timeout": 5} | CORE, marks=slow),
-        ("alarm_own_names.py:Model", CORE),
+        pytest.param("alarm_own_names.py:Model", CORE, marks=slow),
         ("alarm_weights_as_ratios.py:PCA", CORE),
     ],
 )
@@ -161,3 +163,22 @@ def test_a_reported_bug_behind_an_option_is_caught_with_that_option():
 def test_a_reported_score_with_no_right_value_is_listed():
     result = quick_check(f"{FAULTS}/reported.py:ScikitLearn13032")
     assert any("covariance is singular" in entry for entry in result.not_judged)
+
+
+@slow
+def test_a_generator_that_two_fits_share_is_no_seed():
+    class Randomized(Sound):
+        def __init__(self, n_components=None, random_state=None):
+            super().__init__(n_components)
+            self.random_state = random_state
+
+        def fit(self, X):
+            signs = self.random_state.choice([-1, 1], len(super().fit(X).components_))
+            self.components_ = self.components_ * signs[:, None]
+            return self
+
+    shared = {"random_state": np.random.RandomState(0)}
+    for subject, options in (Randomized, shared), (Randomized(**shared), {}):
+        result = quick_check(subject, ["plain"], options=options, core=False)
+        assert "repeatable" not in failed_laws(result)
+        assert any("two fits differ" in entry for entry in result.not_judged)

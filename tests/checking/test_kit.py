@@ -42,7 +42,7 @@ def pytest_in(folder, *arguments):
     return dict(re.findall(r"\[(\S+)\] ([A-Z]+)", done.stdout)), done
 
 
-@pytest.mark.parametrize("mode", ["prepend", "importlib"])
+@pytest.mark.parametrize("mode", [pytest.param("prepend", marks=pytest.mark.slow), "importlib"])
 def test_each_check_is_a_test_that_heeds_known_failures_and_warning_filters(mode, tmp_path):
     known = {"noise-variance/iris*": "it sums them", "mean/iris": "fixed long ago"}
     (tmp_path / "test_mine.py").write_text(SUITE.replace("KNOWN", repr(known)))
@@ -68,8 +68,12 @@ def test_a_known_failure_that_names_no_test_is_an_error():
 def test_a_subject_that_shows_no_pca_does_not_get_a_green_suite():
     with pytest.raises(refpca.InputError, match="too few"):
         pca_checks(adapter_of("Sound", outputs={"mean": "model.mean_"}))
+    refuses_all = adapter_of("Sound", imports="class Refusal(Exception): ...", fit="raise Refusal")
+    with pytest.raises(refpca.InputError, match="too few"):
+        pca_checks(refuses_all)
 
 
+@pytest.mark.slow
 def test_the_search_finds_nothing_in_a_sound_pca():
     worst = worst_input(adapter_of("Sound"), accuracy="svd", examples=40)
     assert (worst.failed, worst.script) == (False, None)
@@ -105,6 +109,7 @@ def test_a_fault_behind_a_known_one_fails_its_test():
         run(WhitensTheCovariance)
     with pytest.raises(pytest.fail.Exception, match="more than its known failure covers") as caught:
         run(Forgetful)
+    assert str(caught.value).startswith("Wrong model covariance on everyday data, with whitening")
     assert "The case wine is 178 × 13. Real data" in str(caught.value)
 
 

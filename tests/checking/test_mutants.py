@@ -11,9 +11,10 @@ from refpca.checking.sequences import machine
 from refpca.checking.survey import findings_on
 from refpca.checking.ways import WALKED, WAYS
 from refpca.spec.cases.library import library_cases
-from tests.checking.support import adapter_of, error_of
+from tests.checking.support import adapter_of, error_of, quick_check
 from tests.support import failed_laws, levels
 
+slow = pytest.mark.slow
 CAUGHT_BY = {
     "DividesByN": "variances",  # scikit-learn 9105
     "SumsTheNoise": "noise-variance",  # scikit-learn 8541
@@ -50,13 +51,13 @@ CAUGHT_BY = {
     "SumsItsScore": "mean-log-likelihood",
     "InvertsItsTrainingScores": "inverse-new",
 }
-IN_COMBINATION = {
-    "UnwhitensInPlace": "input-unchanged",
-    "FitTransformDoesNotWhiten": "fit-transform",
-    "ForgetsWhiteningWhenSaved": "saved-model",
-    "ForgetsItsRowsWhenSaved": "saved-model",
-    "CachesBetweenBatches": "batches",
-}
+IN_COMBINATION = [
+    ("UnwhitensInPlace", "input-unchanged"),
+    ("ForgetsItsRowsWhenSaved", "saved-model"),
+    ("CachesBetweenBatches", "batches"),
+    pytest.param("FitTransformDoesNotWhiten", "fit-transform", marks=slow),
+    pytest.param("ForgetsWhiteningWhenSaved", "saved-model", marks=slow),
+]
 CASE_OF = {"too-many": "wide", "finite": "plain-all", "dtype": "integers", "mle": "low-rank"}
 
 
@@ -79,9 +80,13 @@ def test_every_way_of_calling_has_a_mutant():
     assert set(WAYS) <= set(CAUGHT_BY.values())
 
 
-@pytest.mark.parametrize(("mutant", "law"), CAUGHT_BY.items())
+@pytest.mark.parametrize(
+    ("mutant", "law", "alone"),
+    [(mutant, law, True) for mutant, law in CAUGHT_BY.items()]
+    + [pytest.param(m, law, False, marks=slow) for m, law in CAUGHT_BY.items() if law in WAYS],
+)
 def test_a_fault_is_caught_and_its_script_fails_until_it_is_fixed(
-    mutant, law, examiner_of, monkeypatch
+    mutant, law, alone, examiner_of, monkeypatch
 ):
     adapter = adapter_of(mutant, approximate=0.9 if law == "captured" else None)
     if law not in ("sparse", "data-frame"):
@@ -91,12 +96,14 @@ def test_a_fault_is_caught_and_its_script_fails_until_it_is_fixed(
         adapter = replace(adapter, methods=seeded, signs=None)
     # The sequences are those of the whole check, and the next tests have them.
     monkeypatch.setattr("refpca.checking.survey.walk", lambda *arguments: None)
+    if alone and law in WAYS:  # trying the other ways of calling takes most of the time
+        monkeypatch.setattr("refpca.checking.survey.WAYS", {law: WAYS[law]})
     names = [CASE_OF.get(law, "plain"), "rows-50"]
     example = first_failure(examiner_of(adapter), law, names).example
     assert_fails_until_fixed(example, mutant)
 
 
-@pytest.mark.parametrize(("mutant", "law"), IN_COMBINATION.items())
+@pytest.mark.parametrize(("mutant", "law"), IN_COMBINATION)
 def test_a_fault_that_needs_two_things_is_found_and_shrunk_to_them(mutant, law, examiner_of):
     examiner = examiner_of(adapter_of(mutant, accepts=["fraction"]))
     example = first_failure(examiner, law, WALKED).example
@@ -129,8 +136,11 @@ def test_the_machine_repeats_itself_whatever_is_imported_and_draws_nearly_every_
     assert len(missed - impossible) <= 3  # of 88; each release of Hypothesis draws its own
 
 
-def test_a_sound_estimator_passes_every_law_at_the_finest_level():
-    (result,) = refpca.check(adapter_of("Sound"), accuracy="svd").results
+@pytest.mark.parametrize(
+    "cases", [("wide", "low-rank", "plain-shifted-1e8"), pytest.param(library_cases(), marks=slow)]
+)
+def test_a_sound_estimator_passes_every_law_at_the_finest_level(cases):
+    result = quick_check(adapter_of("Sound"), cases, accuracy="svd", core=False)
     assert (result.verdict, result.score) == ("correct", None)
     assert set(levels(result).values()) == {"svd"}
     assert set(WAYS) <= {check.law for check in result.checks if check.status == "pass"}
@@ -144,7 +154,7 @@ def test_the_level_asked_for_decides_the_verdict_and_not_the_table(checked):
     assert (strict.families[0].level, strict.families[0].digits) == ("float32", 7)
 
 
-@pytest.mark.slow
+@slow
 def test_one_cause_is_not_reported_again_under_every_way_of_calling():
     (result,) = refpca.check(adapter_of("SumsTheNoise")).results
     assert failed_laws(result) == {
@@ -192,3 +202,12 @@ def test_a_script_does_not_excuse_a_crash_because_the_fit_mentions_nan(examiner_
     adapter = refpca.Adapter(name="crashes", fit=fit, outputs={"components": "model"})
     example = first_failure(examiner_of(adapter), "runs", ["plain"]).example
     assert error_of(example.code) == "ZeroDivisionError"
+
+
+@pytest.mark.parametrize(
+    "outputs",
+    [{"components": "2 * model.components_  # in rows"}, {"scores": "X[:, :k]", "count": "[1, 2]"}],
+)
+def test_an_unusual_output_still_gets_a_script_that_fails(outputs, checked):
+    failure = checked(adapter_of("Sound", outputs=outputs), on=["plain"]).failures[0]
+    assert error_of(failure.example.code) == "AssertionError"

@@ -38,3 +38,9 @@ def test_files_are_named_for_themselves_and_keep_their_type(tmp_path):
 def test_what_cannot_be_a_case_is_refused(cases, message):
     with pytest.raises(refpca.InputError, match=message):
         all_cases(cases)
+
+
+@pytest.mark.parametrize("scale", [1e300, 1e-170, np.float32(1e30)])
+def test_a_matrix_whose_variances_no_library_could_hold_is_refused(scale):
+    with pytest.raises(refpca.InputError, match="overflow or underflow"):
+        refpca.check("sklearn", cases=[np.eye(3, dtype=type(scale)) * scale])

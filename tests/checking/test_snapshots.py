@@ -48,7 +48,11 @@ def test_a_new_failure_is_a_regression_and_its_reverse_is_a_fix(saved):
     assert done.returncode == 1
     assert "New failure: the law noise-variance (“The noise variance is the mean" in done.stdout
     assert "on everyday data (plain, iris)" in done.stdout
-    assert command("diff", bad, good).returncode == 0
+
+
+@pytest.mark.slow
+def test_the_command_does_not_fail_for_a_fix(saved):
+    assert command("diff", saved("SumsTheNoise"), saved("Sound")).returncode == 0
 
 
 def test_digits_lost_within_the_level_asked_for_are_a_regression(saved):
@@ -102,3 +106,23 @@ def test_a_check_that_the_older_edition_did_not_make_is_no_regression(saved):
     for mutant, expected in ("DoesNotInvert", "new check"), ("SumsTheNoise", "new failure"):
         found = changes(first, read_snapshot(saved(mutant)))
         assert (found[0].kind, found[0].regression) == (expected, expected == "new failure")
+
+
+def test_an_output_that_is_gone_is_a_regression_though_its_cases_fail_another_law(saved):
+    old = read_snapshot(saved("FlipsSigns"))
+    failing = {check.case for check in old.checks if check.status == "fail"}
+    checks = [c for c in old.checks if not (c.law == "ratios" and c.case in failing)]
+    (change,) = changes(old, replace(old, checks=checks))
+    assert (change.kind, change.regression) == ("no longer checked", True)
+
+
+def test_a_verdict_that_turns_from_correct_to_review_is_a_regression(saved):
+    old = read_snapshot(saved("Sound"))
+    (change,) = changes(old, replace(old, verdict="review"))
+    assert (change.summary, change.regression) == ("the verdict was correct, and is review", True)
+    assert changes(replace(old, edition=1), replace(old, verdict="review")) == []
+
+
+def test_a_default_k_is_shown_as_a_count(saved):
+    (change,) = changes(*map(read_snapshot, (saved("Sound"), saved("Sound", default_k=2))))
+    assert change.summary == "default_k was all, and is 2"

@@ -7,9 +7,11 @@ import numpy as np
 import pytest
 
 import refpca
+from refpca.checking.libraries.undeclared import adapter_from
+from refpca.engine.reading import Call, Output, Reading
 from refpca.spec.cases.library import library_cases
 from tests.checking import mutants
-from tests.checking.support import FEW, quick_check
+from tests.checking.support import FEW, adapter_of, quick_check
 from tests.support import failed_laws, levels
 
 
@@ -23,8 +25,9 @@ def statuses(result, case):
     return {(c.status, c.reason) for c in result.checks if c.case == case}
 
 
-def test_a_functions_conventions_are_found_out_and_stated():
-    result = quick_check(by_svd, on=library_cases(), accuracy="svd", core=False)
+@pytest.mark.parametrize("cases", [FEW, pytest.param(library_cases(), marks=pytest.mark.slow)])
+def test_a_functions_conventions_are_found_out_and_stated(cases):
+    result = quick_check(by_svd, cases, accuracy="svd", core=False)
     assert (result.verdict, result.declared, result.conventions.divisor) == ("correct", False, "n")
     assert result.outputs.components == "np.transpose(result[1])"
 
@@ -35,6 +38,16 @@ def test_a_declared_divisor_makes_another_one_a_failure():
 
 def test_a_lambda_with_k_first_and_samples_in_columns_is_read():
     assert quick_check(lambda k, data: by_svd(data.T, k)[0].T).verdict == "correct"
+
+
+def test_an_output_that_takes_the_data_gets_it_in_columns_too():
+    call = Call("", "model = Fitted(X, k)", "count", columns=True)
+    reading = Reading("Fitted", call, (Output("new_scores", "model.project(Y)"),))
+    adapter = adapter_from(reading, adapter_of("Sound"))
+    assert (adapter.fit, adapter.outputs) == (
+        "model = Fitted(X.T, k)",
+        {"new_scores": "model.project(Y.T)"},
+    )
 
 
 def test_options_reach_a_function():
@@ -75,9 +88,10 @@ def test_what_is_no_pca_never_passes():
 
 
 def test_a_subject_that_never_answers_is_broken():
-    result = quick_check(lambda X, k: 1 / 0)
+    # The option's name and value are in the message, but only inside other words.
+    result = quick_check(lambda X, k, n, tol: [][0] + 1, options={"n": 1, "tol": 0})
     assert (result.verdict, result.score) == ("broken", None)
-    assert "ZeroDivisionError" in result.reason
+    assert "IndexError" in result.reason
 
 
 def test_a_crash_a_segfault_and_a_hang_each_cost_their_own_case():
@@ -171,12 +185,14 @@ def test_a_command_can_answer_refuse_or_fail(tmp_path):
     ("subject", "arguments", "message"),
     [
         ("sklern", {}, "did you mean 'sklearn'"),
+        ("json", {}, "as in json:PCA"),
         ("absent.py:f", {}, "no file absent.py"),
         ("examples/right.py", {}, "right.py:name"),
         ("no_such_module:f", {}, "install it"),
         ("json:absent", {}, "nothing called absent"),
         ("math:pi", {}, "not a function"),
         ("exec:no-such-program", {}, "names no program"),
+        ("sklearn", {"cases": 3}, "must be a list"),
         ("sklearn", {"accuracy": "exact"}, "not an accuracy level"),
         ("sklearn", {"options": {"n_components": 2}}, "each case has its own"),
         ("sklearn", {"conventions": {"divsor": "n"}}, "did you mean 'divisor'"),
@@ -200,6 +216,9 @@ def test_an_adapter_says_what_is_wrong_with_it():
         refpca.Adapter(name="a", fit="", outputs={"component": "V"})
     with pytest.raises(refpca.InputError, match="fit in the adapter a must be Python source"):
         refpca.Adapter(name="a", fit=by_svd, outputs={"components": "V"})
+    with pytest.raises(refpca.InputError, match="outputs in the adapter a must be a dict"):
+        refpca.Adapter(name="a", fit="", outputs=["components"])
+    assert adapter_of("Sound", accepts="sparse").accepts == ("sparse",)
 
 
 class Private(mutants.Sound):

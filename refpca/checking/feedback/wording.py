@@ -55,7 +55,7 @@ def members_lines(result: Checked) -> Iterator[str]:
 
 
 def not_judged_lines(entries: list[str]) -> list[str]:
-    """With all the plain names on one line."""
+    """The entries that are single names, such as `model.score`, share the first line."""
     names = ", ".join(entry for entry in entries if " " not in entry)
     return [names] * bool(names) + [entry for entry in entries if " " in entry]
 

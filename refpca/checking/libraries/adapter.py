@@ -81,7 +81,11 @@ class Adapter:
     default_k: int | Literal["all", "own"] | None = None
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "refuses", listed(self.refuses, "refuses"))
+        for name in ("accepts", "refuses"):
+            object.__setattr__(self, name, listed(getattr(self, name), name))
+        for name in ("outputs", "features", "methods"):
+            if not isinstance(getattr(self, name), Mapping):
+                raise InputError(f"{name} in the adapter {self.name} must be a dict of source")
         refused = [kind for each in self.refuses for kind in each.split("+")]
         for what, given, known in (
             ("an output", self.outputs, OUTPUTS),
@@ -119,6 +123,13 @@ class Adapter:
                     raise InputError(
                         f"{place} in the adapter {self.name} must be Python source: {error}"
                     ) from None
+        outputs = {role: _without_comment(text) for role, text in self.outputs.items()}
+        object.__setattr__(self, "outputs", outputs)
+
+
+def _without_comment(expression: str) -> str:
+    """So that it can be put inside another expression."""
+    return ast.unparse(ast.parse(expression)) if "#" in expression else expression
 
 
 def listed(given: object, setting: str) -> tuple[str, ...]:
@@ -135,7 +146,7 @@ def source_of(adapter: Adapter) -> str:
     return "\n".join([adapter.fit, *(text for table in tables for text in table.values())])
 
 
-def call_of(callee: str, *positional: str, **options: object) -> str:
+def call_of(callee: str, /, *positional: str, **options: object) -> str:
     """A call's source. The options' values are literals."""
     keywords = (f"{name}={value!r}" for name, value in options.items())
     return f"{callee}({', '.join([*positional, *keywords])})"

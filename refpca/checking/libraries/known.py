@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from refpca.checking.libraries.adapter import Adapter, call_of
+from refpca.checking.libraries.adapter import Adapter, Missing, call_of
 from refpca.checking.libraries.command import command_adapter
 from refpca.checking.libraries.estimators import PICKLE, constructor, estimator_adapter
 from refpca.checking.libraries.subject import LibrarySubject
@@ -63,7 +63,7 @@ def _sklearn_signs(release: Release) -> SignRule:
 
 @_library("sklearn", "scikit-learn")
 def _sklearn(release: Release, /, **options: Any) -> Adapter:
-    solver = options.get("svd_solver", "auto")
+    solver = str(options.get("svd_solver", "auto"))
     seeded = {} if solver in ("full", "covariance_eigh") else {"random_state": 0}
     sparse_since = {"arpack": (1, 4), "auto": (1, 5), "covariance_eigh": (1, 5)}.get(solver)
     lacks = ["sparse"] * (sparse_since is None or release < sparse_since)
@@ -112,6 +112,7 @@ def _statsmodels(release: Release, /, **options: Any) -> Adapter:
         return "model = " + call_of("PCA", "X", "ncomp=k", **options | {"normalize": normalize})
 
     standardize = options.get("standardize", True)
+    missing: dict[str, Missing] = {"drop-row": "drop-rows", "None": "refuse"}
     return Adapter(
         name="",
         imports="import statsmodels\nfrom statsmodels.multivariate.pca import PCA",
@@ -127,7 +128,7 @@ def _statsmodels(release: Release, /, **options: Any) -> Adapter:
         divisor="1",
         center=bool(standardize or options.get("demean", True)),
         standardize="n" if standardize else None,
-        missing={"drop-row": "drop-rows", None: "refuse"}.get(options.get("missing"), "impute"),  # type: ignore[arg-type]
+        missing=missing.get(str(options.get("missing")), "impute"),
         default_k="all",
         version="statsmodels.__version__",
     )

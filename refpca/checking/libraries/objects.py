@@ -187,7 +187,7 @@ def _as_read(target: Target, reading: Reading | Crash | None, outline: Outline) 
         unjudged=reading.unjudged,
         variables=tuple(sorted(assigned(adapter.fit))),
     )
-    return probes.with_habits_found(target, outline.default_count)
+    return probes.with_behaviour_detected(target, outline.default_count)
 
 
 def _settings_of(reference: Reference, outline: Outline, subject: LibrarySubject) -> dict[str, Any]:

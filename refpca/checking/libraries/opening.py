@@ -1,12 +1,14 @@
 """From whatever a user names as the subject to a target."""
 
 import inspect
+import re
 import shlex
 import shutil
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
+from importlib.machinery import PathFinder
 
 from refpca.checking.libraries import probes
 from refpca.checking.libraries.accounting import with_members_accounted
@@ -14,7 +16,7 @@ from refpca.checking.libraries.adapter import CONVENTIONS, OUTPUTS, Adapter, lis
 from refpca.checking.libraries.command import command_adapter
 from refpca.checking.libraries.known import LIBRARIES, known_adapter
 from refpca.checking.libraries.objects import Options, target_of_adapter, target_of_object
-from refpca.checking.libraries.reference import reference_by_name, reference_to
+from refpca.checking.libraries.reference import options_to_send, reference_by_name, reference_to
 from refpca.checking.libraries.subject import LibrarySubject, Runner
 from refpca.checking.libraries.target import Target
 from refpca.core.errors import InputError, require_one_of
@@ -63,20 +65,21 @@ def _probed(target: Target, declared: Options, *, core: bool) -> Target:
     target = with_members_accounted(target, paths, finds_divisor=finds_divisor)
     if core:
         return target
-    target = probes.with_containers_at_hand(target)
-    return target if target.declared else probes.with_containers_found(target)
+    target = probes.with_installed_containers(target)
+    return target if target.declared else probes.with_containers_detected(target)
 
 
 def _require_accepted(target: Target, options: Options) -> None:
     """A misspelt option is a wrong call, and not a broken library."""
     crash = target.obstacle or (probes.probe(target).crash if options else None)
     for name, value in options.items():
-        if isinstance(crash, Crash) and (name in crash.message or repr(value) in crash.message):
+        mention = rf"(?<![\w.])({re.escape(name)}|{re.escape(repr(value))})(?!\.?\w)"
+        if isinstance(crash, Crash) and re.search(mention, crash.message):
             raise InputError(f"the option {name}={value!r} is not accepted: {crash}")
 
 
 def _plan(subject: object, options: Options) -> _Plan:
-    cls = None
+    cls, (sent, spelt) = None, options_to_send(options)
     if isinstance(subject, Adapter):
         return {}, partial(target_of_adapter, subject, options)
     if not isinstance(subject, str):
@@ -90,11 +93,15 @@ def _plan(subject: object, options: Options) -> _Plan:
         reference = reference_by_name(place, name)
     elif subject.endswith(".py"):
         raise InputError(f"name the function, class or adapter too: {subject}:name")
+    elif subject not in LIBRARIES and subject.isidentifier() and PathFinder.find_spec(subject):
+        raise InputError(
+            f"{subject} is a module; name its function, class or adapter too, as in {subject}:PCA. "
+            f"The known libraries are {', '.join(LIBRARIES)}"
+        )
     else:
         require_one_of(subject, LIBRARIES, "a known library, module:name or file.py:name")
-        return {}, lambda process: Target(known_adapter(subject, options, process), process)
-    reference, spelt = reference.with_options(options)
-    objects = {**reference.objects, **(cls.objects if cls else {})}
+        return sent, lambda process: Target(known_adapter(subject, spelt, process), process)
+    objects = {**sent, **reference.objects, **(cls.objects if cls else {})}
     return objects, partial(target_of_object, reference, spelt, cls=cls)
 
 

@@ -8,10 +8,10 @@ numbers <- function(v) {
 }
 rows <- function(M) paste0("[", paste(apply(M, 1, numbers), collapse = ","), "]")
 
-fit <- tryCatch(prcomp(X, rank. = k), error = identity)
-if (inherits(fit, "error")) {
-  cat('{"refused":', encodeString(conditionMessage(fit), quote = '"'), "}")
+if (anyNA(X)) {
+  cat('{"refused": "the data has missing values"}')
 } else {
+  fit <- prcomp(X, rank. = k)
   cat(
     '{"components":', rows(t(fit$rotation)),
     ',"variances":', numbers(fit$sdev^2),

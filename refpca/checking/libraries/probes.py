@@ -21,7 +21,7 @@ from refpca.spec.laws.tolerance import mismatch, resembles
 from refpca.worker.forms import FORMS
 
 _CONTAINERS = {"frame": "frame", "sparse": "csr_matrix"}
-_CALLED = {"frame": "DataFrames", "sparse": "sparse input"}
+CONTAINER_NAMES = {"frame": "DataFrames", "sparse": "sparse input"}
 
 
 def probe(target: Target, use: Use = Use(), name: str = "plain") -> Reply:  # noqa: B008
@@ -44,16 +44,18 @@ def present_outputs(target: Target) -> Outputs:
     return {role: text for (role, text), value in found if not _is_absent(text, value.crash)}
 
 
-def with_containers_at_hand(target: Target) -> Target:
+def with_installed_containers(target: Target) -> Target:
     """Without the containers whose package the subject's Python lacks."""
-    for container in _CONTAINERS.keys() & target.adapter.accepts:
+    for container in sorted(_CONTAINERS.keys() & target.adapter.accepts):
         imports = FORMS[_CONTAINERS[container]].imports
         if crash := target.subject.run(Call("", imports), None, []).crash:
-            target = _without(target, container, f"{_CALLED[container]}, for {crash}")
+            target = _without(
+                target, container, f"{CONTAINER_NAMES[container]}, because of {crash}"
+            )
     return target
 
 
-def with_habits_found(target: Target, default_count: object) -> Target:
+def with_behaviour_detected(target: Target, default_count: object) -> Target:
     """Detect what it does with a fraction for k, with no k, when pickled and with a NaN."""
     target = _with_loadings(_without_constants(target))
     if "fraction" in target.adapter.accepts:
@@ -72,7 +74,7 @@ def with_habits_found(target: Target, default_count: object) -> Target:
         crash = probe(target, Use(("fit", "save"))).crash
         if crash and not probe(target).crash and re.search("(?i)pickl|local object", str(crash)):
             left = {name: code for name, code in methods.items() if name != "save"}
-            target = target.changed(f"a saved model, for {crash}", methods=left)
+            target = target.changed(f"a saved model, because of {crash}", methods=left)
     spoiled = _arrays(probe(target.changed(missing="drop-rows"), Use(nan=True)))
     whole = _arrays(probe(target, Use(only=Use(nan=True).roles(target.adapter))))
     if spoiled and len(spoiled) == len(whole) and all(map(resembles, spoiled, whole)):
@@ -80,14 +82,14 @@ def with_habits_found(target: Target, default_count: object) -> Target:
     return target
 
 
-def with_containers_found(target: Target) -> Target:
+def with_containers_detected(target: Target) -> Target:
     """An undeclared subject may refuse DataFrames and sparse input, but wrong numbers count."""
     for container, form in _CONTAINERS.items():
         if container in target.adapter.accepts:
             plain = tuple(role for role in target.adapter.outputs if role not in INVERTING)
             reply = probe(target, Use(form=form, only=plain))
             if reply.crash or any(value.crash for value in reply.values):
-                reason = f"{_CALLED[container]}, which it does not seem to take"
+                reason = f"{CONTAINER_NAMES[container]}, which it does not seem to take"
                 target = _without(target, container, reason)
             else:
                 target = target.changed(refuses=(*target.adapter.refuses, container))
@@ -123,7 +125,7 @@ def _with_default_k(target: Target) -> Target:
 
 
 def _without_constants(target: Target) -> Target:
-    """A vector with a name of its own, which is the same for all data, is not a spectrum."""
+    """Drop a detected spectrum that is the same for all data, such as a vector of weights."""
     outputs = target.adapter.outputs
     for role in outputs.keys() & SPECTRA:
         if "explained_variance" in outputs[role] or not target.adapter.methods:

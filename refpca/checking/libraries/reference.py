@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from refpca.checking.libraries.sending import is_importable
@@ -26,18 +26,19 @@ class Reference:
     place: str = ""
     path: str = ""
 
-    def with_options(self, options: Mapping[str, object]) -> tuple["Reference", dict[str, object]]:
-        """The options with a variable for each value that has no literal, sent along too."""
-        sent = {f"{name}_option": v for name, v in options.items() if not literal(v)}
-        spelt = {n: Code(f"{n}_option") if f"{n}_option" in sent else v for n, v in options.items()}
-        return replace(self, objects={**self.objects, **sent}), spelt
-
 
 class Code(str):
     """An option's value, as an expression."""
 
     def __repr__(self) -> str:
         return str(self)
+
+
+def options_to_send(options: Mapping[str, object]) -> tuple[dict[str, object], dict[str, object]]:
+    """The values that have no literal, by variable; and the options, with those variables."""
+    sent = {f"{name}_option": v for name, v in options.items() if not literal(v)}
+    spelt = {n: Code(f"{n}_option") if f"{n}_option" in sent else v for n, v in options.items()}
+    return sent, spelt
 
 
 def reference_by_name(place: str, name: str) -> Reference:

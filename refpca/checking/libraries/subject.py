@@ -151,9 +151,10 @@ class LibrarySubject(Subject):
         reply = super()._request(method, arguments, seconds, timed=timed)
         if method != "run":
             return reply
-        # A time-out that does not come again is no fault of the input.
+        # A call that times out is tried once more, since the machine may only have been busy.
         if reply.crash and reply.crash.kind == TIME_LIMIT:
-            seconds *= _WARMING_UP if self._is_cold and not self._timeouts > 1 else 1
+            may_be_warming_up = self._is_cold and self._timeouts <= 1
+            seconds *= _WARMING_UP if may_be_warming_up else 1
             self._prepare()
             reply = super()._request(method, arguments, seconds, timed=timed)
         self._is_cold = False

@@ -82,7 +82,6 @@ def adapter_from(reading: Reading, base: Adapter) -> Adapter | Doubt:
 
     # Where every output ignores k, cutting them to k would hide that.
     cut = sized or call.request == "own"
-    outputs = [replace(output, expression=oriented(output.expression)) for output in outputs]
     variances = reading.output("variances")
     return replace(
         base,

@@ -20,7 +20,7 @@ _EARLIER = ("{0}[:, ::-1] * 2 + 1", "np.vstack([{0}, {0}[:1] * 3])[:, [0, *range
 
 
 def reading_of(adapter: Adapter, use: Use, case: Case, without: Sequence[Role] = ()) -> Reading:
-    """The use's lines, and the outputs to read after them, but for some to go `without`."""
+    """The use's lines, and the outputs to read after them, except those in `without`."""
     outputs = {r: text for r, text in _outputs(adapter, use).items() if r not in without}
     lines = [*_twin(adapter, use), *_with_nan(adapter, use), *_calls(adapter, use, case)]
     if use.nan:  # The outputs are taken at once, while X is still the spoiled copy.

@@ -46,7 +46,8 @@ ADVICE = Level("advice", LEVELS["svd"].u, CLASSROOM.tau)
 
 # A case is fair to a student's k components when even a slow iteration would find them.
 _FAIR_STEP, _FAIR_FLOOR, _FAIR_SPREAD = 0.8, 0.01, (1.0, 1000.0)
-_FLOAT32_SPREAD = (1e-15, 1e15)
+#: Beyond these standard deviations, a variance leaves the range of single precision.
+FLOAT32_SPREAD = (1e-15, 1e15)
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +97,7 @@ def fair_depth(truth: "Truth", level: Level) -> int:
     d = len(truth.variances)
     if level.name in ("svd", "covariance"):
         return d
-    low, high = _FAIR_SPREAD if level == CLASSROOM else _FLOAT32_SPREAD
+    low, high = _FAIR_SPREAD if level == CLASSROOM else FLOAT32_SPREAD
     # A subject that scales its features brings all data to one size, and must cope with that one.
     fair_size = low <= truth.deviations[0] <= high or (truth.scale != 1).any()
     if bounds_of(truth, level).width >= RESOLUTION or not fair_size:

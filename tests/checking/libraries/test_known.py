@@ -3,12 +3,14 @@
 import shutil
 from importlib.metadata import version
 
+import numpy as np
 import pytest
 from sklearn import decomposition
 
 import refpca
 from refpca.solvers import APPROXIMATE, SOLVERS
-from tests.checking.support import quick_check
+from refpca.spec.cases.library import library_cases
+from tests.checking.support import FEW, quick_check
 from tests.support import failed_laws, levels, run_script
 
 HAS_COVARIANCE_SOLVER = tuple(map(int, version("scikit-learn").split(".")[:2])) >= (1, 5)
@@ -30,9 +32,18 @@ def assert_scripts_confirm(result, folder):
         assert expected in run_script(failure.example.code, folder).stderr, failure.laws
 
 
-def test_scikit_learns_full_solver_meets_the_finest_level():
-    result = result_of(decomposition.PCA(svd_solver="full"), "svd", core=True)
+@pytest.mark.parametrize("cases", [FEW, pytest.param(library_cases(), marks=pytest.mark.slow)])
+def test_scikit_learns_full_solver_meets_the_finest_level(cases):
+    result = quick_check(decomposition.PCA(svd_solver="full"), cases, accuracy="svd")
     assert (result.verdict, result.declared) == ("correct", True)
+
+
+@pytest.mark.slow
+def test_a_known_library_takes_any_value_for_an_option_or_names_it():
+    seeded = {"random_state": np.random.RandomState(0)}
+    assert quick_check("sklearn", ["plain"], options=seeded).verdict == "correct"
+    with pytest.raises(refpca.InputError, match=r"option svd_solver=\[1\] is not accepted"):
+        refpca.check("sklearn", options={"svd_solver": [1]})
 
 
 def test_a_subclass_keeps_its_librarys_conventions():

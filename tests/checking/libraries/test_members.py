@@ -88,6 +88,7 @@ def test_a_functions_further_result_is_doubted_until_it_is_ignored():
     assert quick_check(pca, conventions={"ignore": "result['other']"}).verdict == "correct"
 
 
+@pytest.mark.slow
 def test_what_a_subclass_adds_to_a_known_library_is_accounted_for():
     class PCA(decomposition.PCA):
         def shares(self):
