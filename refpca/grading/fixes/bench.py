@@ -38,9 +38,11 @@ class _Changed:
 
 
 class Bench(Subject):
-    """Attributes:
-    numpy: What each module's code puts before a function of numpy's, if it has imported it.
-    packed: The trace of the last call, if one was asked for.
+    """Runs the submission with the changes that were last passed to `use`.
+
+    Attributes:
+        numpy: For each module that imports numpy, the prefix of its functions, such as "np.".
+        packed: The trace of the last call, if one was asked for.
     """
 
     def __init__(

@@ -130,12 +130,10 @@ class Search:
     def _looks(self, branch: _Branch, candidates: list[Change]) -> Iterator[Look]:
         before, cheapest = branch.look, inf
         for change in candidates:
-            if cheapest < change.cost - _NEARLY_AS_CHEAP:
+            if self._is_spent or cheapest < change.cost - _NEARLY_AS_CHEAP:
                 return
             changes = (*before.changes, change)
             key = frozenset(changes), branch.probe
-            if self._is_spent:
-                return
             if key not in self._seen:
                 self._seen.add(key)
                 self.tried += 1

@@ -219,10 +219,8 @@ class Suite:
         best = (False, False), np.empty(0)
         for _ in range(_ATTEMPTS if d <= 2 * _CLEAR_COMPONENTS else _ATTEMPTS // d):
             X = _draw(rng, n, d, lone_first=0 < out_of_order < d - 3, whole=whole)
-            merit = (
-                (clear := is_clear(X)),
-                clear and (not out_of_order or _unsorted(X, out_of_order)),
-            )
+            clear = is_clear(X)
+            merit = clear, clear and (not out_of_order or _unsorted(X, out_of_order))
             if merit > best[0] or not best[1].size:
                 best = merit, X
             if all(merit):
@@ -269,9 +267,8 @@ def is_clear(X: Numbers, most: int = _CLEAR_COMPONENTS) -> bool:
     count = min(len(X) - 1, X.shape[1], most)
     for matrix in _matrices(X):
         values = np.append(np.linalg.eigvalsh(matrix)[::-1], 0.0)
-        if (values[1 : count + 1] > 0.78 * values[:count]).any() or values[count - 1] < values[
-            0
-        ] / 60:
+        has_small_gap = (values[1 : count + 1] > 0.78 * values[:count]).any()
+        if has_small_gap or values[count - 1] < values[0] / 60:
             return False
     return True
 

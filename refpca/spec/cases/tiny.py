@@ -1,6 +1,7 @@
 """Inputs small enough to work by hand, the simplest first."""
 
 from functools import lru_cache
+from itertools import islice
 from random import Random
 
 import numpy as np
@@ -41,14 +42,7 @@ def tiny_cases(domain: Domain) -> list[Case]:
         np.array([[int(7 * rng.random()) for _ in range(d)] for _ in range(domain.n or d + 2)])
         for _ in range(_DRAWS)
     )
-    clear = [
-        X
-        for X, _ in zip(
-            (X for X in drawn if np.ptp(X, axis=0).all() and is_clear(X, 2)),
-            range(_DRAWN),
-            strict=False,
-        )
-    ]
+    clear = islice((X for X in drawn if np.ptp(X, axis=0).all() and is_clear(X, 2)), _DRAWN)
     cases += [
         tiny_case(X.astype(np.float64 if i != 1 else np.int64), min(2, d - 1))
         for i, X in enumerate(clear)

@@ -44,9 +44,7 @@ def _reordered(e: Evidence) -> bool:
 def _values_in_order(e: Evidence) -> bool:
     if e.seen.answer.resorted:
         return False
-    return e.has_leading("variances", e.values) or e.has_leading(
-        "ratios", e.values / e.values.sum()
-    )
+    return e.has_leading("variances", e.values) or e.has_leading("ratios", e.ratios)
 
 
 def _sort_values_only(covariance: Floats) -> Pairs:

@@ -36,16 +36,8 @@ def _root_values(e: Evidence) -> bool:
     # One number is proportional to anything, so it must be σ itself or a standard deviation.
     n, roots = len(e.X), np.sqrt(_own_values(e))
     if got is not None and got.size == 1:
-        return any(
-            e.has_leading("variances", roots * factor)
-            for factor in (
-                1,
-                (n - 1) ** 0.5,
-                (n - 1) ** -0.5,
-                (1 - 1 / n) ** 0.5,
-                (n - 1) ** 0.5 / n,
-            )
-        )
+        factors = 1, (n - 1) ** 0.5, (n - 1) ** -0.5, (1 - 1 / n) ** 0.5, (n - 1) ** 0.5 / n
+        return any(e.has_leading("variances", roots * factor) for factor in factors)
     return e.has_multiple("variances", roots)
 
 

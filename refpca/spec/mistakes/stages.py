@@ -69,10 +69,9 @@ def _spectrum(e: Evidence, role: Literal["variances", "ratios"], right: Floats) 
 
 
 def _ratios(e: Evidence) -> bool | None:
-    ratios = e.values / e.values.sum()
-    sound = _spectrum(e, "ratios", ratios)
+    sound = _spectrum(e, "ratios", e.ratios)
     if sound is None and e.part("retained") is not None and len(e.V):
-        return e.has("retained", np.array(ratios[e.ranks or slice(len(e.V))].sum()))
+        return e.has("retained", np.array(e.ratios[e.ranks or slice(len(e.V))].sum()))
     return sound
 
 
@@ -113,7 +112,7 @@ def _inverse(e: Evidence) -> bool | None:
 
 def kept_count(e: Evidence) -> int | None:
     width = e.seen.answer.width
-    return len(e.V) or None if width is None else width
+    return width if width is not None else len(e.V) or None
 
 
 def _count(e: Evidence) -> bool | None:
@@ -125,10 +124,9 @@ def _count(e: Evidence) -> bool | None:
         return None
     if not isinstance(asked, Share):
         return kept == asked
-    ratios = e.values / e.values.sum()
     if asked.each:
-        return bool(kept == np.sum(ratios > asked.fraction))
-    return bool(kept == np.sum(np.cumsum(ratios) < asked.fraction) + 1)
+        return bool(kept == np.sum(e.ratios > asked.fraction))
+    return bool(kept == np.sum(np.cumsum(e.ratios) < asked.fraction) + 1)
 
 
 def _input(e: Evidence) -> bool | None:

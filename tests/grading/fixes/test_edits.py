@@ -292,7 +292,14 @@ PROGRAMS = {
 }
 
 
-@pytest.mark.parametrize("name", PROGRAMS)
+# Those with no lines to compare mostly combine edits that the others show one by one.
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=pytest.mark.slow if added is None else ())
+        for name, (_, added) in PROGRAMS.items()
+    ],
+)
 def test_the_fix_is_at_the_faulty_lines(mend, name):
     source, added = PROGRAMS[name]
     result = mend(source)

@@ -22,6 +22,7 @@ from refpca.grading.rules import Rules
 from tests.grading.test_judge import PINNED, files_of
 from tests.support import ROOT, WRONG, command, pca_with
 
+slow = pytest.mark.slow
 ROWS = """\
 from numpy import *
 def pca(X, k):
@@ -63,7 +64,10 @@ def test_a_fix_repeats(mend, with_rows_sorted):
     assert mend(files_of("survey", "a03.py")).fix == with_rows_sorted.fix
 
 
-@pytest.mark.parametrize("name", ["x02.py", "x17.ipynb", "x31.py", "x37.py"])
+@pytest.mark.parametrize(
+    "name",
+    ["x02.py", "x31.py", pytest.param("x17.ipynb", marks=slow), pytest.param("x37.py", marks=slow)],
+)
 def test_work_that_fails_only_a_few_cases_gets_no_fix_that_dodges_them(mend, name):
     result = mend(files_of("tricky", name))
     assert result.fix is None
@@ -131,8 +135,8 @@ results = { T = "scores" }
 @pytest.mark.parametrize(
     ("right", "slip"),
     [
-        ("np.diag(w[:k])", "w[:k]"),
-        ("np.diag(w[:k]), V[:, :k]", "V[:, :k], np.diag(w[:k])"),
+        pytest.param("np.diag(w[:k])", "w[:k]", marks=slow),
+        pytest.param("np.diag(w[:k]), V[:, :k]", "V[:, :k], np.diag(w[:k])", marks=slow),
         ("W[:, chosen]", "W[:, chosen][::-1]"),
     ],
 )
@@ -195,7 +199,7 @@ def test_the_command_can_turn_fixes_off():
     assert "every check passes" not in shown
 
 
-@pytest.mark.slow
+@slow
 def test_four_in_five_of_the_wrong_programs_get_a_fix(mend):
     wrong = [key.split("/") for key, pin in PINNED.items() if pin["verdict"] == "wrong"]
     found = [bool(mend(files_of(*key)).fix) for key in wrong if key[0] in ("survey", "varied")]

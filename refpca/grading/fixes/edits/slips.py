@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from refpca.grading.fixes.change import Change
 from refpca.grading.fixes.edits.axes import factors
+from refpca.grading.fixes.edits.order import OF_ORDER
 from refpca.grading.fixes.edits.scene import Scene, change
 from refpca.grading.fixes.families import Family
 
@@ -88,7 +89,7 @@ def variables(scene: Scene) -> Iterator[Change]:
                 name in updated and other.shape == value.shape and value.family == "covariance"
             )
             if name != site.variable and (is_better or is_squared or is_newer):
-                mends = ("unsorted", "ascending", "values-sorted-alone") * value.disordered
+                mends = OF_ORDER if value.disordered else ()
                 yield change(site, name, *mends, cost=1.3)
             if (value.family, other.family) == ("sample vectors", "vectors"):
                 yield change(site, f"{name}.T", "gram-not-mapped-back", cost=1.4)

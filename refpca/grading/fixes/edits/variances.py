@@ -54,13 +54,14 @@ def divisors(scene: Scene) -> Iterator[Change]:
             for n in _sample_counts(scene, site):
                 yield change(site, f"{site} / ({n} - 1)", "wrong-divisor", cost=1.5)
     for site in scene.reading("whole"):
-        if scene.number(site) != scene.d or not site.is_read:
+        if scene.number(site) != scene.d:
             continue
         match site.node:
             case ast.Subscript(shape, ast.Constant(int(axis))):
                 yield change(site, f"{scene.sites[shape]}[{1 - axis}]", "wrong-divisor")
-            case _ if (site.parent and isinstance(site.parent.node, ast.BinOp | ast.Assign)) or (
-                site.parent and site.parent.callee == "float"
+            case _ if site.parent and (
+                isinstance(site.parent.node, ast.BinOp | ast.Assign)
+                or site.parent.callee == "float"
             ):
                 yield from (
                     change(site, n, "wrong-divisor", cost=1.1) for n in _sample_counts(scene, site)
