@@ -28,13 +28,6 @@ class Ranges(NamedTuple):
     highs: Numbers
     denominator: int
 
-    @classmethod
-    def of(cls, lows: Sequence[Fraction], highs: Sequence[Fraction]) -> "Ranges":
-        ends = [*lows, *highs]
-        common = lcm(*(end.denominator for end in ends))
-        tops = np.array([end.numerator * (common // end.denominator) for end in ends], object)
-        return cls(tops[: len(lows)], tops[len(lows) :], common)
-
     def times(self, factor: Fraction | int) -> "Ranges":
         """For a factor above zero."""
         top, bottom = factor.as_integer_ratio()
@@ -61,9 +54,10 @@ class Enclosed(NamedTuple):
 
 def enclosures_of(data: ExactData, proof: Proof, *, scale: bool) -> Enclosed:
     bits, sums, squares = proof.bits, data.mean_numerators, data.column_squares
-    radii = [proof.radius if i < proof.rank else Fraction() for i in range(len(proof.variances))]
-    pairs = list(zip(proof.variances, radii, strict=True))
-    variances = Ranges.of([v - r for v, r in pairs], [v + r for v, r in pairs])
+    tops, common = _over_one_denominator([proof.radius, *proof.variances])
+    radius, centers = tops[0], tops[1:]
+    radii = np.array([radius if i < proof.rank else 0 for i in range(len(centers))], object)
+    variances = Ranges(centers - radii, centers + radii, common)
     total = Fraction(len(sums) if scale else data.total_variance or 1)
     return Enclosed(
         variances=between(variances, bits),
@@ -79,8 +73,9 @@ def enclosures_of(data: ExactData, proof: Proof, *, scale: bool) -> Enclosed:
 def angles_of(proof: Proof) -> Enclosures:
     """For each component, an enclosure of an upper bound: asin(s) ≤ s + s³, for s up to 1."""
     sines = [s for s, cluster in zip(proof.sines, proof.clusters, strict=True) for _ in cluster]
-    sines = sines[: len(proof.variances)]
-    return between(Ranges.of(sines, [s + s**3 for s in sines]), _ANGLE_BITS)
+    tops, common = _over_one_denominator(sines[: len(proof.variances)])
+    lows = tops * common**2
+    return between(Ranges(lows, lows + tops**3, common**3), _ANGLE_BITS)
 
 
 def between(ranges: Ranges, bits: int) -> Enclosures:
@@ -95,6 +90,11 @@ def roots_between(ranges: Ranges, bits: int) -> Enclosures:
     lows, highs = _outward(ranges, 2 * exponents)
     roots = _roots_down(highs)
     return _of_ends(_roots_down(lows), np.where(roots**2 < highs, roots + 1, roots), exponents)
+
+
+def _over_one_denominator(values: Sequence[Fraction]) -> tuple[Numbers, int]:
+    common = lcm(*{value.denominator for value in values})
+    return np.array([v.numerator * (common // v.denominator) for v in values], object), common
 
 
 def _of_ends(lows: Numbers, highs: Numbers, exponents: Numbers) -> Enclosures:

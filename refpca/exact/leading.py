@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from refpca.core.arrays import Floats
+from refpca.exact.newton import chord_step
 from refpca.exact.fixed import PIECE_BITS, Fixed
 from refpca.exact.problem import Problem
 from refpca.exact.rough import FLOAT_BITS, Rough, nearly
@@ -64,26 +64,8 @@ def leading_pairs(square: Problem, k: int, goal: int, wide: bool) -> Leading | N
     right = FLOAT_BITS
     for _ in range(2 * bits // gain):
         work = min(right + FLOAT_BITS + norm, bits)
-        values, vectors, size = _step(square, values, vectors, estimates, basis, work)
+        values, vectors, size = chord_step(square, values, vectors, estimates, basis, work)
         right = min(gain - size, work - norm)
         if work == bits and gain - size >= bits - 8:
             break
     return Leading(values, vectors, bits, *witness)
-
-
-def _step(
-    square: Problem, values: Fixed, vectors: Fixed, estimates: Floats, basis: Floats, bits: int
-) -> tuple[Fixed, Fixed, int]:
-    """Newton's step with float64's Jacobian, and the exponent of the residual that it corrects."""
-    k = values.shape[1]
-    residuals = Rough.of(square.apply(vectors, bits) - vectors.times(values, bits))
-    excess = Rough.of(vectors.column_squares(bits) - vectors.scalar(1))
-    size = max(residuals.size, excess.size, -bits)
-    couplings, own = basis.T @ residuals.over(size), np.eye(len(basis), k, dtype=bool)
-    gaps = np.where(own, 1, estimates[:k] - estimates[:, None])
-    change = basis @ np.where(own, -excess.over(size) / 2, couplings / gaps)
-
-    def moved(start: Fixed, by: Floats) -> Fixed:
-        return start + nearly(by, type(start)).shifted(size).rounded(bits)
-
-    return moved(values, couplings.diagonal()[None]), moved(vectors, change), size

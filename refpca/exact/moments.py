@@ -7,7 +7,7 @@ from operator import add
 
 import numpy as np
 
-from refpca.core.arrays import Floats, Numbers
+from refpca.core.arrays import Floats, Numbers, times_power_of_two
 from refpca.core.reals import Reals
 from refpca.exact.arithmetic import check_arithmetic
 from refpca.exact.fixed import FLOAT_TERMS, PIECE_BITS, Fixed, Pieces
@@ -51,7 +51,7 @@ def moments_of(data: Numbers | Reals) -> Moments:
     if planes.dtype != object and len(planes) == 1 and planes.size >= _FEW_ENTRIES:
         lift = _aligning(planes[0])
         back = Pieces.of_floats(np.ones(lift.shape), -lift)
-        planes, factors = np.ldexp(planes, lift), back.times(factors) if factors else back
+        planes, factors = times_power_of_two(planes, lift), back.times(factors) if factors else back
     runs = range(0, planes.shape[1], FLOAT_TERMS)
     found = reduce(add, (_measured(planes[:, start : start + FLOAT_TERMS]) for start in runs))
     if factors is None:

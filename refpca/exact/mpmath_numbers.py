@@ -14,10 +14,11 @@ from refpca.exact.enclosures import Enclosures
 @uncollected()
 def of_integers(mantissas: Numbers, exponents: Numbers | int) -> Numbers:
     """mantissas × 2**exponents, made from mpmath's own parts, since its constructor is slow."""
-    signs, sizes = (mantissas < 0).ravel().astype(int), np.abs(mantissas).ravel()
+    values = mantissas.ravel()
+    signs, negated = (values < 0).astype(int), -values
     # mpmath keeps an odd mantissa, and gives zero the exponent 0. x & -x is x's lowest set bit.
-    zeros = np.maximum(_bit_lengths(sizes & -sizes) - 1, 0)
-    sizes >>= zeros
+    zeros = np.maximum(_bit_lengths(values & negated) - 1, 0)
+    sizes = np.where(signs, negated, values) >> zeros
     lengths = _bit_lengths(sizes)
     powers = np.where(lengths, zeros + np.ravel(exponents).astype(int), 0)
     odd: Any = sizes.tolist() if MPZ is int else map(MPZ, sizes)

@@ -9,10 +9,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from refpca.core.arrays import Numbers
+from refpca.core.arrays import Floats, Numbers
 from refpca.exact import clusters
 from refpca.exact.fixed import Fixed
-from refpca.exact.rough import FLOAT_BITS, NOTHING, Rough
+from refpca.exact.rough import FLOAT_BITS, NOTHING, Rough, nearly
+from refpca.exact.problem import Problem
 
 # Newton's step is taken for an entry that is this many bits smaller than its gap.
 _WEAK_BITS = 24
@@ -111,3 +112,25 @@ def _quotients(
         misses = (gaps.scalar(1) - gaps.times(inverses, right)).signed(apart)
         inverses = inverses + inverses.times(misses, right)
     return couplings.times(inverses, bits)
+
+
+def chord_step(
+    square: Problem, values: Fixed, vectors: Fixed, estimates: Floats, basis: Floats, bits: int
+) -> tuple[Fixed, Fixed, int]:
+    """Newton's step with float64's Jacobian, and the exponent of the residual that it corrects.
+
+    It is cheaper than `step`, but needs every gap to be clear, and gains only float64's bits.
+    `estimates` and `basis` are all of float64's eigenpairs, of which the first k are refined.
+    """
+    k = values.shape[1]
+    residuals = Rough.of(square.apply(vectors, bits) - vectors.times(values, bits))
+    excess = Rough.of(vectors.column_squares(bits) - vectors.scalar(1))
+    size = max(residuals.size, excess.size, -bits)
+    couplings, own = basis.T @ residuals.over(size), np.eye(len(basis), k, dtype=bool)
+    gaps = np.where(own, 1, estimates[:k] - estimates[:, None])
+    change = basis @ np.where(own, -excess.over(size) / 2, couplings / gaps)
+
+    def moved(start: Fixed, by: Floats) -> Fixed:
+        return start + nearly(by, type(start)).shifted(size).rounded(bits)
+
+    return moved(values, couplings.diagonal()[None]), moved(vectors, change), size

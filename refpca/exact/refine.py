@@ -11,6 +11,10 @@ from refpca.exact.rough import FLOAT_BITS, Rough, nearly
 
 # A step falls this far short of doubling the right bits.
 _LOSS = 4
+# Beyond this many steps that each add float64's bits, doubling them is the cheaper.
+_CHORD_STEPS = 2
+# Such a step must add at least this many bits to be worth taking.
+_LEAST_GAIN = 24
 
 
 class Refinement:
@@ -19,9 +23,9 @@ class Refinement:
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
         matrix = problem.square.entries(64)
-        self.estimates, vectors = np.linalg.eigh(matrix.floats())
+        self.estimates, self._basis = np.linalg.eigh(matrix.floats())
         self.values = nearly(self.estimates[None], type(matrix))
-        self.vectors = nearly(vectors, type(matrix))
+        self.vectors = nearly(self._basis, type(matrix))
         #: The bits of the last step.
         self.bits = 0
         self._norm = max(int(np.frexp(self.estimates[-1])[1]), 0)
@@ -33,6 +37,8 @@ class Refinement:
     def reach(self, goal: int, rank: int, report: Callable[[float], object]) -> None:
         """Step until the vectors, and the first `rank` values, seem to have `goal` right bits."""
         depth = self._depth(rank)
+        if self._gap and self._right >= _LEAST_GAIN and not self.bits:
+            self._start(goal // 2 + _LOSS, depth)
         for _ in range(goal + 8 * self.vectors.shape[0]):
             aim = goal
             while aim // 2 + _LOSS > max(self._right, FLOAT_BITS - 8):
@@ -49,6 +55,18 @@ class Refinement:
             if self._right >= goal:
                 return
             report((max(self._right, 0) / goal) ** 2)
+
+    def _start(self, aim: int, depth: int) -> None:
+        """Where all gaps are clear, the first bits are cheaper with float64's Jacobian."""
+        gain = self._right
+        for _ in range(_CHORD_STEPS):
+            if self._right >= aim:
+                return
+            self._right = min(self._right + gain, aim)
+            bits = self._right + depth + self._norm - _LOSS
+            self.values, self.vectors, _ = newton.chord_step(
+                self._problem.square, self.values, self.vectors, self.estimates, self._basis, bits
+            )
 
     def _depth(self, rank: int) -> int:
         """The bits by which a residual must be smaller than the error that it stands for."""

@@ -14,7 +14,9 @@ BITS = st.integers(10, 300)
 
 
 def ends(enclose, low, high, bits):
-    (center, _), (radius, _), (exponent, _) = enclose(Ranges.of([low, 1], [high, 3]), bits)
+    (a, b), (p, q) = low.as_integer_ratio(), high.as_integer_ratio()
+    ranges = Ranges(np.array([a * q, b * q], object), np.array([p * b, 3 * b * q], object), b * q)
+    (center, _), (radius, _), (exponent, _) = enclose(ranges, bits)
     return ((center + sign * radius) * Fraction(2) ** exponent for sign in (-1, 1))
 
 

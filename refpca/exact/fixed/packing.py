@@ -1,9 +1,11 @@
 """Pieces from floats, and pieces from and to Python integers, all exactly."""
 
+from itertools import repeat
+
 import numpy as np
 
 from refpca.core.arrays import Floats, Numbers
-from refpca.exact.fixed.stacks import HALF, PIECE_BITS, blank
+from refpca.exact.fixed.stacks import HALF, PIECE_BITS, blank, is_zero
 
 _MASK = 2 * HALF - 1
 # Four pieces fill a whole number of bytes.
@@ -17,7 +19,7 @@ def split(rest: Floats) -> Floats:
     Each cut takes the leading bits of what is left, so no subtraction rounds.
     """
     pieces, count = np.empty((_GROUP, *rest.shape)), 0
-    while (rest != 0).any():
+    while not is_zero(rest):
         if count == len(pieces):
             pieces = np.concatenate([np.empty_like(pieces), pieces])
         count += 1
@@ -59,5 +61,7 @@ def packed(pieces: Floats, level: int) -> Numbers:
         high = c >> 20 | d << 2
         text["middle"][..., group], text["high"][..., group] = high, high >> 16
     entries = text.view(f"V{groups * text.itemsize}").ravel().tolist()
-    whole = [int.from_bytes(entry, "little", signed=True) for entry in entries]
-    return np.fromiter(whole, object, len(whole)).reshape(rows, columns)
+    # Read as unsigned, since passing `signed=True` would double the cost of each call.
+    whole = np.fromiter(map(int.from_bytes, entries, repeat("little")), object, len(entries))
+    whole[carry.ravel() < 0] -= 1 << PIECE_BITS * _GROUP * groups
+    return whole.reshape(rows, columns)

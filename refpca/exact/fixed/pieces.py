@@ -6,7 +6,7 @@ from operator import add
 
 import numpy as np
 
-from refpca.core.arrays import Floats, Numbers, exponent_above
+from refpca.core.arrays import Floats, Numbers, exponent_above, times_power_of_two
 from refpca.exact.fixed import packing, stacks
 from refpca.exact.fixed.matrix import Fixed
 from refpca.exact.fixed.stacks import FLOAT_TERMS, INTEGER_TERMS, PIECE_BITS, blank, carried
@@ -33,9 +33,9 @@ class Pieces(Fixed):
             leading, rest = cls(leading.pieces, leading.level + top), values * ~near
             return leading + cls.of_floats(rest, exponents) if rest.any() else leading
         top = exponent_above(values) // PIECE_BITS
-        scaled = np.ldexp(values, -PIECE_BITS * top)
+        scaled = times_power_of_two(values, -PIECE_BITS * top)
         # Scaling down drops the last bits of entries that become subnormal.
-        if top > 0 and (lost := values - np.ldexp(scaled, PIECE_BITS * top)).any():
+        if top > 0 and (lost := values - times_power_of_two(scaled, PIECE_BITS * top)).any():
             return cls.of_floats(values - lost) + cls.of_floats(lost)
         pieces = packing.split(scaled)
         return cls(pieces, top + 1 - len(pieces))
@@ -100,7 +100,7 @@ class Pieces(Fixed):
 
     def column_sums(self) -> Fixed:
         sums = blank(len(self.pieces), (1, self.shape[1]))
-        sums[: len(self.pieces)] = np.ones((1, self.shape[0])) @ self.pieces  # up to 2**32 rows
+        sums[: len(self.pieces)] = np.ones((1, self.shape[0])) @ self.pieces  # up to 2**31 rows
         return Pieces(*carried(sums, self.level))
 
     def _joined(self, operation: np.ufunc, other: Fixed) -> Fixed:

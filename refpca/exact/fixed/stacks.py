@@ -19,7 +19,8 @@ _ROOM = 2
 
 def blank(count: int, shape: tuple[int, ...], terms: int = 1) -> Numbers:
     """Zeros in which to add up `terms` products on each of `count` levels, with room to carry."""
-    sums = np.empty((count + _ROOM, *shape), np.float64 if terms <= FLOAT_TERMS else np.int64)
+    # Strictly fewer, since each sum must also take a carry without rounding.
+    sums = np.empty((count + _ROOM, *shape), np.float64 if terms < FLOAT_TERMS else np.int64)
     sums[:count] = 0
     return sums
 
@@ -31,25 +32,33 @@ def carried(sums: Numbers, level: int) -> tuple[Floats, int]:
     matrices come out as equal stacks, however they were added up. The sums are overwritten.
     """
     pieces, count = sums.view(np.float64), len(sums) - _ROOM
-    digits, carry = np.zeros((2, *sums.shape[1:]), np.int64)
     start = stop = 0
-    while stop < count or np.count_nonzero(carry):
-        digits[:] = sums[stop] if stop < count else 0
-        digits += carry
-        digits += HALF
-        np.right_shift(digits, PIECE_BITS, out=carry)
-        digits &= 2 * HALF - 1
-        digits -= HALF
-        pieces[stop] = digits
+    while stop < count:
+        carry = _carry_from(sums[stop])
+        if stop + 1 < count:
+            sums[stop + 1] += carry
+        elif not is_zero(carry):
+            sums[count], count = carry, count + 1
+        carry *= 2 * HALF
+        np.subtract(sums[stop], carry, out=pieces[stop])
         stop += 1
-    while stop and _is_zero(pieces[stop - 1]):
+    while stop and is_zero(pieces[stop - 1]):
         stop -= 1
-    while start < stop and _is_zero(pieces[start]):
+    while start < stop and is_zero(pieces[start]):
         start += 1
     return pieces[start:stop], level + start if stop else 0
 
 
-def _is_zero(piece: Floats) -> bool:
+def _carry_from(sums: Numbers) -> Numbers:
+    """⌊(sums + HALF) / 2**PIECE_BITS⌋. For floats, that is quicker than converting them."""
+    if sums.dtype == np.int64:
+        return np.asarray(sums + HALF >> PIECE_BITS)
+    carry = sums + HALF
+    carry *= 2.0**-PIECE_BITS
+    return np.floor(carry, out=carry)
+
+
+def is_zero(piece: Numbers) -> bool:
     # The last row nearly always settles it.
     return not np.count_nonzero(piece[-1]) and not (piece != 0).any()
 
@@ -88,7 +97,8 @@ def add_gram(sums: Numbers, a: Floats, cut: int) -> None:
         first = max(cut - i, i)
         others = a[first:]
         # In real data, few rows have an entry so small that it reaches the lowest pieces.
-        if 2 * np.count_nonzero(rows := (piece != 0).any(axis=1)) < len(piece):
+        if not piece[-1].any():
+            rows = (piece != 0).any(axis=1)
             piece, others = piece[rows], others[:, rows]
         terms = (piece.T @ others).astype(sums.dtype, copy=False)
         sums[i + first - cut :][: len(terms)] += terms
