@@ -58,6 +58,7 @@ def enclosures_of(data: ExactData, proof: Proof, *, scale: bool) -> Enclosed:
     radius, centers = tops[0], tops[1:]
     radii = np.array([radius if i < proof.rank else 0 for i in range(len(centers))], object)
     variances = Ranges(centers - radii, centers + radii, common)
+    # A total of 0 means that every variance is exactly 0, so any divisor gives ratios of 0.
     total = Fraction(len(sums) if scale else data.total_variance or 1)
     return Enclosed(
         variances=between(variances, bits),

@@ -19,6 +19,7 @@ from refpca.exact.planes import as_fixed, planes_of
 # Up to this many multiplications in a matrix product, Python's integers beat BLAS.
 _SMALL_PRODUCT = 2000
 # A matrix that is not exact is computed with a few bits to spare, so that later calls can use it.
+# `_cached` needs one of them. The others only save time.
 _SPARE_BITS = PIECE_BITS
 
 
@@ -41,14 +42,11 @@ class Problem:
         return self.shape[0] < self.shape[1]
 
     def apply(self, vectors: Fixed, bits: int) -> Fixed:
-        """A × vectors, each entry within 2**-bits, for columns no longer than 2."""
-        # An entry of a product with the vectors is off by at most (2√d + 1) × 2**-finer. Fᵀ
-        # takes that to at most 9·n·d × 2**-finer.
-        finer = bits + 1 + (9 * self.shape[0] * self.shape[1]).bit_length()
-        matrix = self.entries(finer)
-        if self.wide:
-            return matrix.T.product(matrix.product(vectors, finer), finer)
-        return matrix.product(vectors, bits + 1)
+        """A × vectors, each entry within 2**-bits, for a square A and columns no longer than 2."""
+        # Half the error is the product's. The other half is A's, which a column multiplies by
+        # its 1-norm, at most 2√d.
+        finer = bits + 2 + isqrt(self.shape[1]).bit_length()
+        return self.entries(finer).product(vectors, bits + 1)
 
     @cached_property
     def square(self) -> "Problem":
@@ -61,7 +59,8 @@ class Problem:
         (n, d), entries = self.shape, self.entries
         if self.exact:
             return Problem(self.exact.T.gram().rounded, (n, n), self.unit)
-        # An error of ε in F's entries is one of at most 3dε in FFᵀ's.
+        # Half the error is the product's. The other half is F's: an error of ε ≤ 1 in its entries
+        # is one of at most d·(2ε + ε²) ≤ 3dε in FFᵀ's.
         spare = (3 * d).bit_length()
         products = _cached(lambda bits: entries(bits + 1 + spare).T.gram(bits + 1))
         return Problem(products, (n, n), self.unit)
@@ -123,7 +122,7 @@ class ExactData:
 
     def covariance(self) -> Problem:
         # Below a half, where the leading piece is full. By Cauchy and Schwarz no entry of A is
-        # larger than the largest on its diagonal.
+        # larger than the largest on its diagonal. Below 1 would do for the proof.
         shift = self._squares.max().bit_length() - self._bits + 1
         shift += shift % 2 if self._wide else 0
         matrix = self._matrix.shifted(-shift // 2 if self._wide else -shift)
@@ -134,7 +133,9 @@ class ExactData:
         return Problem(_cached(self._quarter_correlation), self._matrix.shape, Fraction(4))
 
     def _quarter_correlation(self, bits: int) -> Fixed:
-        # Each weight is 1 / (2√square), less a relative 2**-bits at most.
+        # Each root is above 2**bits before it is rounded down, so each weight is 1 / (2√square),
+        # less a relative 2**-bits at most. An entry is at most 1/2 with one weight, or 1/4 with
+        # two, so the weights make half the error. The other half is the last product's.
         length = bits + self._squares.max().bit_length() // 2 + 1
         roots = np.frompyfunc(isqrt, 1, 1)((1 << 2 * length) // self._squares)
         weights = self._matrix.of_integers(roots, length - self._bits // 2 + 1)
@@ -151,6 +152,7 @@ def _cached(entries: Callable[[int], Fixed]) -> Callable[[int], Fixed]:
         known = finest  # read once, since another thread may replace it
         if known is None or known[0] <= bits:
             finest = known = bits + _SPARE_BITS, entries(bits + _SPARE_BITS)
+        # It has a bit more than is asked for, so the two errors are at most 0.5 and 0.51 / 2.
         return known[1].rounded(bits + 1)
 
     return rounded

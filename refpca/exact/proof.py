@@ -118,11 +118,14 @@ def _verified(
     others: Fraction = Fraction(),
 ) -> Proof | None:
     """The first k of these pairs of `problem.square`, if their bounds meet the target."""
+    # The bounds hold at any precision. Two more bits keep the verifier's own rounding below the
+    # refinement's.
     bounds = verify.bounds(problem.square, values, vectors, rank, bits + 2, others)
     held, mapped = max(values.bits, vectors.bits, bits), None
     exact = list(values.integers(held)[0] * Fraction(1, 1 << held))
     if problem.wide:
         bounds = wide.mapped_bounds(bounds, exact, rank, bits, target)
+        # No eigenvalue lies between 0 and `least`, which is the null vectors' gap.
         held, least = wide.mapped_bits(problem, bits), exact[rank - 1] - bounds.radius
         mapped = partial(wide.components, problem, values, vectors, rank, k, least, target, held)
     if bounds.defect > target or (rank and bounds.radius > target * exact[rank - 1]):

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import refpca
 from refpca.exact.enclosures import Ranges, angles_of, between, enclosures_of, roots_between
 from refpca.exact.problem import ExactData
 from refpca.exact.proof import Proof
@@ -66,3 +67,8 @@ def test_each_result_is_enclosed_over_the_whole_of_the_proofs_radius(scale):
     assert_just_holds(found.mean, [(1, 1), (0, 0)])
     assert_just_holds(found.scale, [(3, 3), (12, 12)] if scale else [(1, 1)] * 2, power=2)
     assert_just_holds(angles_of(proof), [(s, s + s**3) for s in (fifth, third)])
+
+
+def test_data_with_no_variance_has_ratios_of_exactly_zero():
+    proved = refpca.certify([[3, 5]] * 3)
+    assert proved.ratios.tolist() == proved.ratio_radii.tolist() == [0, 0]

@@ -8,8 +8,8 @@ import pytest
 
 from refpca.core.inputs import reals
 from refpca.exact.fixed import Whole
-from refpca.exact.problem import ExactData, Problem
-from tests.exact.support import fractions
+from refpca.exact.problem import _SPARE_BITS, ExactData, Problem, _cached
+from tests.exact.support import erring, fractions, off_by_all_it_may
 
 
 def precise(values):
@@ -31,15 +31,16 @@ def test_the_matrix_and_its_products_are_within_the_bits_asked_for(shape, scale)
     factor = centered / mpmath.sqrt((len(X) - 1) * precise(problem.unit))
     matrix = factor.T @ factor
     entries = factor if problem.wide else matrix
-    vectors = problem.entries(0).of_floats(np.full((shape[1], 1), 2 / shape[1] ** 0.5 - 1e-9))
-    images = matrix @ precise(fractions(vectors))
+    square, m = factor @ factor.T if problem.wide else matrix, min(shape)
+    vectors = problem.entries(0).of_floats(np.full((m, 1), 2 / m**0.5 - 1e-9))
+    images = square @ precise(fractions(vectors))
 
     assert abs(entries).max() <= 1
-    square = factor @ factor.T if problem.wide else matrix
     for bits in [*range(40, 46), *range(58, 68), 131, 132, 41]:
         assert abs(precise(fractions(problem.square.entries(bits))) - square).max() <= 2.0**-bits
         assert abs(precise(fractions(problem.entries(bits))) - entries).max() <= 2.0**-bits
-        assert abs(precise(fractions(problem.apply(vectors, bits))) - images).max() <= 2.0**-bits
+        found = problem.square.apply(vectors, bits)
+        assert abs(precise(fractions(found)) - images).max() <= 2.0**-bits
 
 
 @pytest.mark.parametrize("n", [3, 6])
@@ -59,14 +60,36 @@ def test_mixed_columns_give_the_exact_mean_rank_and_covariance(n, center, odd):
     assert found.tolist() == ((X - mean).T @ (X - mean) / (n - 1)).tolist()
 
 
-@pytest.mark.parametrize("shape", [(16, 16), (4, 64)])
-def test_products_keep_their_bits_when_the_entries_use_all_the_error_that_they_may(shape):
-    exact = Whole.of_floats(np.full(shape, 0.75))
-    problem = Problem(lambda bits: exact + Whole.scalar(1).shifted(-bits), shape, Fraction(1))
-    F, vector = fractions(exact), np.full((shape[1], 1), Fraction(2, isqrt(shape[1])))
-    image = (F.T @ F if problem.wide else F) @ vector
-    found = problem.apply(Whole.of_floats(vector.astype(float)), 60)
-    assert abs(fractions(found) - image).max() <= 2.0**-60
-    if problem.wide:  # what is cached has bits to spare, up to 82 here
-        for bits in (61, 82):
-            assert abs(fractions(problem.square.entries(bits)) - F @ F.T).max() <= 2.0**-bits
+@pytest.mark.parametrize("d", [1, 9, 49])
+def test_a_product_keeps_its_bits_when_each_step_uses_all_the_error_that_it_may(d, monkeypatch):
+    erring(monkeypatch, 1)
+    exact = Whole.of_floats(np.full((d, d), 0.75))
+    vector = Whole.of_floats(np.full((d, 1), 2 / isqrt(d) - 1e-9))
+    found = Problem(off_by_all_it_may(exact), (d, d), Fraction(1)).apply(vector, 60)
+    assert abs(fractions(found) - fractions(exact) @ fractions(vector)).max() <= 2.0**-60
+
+
+@pytest.mark.parametrize("d", [5, 15, 21])
+def test_so_does_the_gram_matrix_of_wide_data(d, monkeypatch):
+    erring(monkeypatch, 1)
+    monkeypatch.setattr("refpca.exact.problem._cached", lambda entries: entries)
+    problem = Problem(off_by_all_it_may(Whole.of_floats(np.ones((2, d)))), (2, d), Fraction(1))
+    assert abs(fractions(problem.square.entries(60)) - d).max() <= 2.0**-60
+
+
+@pytest.mark.parametrize("more", range(_SPARE_BITS - 1, _SPARE_BITS + 3))
+def test_so_does_a_cached_matrix(more, monkeypatch):
+    erring(monkeypatch, 1)
+    entries = _cached(off_by_all_it_may(Whole.scalar(0)))
+    for bits in (60, 60 + more):
+        assert abs(fractions(entries(bits))).max() <= 2.0**-bits
+
+
+@pytest.mark.parametrize("n", [1, 2], ids=["wide", "tall"])
+@pytest.mark.parametrize("entry", [0.7, 0.999, 1.41, 1.99])
+def test_so_does_a_correlation_matrix(n, entry, monkeypatch):
+    # Without centering, equal entries have correlations of exactly 1.
+    data = ExactData(np.full((n, 2), entry), ddof=0, center=False)
+    erring(monkeypatch, -1)
+    for bits in range(40, 80):
+        assert abs(fractions(data._quarter_correlation(bits)) - Fraction(1, 2 * n)).max() <= 2**-bits

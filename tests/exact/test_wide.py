@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from refpca import ConvergenceError
-from refpca.exact import verify, wide
+from refpca.exact import proof, verify, wide
 from refpca.exact.fixed import Pieces, Whole
 from refpca.exact.problem import Problem
 from tests.exact.support import fractions
@@ -90,3 +90,13 @@ def test_null_vectors_are_held_to_a_quarter_of_the_target(vector, bits, is_prove
     else:
         with pytest.raises(ConvergenceError):
             wide.components(*arguments)
+
+
+def test_the_null_vectors_gap_is_to_the_lower_end_of_the_last_enclosure(monkeypatch):
+    F, gaps = Whole.of_floats(np.eye(3, 4) * [1, 0.5, 0, 0]), []
+    monkeypatch.setattr(wide, "_check_null", lambda _, __, least, *___: gaps.append(least))
+    values, vectors = Whole.of_floats(np.array([[1, 0.25 + 2.0**-50, 0]])), F.of_floats(np.eye(3))
+    problem = Problem(F.rounded, (3, 4), Fraction(1), F)
+    found = proof._verified(problem, 3, SMALL, values, vectors, 2, 88)
+    assert found.components.shape == (3, 4)
+    assert gaps == [found.variances[1] - found.radius]
