@@ -7,7 +7,10 @@ import numpy as np
 from refpca.core.arrays import Floats, Numbers
 
 MOST_ROWS = 2048
-BLOCK_ENTRIES = 2**16
+# A block of half this size fits the cache better, but BLAS would not share it between threads.
+_BLOCK_ENTRIES = 2**17
+# The size of NumPy's buffers, below which its loop over a row is slower.
+_LONG_ROW = 8192
 
 
 def cached_parts(matrix: Floats) -> list[tuple[slice, slice]]:
@@ -15,27 +18,34 @@ def cached_parts(matrix: Floats) -> list[tuple[slice, slice]]:
     (n, d), whole = matrix.shape, slice(None)
     if matrix.strides[0] < matrix.strides[1]:
         return [part[::-1] for part in cached_parts(matrix.T)]
-    step = max(BLOCK_ENTRIES // d, 1)
+    step = max(_BLOCK_ENTRIES // 2 // d, 1)
     return [(slice(start, start + step), whole) for start in range(0, n, step)]
 
 
-def shifted_blocks(
-    data: Numbers, origin: Floats, fewest: int, entries: int = BLOCK_ENTRIES
-) -> Iterator[Floats]:
-    """data − origin in runs of about `entries` numbers, and of `fewest` to `MOST_ROWS` rows.
+def shifted_blocks(data: Numbers, origin: Floats, fewest: int) -> Iterator[Floats]:
+    """data − origin in runs of about 2**17 numbers, and of `fewest` to `MOST_ROWS` rows.
 
     Each run overwrites the last.
     """
     by_columns = data.strides[0] < data.strides[1]
-    step = MOST_ROWS if by_columns else min(max(entries // len(origin), fewest), MOST_ROWS)
+    step = MOST_ROWS if by_columns else min(max(_BLOCK_ENTRIES // len(origin), fewest), MOST_ROWS)
     buffer = np.empty_like(data[:step], np.float64, subok=False)
-    # NumPy subtracts equal shapes in one loop, and a row from a matrix in a loop for each row.
-    is_tiled = not by_columns and len(data) > step and buffer.size <= entries
-    origins = np.tile(origin, (step if is_tiled else 1, 1))
     for start in range(0, len(data), step):
         rows = data[start : start + step]
         block = buffer[: len(rows)]
         if rows.dtype != np.float64:  # quicker than converting inside the subtraction
             np.copyto(block, rows)
             rows = block
-        yield np.subtract(rows, origins[: len(rows)], out=block)
+        yield row_by_row(np.subtract, rows, origin, out=block)
+
+
+def row_by_row(operation: np.ufunc, rows: Floats, row: Floats, *, out: Floats) -> Floats:
+    """`operation(rows, row, out=out)`, with short rows joined into long ones for speed."""
+    joined = _LONG_ROW // len(row) + 1
+    are_joinable = rows.flags.c_contiguous and out.flags.c_contiguous and len(rows) > 2 * joined
+    split = len(rows) - len(rows) % joined if are_joinable else 0
+    if split:
+        shape = (-1, joined * len(row))
+        operation(rows[:split].reshape(shape), np.tile(row, joined), out=out[:split].reshape(shape))
+    operation(rows[split:], row, out=out[split:])
+    return out

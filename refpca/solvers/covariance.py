@@ -14,7 +14,7 @@ import numpy as np
 from refpca.core.arrays import Floats, Numbers
 from refpca.core.inputs import reals
 from refpca.core.reals import Reals
-from refpca.solvers.cached import BLOCK_ENTRIES, MOST_ROWS, cached_parts, shifted_blocks
+from refpca.solvers.cached import MOST_ROWS, cached_parts, row_by_row, shifted_blocks
 from refpca.solvers.decomposition import Decomposition
 from refpca.solvers.frame import Frame
 from refpca.solvers.moments import exponents_of, magnitudes, two_sum
@@ -51,10 +51,11 @@ class Centered:
         return map(self._finished, shifted_blocks(self.data, self.mean, len(self.mean)))
 
     def _finished(self, rows: Floats, columns: slice = np.s_[:]) -> Floats:
-        rows -= self.remainder[columns]
+        row_by_row(np.subtract, rows, self.remainder[columns], out=rows)
         factors = self.factors[columns]
-        rows *= factors[0] if factors.min() == factors.max() else factors  # one number is quicker
-        return rows
+        if factors.min() == factors.max():  # one number is quicker
+            return np.multiply(rows, factors[0], out=rows)
+        return row_by_row(np.multiply, rows, factors, out=rows)
 
 
 def solve_with(method: Method, X: Reals, *, ddof: int, center: bool, scale: bool) -> Decomposition:
@@ -134,8 +135,7 @@ def _about(origin: Floats, data: Numbers, multiply: Multiply) -> tuple[Floats, F
     sums, products, ones = np.zeros(len(origin)), None, np.ones(MOST_ROWS)
     # With fewer rows in a block, adding up its d × d products would cost more than making them.
     fewest = 4 * len(origin) if multiply is _products else 1
-    # Blocks of twice the usual size repay sharing each product between BLAS's threads.
-    for block in shifted_blocks(data, origin, fewest, 2 * BLOCK_ENTRIES):
+    for block in shifted_blocks(data, origin, fewest):
         sums += ones[: len(block)] @ block
         product = multiply(block)
         products = product if products is None else np.add(products, product, out=products)

@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike
 from refpca.core.arrays import Floats, Numbers
 from refpca.core.containers import is_sparse
 from refpca.core.errors import InputError
-from refpca.core.inputs import Data, is_finite, real_matrix, reals, rounded
+from refpca.core.inputs import Data, real_matrix, reals, rounded
 from refpca.core.reals import Reals, too_large
-from refpca.solvers.cached import shifted_blocks
+from refpca.solvers.cached import row_by_row, shifted_blocks
 from refpca.solvers.sparse import dense_blocks, shifted, sparse_matrix
 
 _FEWEST_ROWS = 16
@@ -57,10 +57,11 @@ class PCAResult:
                 np.matmul(block, columns, out=scores[start : start + len(block)])
                 start += len(block)
         # A NaN or an infinity in X shows in the scores, unless BLAS skips a feature's zero weights.
-        if not (is_finite(scores) and np.isfinite(rows.stored[:, ~V.any(axis=0)]).all()):
+        if not (np.isfinite(scores).all() and np.isfinite(rows.stored[:, ~V.any(axis=0)]).all()):
             reals(rows)  # which names it
         if not rows.long:
-            scores -= self._lost.astype(np.float64) / self.scale @ columns
+            lost = self._lost.astype(np.float64) / self.scale @ columns
+            row_by_row(np.subtract, scores, lost, out=scores)
         return scores
 
     def inverse_transform(self, Z: ArrayLike) -> Floats:
@@ -95,7 +96,7 @@ class PCAResult:
                 raise too_large()
         is_scaled = (self.scale != 1).any()
         for block in blocks:
-            yield np.divide(block, self.scale, out=block) if is_scaled else block
+            yield row_by_row(np.divide, block, self.scale, out=block) if is_scaled else block
 
     @property
     def _lost(self) -> Numbers:

@@ -17,6 +17,7 @@ from refpca.core.entries import exact_column, fractions_of, not_finite
 from refpca.core.errors import InputError
 from refpca.core.inputs import check_form, check_scalable, check_shape, is_finite
 from refpca.core.reals import Reals
+from refpca.solvers.cached import row_by_row
 from refpca.solvers.frame import Frame
 from refpca.solvers.moments import exponents_of, two_sum
 from refpca.solvers.units import Columns
@@ -34,6 +35,8 @@ class Shifted:
 
     def __matmul__(self, right: Floats) -> Floats:
         product: Floats = self.stored @ right
+        if product.ndim == 2:
+            return row_by_row(np.subtract, product, self.shift @ right, out=product)
         product -= self.shift @ right
         return product
 
