@@ -39,17 +39,16 @@ class Wholes:
     @classmethod
     def of_decimals(cls, values: Numbers) -> "Wholes | None":
         """In lowest terms, or None unless all are finite and span few enough digits."""
-        traps = [decimal.Rounded, decimal.InvalidOperation, decimal.Overflow, decimal.Clamped]
         numbers = values.tolist()
         try:
-            with decimal.localcontext(decimal.Context(_MOST_DIGITS, traps=traps)):
+            with decimal.localcontext(decimal.Context(_MOST_DIGITS, traps=[decimal.Rounded])):
                 # An exact sum has the decimal places of its finest term.
                 total = sum(numbers, decimal.Decimal())
                 if not total.is_finite() or -int(total.as_tuple().exponent) > _MOST_DIGITS:
                     return None
                 unit = 10 ** -int(total.as_tuple().exponent)
                 whole = list(map(int, map(decimal.Decimal(unit).__mul__, numbers)))
-        except decimal.DecimalException:
+        except decimal.Rounded:  # overflow and underflow signal that too
             return None
         common = gcd(unit, *whole)
         return cls.of_integers(np.array(whole, dtype=object) // common, unit // common)

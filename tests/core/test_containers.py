@@ -1,5 +1,7 @@
 """Each container gives up its entries unrounded, and in NumPy's types where it has them."""
 
+import sys
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -7,7 +9,7 @@ import pytest
 import scipy.sparse
 
 from refpca import InputError
-from refpca.core.containers import array_of, columns_of, is_sparse
+from refpca.core.containers import array_of, columns_of, computed, is_sparse
 
 LONG = 2**53 + 1
 COLUMNS = {"a": [LONG, 1], "b": [0.5, 2.0], "c": [True, False]}
@@ -92,3 +94,18 @@ def test_a_sparse_matrix_is_recognized_and_never_made_dense_unasked():
     assert (is_sparse(X), is_sparse(X.toarray())) == (True, False)
     with pytest.raises(InputError, match=r"pass Z\.toarray"):
         array_of(X, "Z")
+
+
+def test_nothing_is_sparse_before_scipy_is_imported(monkeypatch):
+    monkeypatch.delitem(sys.modules, "scipy.sparse")
+    assert not is_sparse([[1]])
+
+
+def test_a_dask_array_keeps_its_mask_when_it_is_computed():
+    X = pytest.importorskip("dask.array").from_array(np.ma.masked_equal([[1.0], [2]], 2))
+    with pytest.raises(InputError, match="masked entries"):
+        array_of(computed(X), "X")
+
+
+def test_an_arrow_column_of_times_is_not_taken_for_numbers():
+    assert columns_of(pa.table({"a": pa.array([1], pa.duration("s"))}))[0].dtype == object

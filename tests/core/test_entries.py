@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from fractions import Fraction
+from numbers import Real
 
 import numpy as np
 import pytest
@@ -88,3 +89,9 @@ def test_long_doubles_stay_long_only_if_float64_would_round_them():
 def test_an_entry_that_cannot_be_used_is_named_with_the_cause(first, value, cause):
     with pytest.raises(InputError, match=rf"Y\[8, 1\] .*{cause}"):
         reals(np.array([[0, first], [1, value]], object), "Y", first_row=7)
+
+
+def test_a_real_number_that_gives_no_exact_ratio_is_not_called_complex():
+    opaque = Real.register(type("Opaque", (), {}))
+    with pytest.raises(InputError, match=r"X\[0, 0\] is <.*Opaque"):
+        reals(column([opaque()]))

@@ -28,3 +28,17 @@ def test_decimals_are_taken_exactly_whether_or_not_they_are_few_enough_digits(od
 
 def test_decimals_need_no_object_for_each_entry():
     assert reals([[Decimal("5.10")], [Decimal("-0.3")]]).long[0].limbs.tolist() == [[51, -3]]
+
+
+@pytest.mark.parametrize(
+    "pair",
+    ["sNaN 0.1", "Inf -Inf", "9e999999 9e999999", "1e9999999 0.1", "1e-9999999 0", "0e-9999999 0.1"],
+)
+def test_decimals_that_are_not_finite_or_have_no_short_sum_are_left_to_the_general_route(pair):
+    assert Wholes.of_decimals(np.array(list(map(Decimal, pair.split())))) is None
+
+
+def test_the_denominator_is_one_for_integers_and_never_past_float64s_range():
+    assert Wholes.of_integers(np.array([2**62 + 1])).fractions().tolist() == [2**62 + 1]
+    assert Wholes.of_decimals(np.array([Decimal("1e-59")])).denominator == 10**59
+    assert Wholes.of_decimals(np.array([Decimal("1e-400")])) is None

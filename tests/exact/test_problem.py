@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from refpca.core.inputs import reals
-from refpca.exact.fixed import Whole
+from refpca.exact.fixed import Pieces, Whole
 from refpca.exact.problem import _SPARE_BITS, ExactData, Problem, _cached
 from tests.exact.support import erring, fractions, off_by_all_it_may
 
@@ -93,3 +93,8 @@ def test_so_does_a_correlation_matrix(n, entry, monkeypatch):
     erring(monkeypatch, -1)
     for bits in range(40, 80):
         assert abs(fractions(data._quarter_correlation(bits)) - Fraction(1, 2 * n)).max() <= 2**-bits
+
+
+def test_a_tiny_matrix_is_held_in_python_integers_and_a_larger_one_in_pieces():
+    for shape, kind in [((5, 3), Whole), ((3, 5), Whole), ((20, 14), Pieces), ((14, 20), Pieces)]:
+        assert type(ExactData(np.eye(*shape), ddof=1, center=True).covariance().exact) is kind

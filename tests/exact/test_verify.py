@@ -1,4 +1,5 @@
 from fractions import Fraction
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -200,3 +201,10 @@ def test_the_radius_must_meet_the_target_for_the_smallest_value(error, is_proved
     )
     found = proof._verified(problem, 4, Fraction(1, 2**30), values, vectors, 4, BITS)
     assert (found is not None) == is_proved
+
+
+def test_the_target_leaves_room_for_rounding_the_results_outward(monkeypatch):
+    verified = Mock(wraps=proof._verified)
+    monkeypatch.setattr(proof, "_verified", verified)
+    refpca.certify([[1], [2]], digits=7)
+    assert verified.call_args.args[2] == Fraction(1, 4 * 10**7)

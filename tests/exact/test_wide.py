@@ -5,11 +5,11 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from refpca import ConvergenceError
+from refpca import ConvergenceError, certify
 from refpca.exact import proof, verify, wide
 from refpca.exact.fixed import Pieces, Whole
 from refpca.exact.problem import Problem
-from tests.exact.support import fractions
+from tests.exact.support import fractions, off_by_all_it_may
 
 SMALL, BITS = Fraction(1, 2**30), 60
 ROUNDING = Fraction(1, 2**BITS)
@@ -93,10 +93,21 @@ def test_null_vectors_are_held_to_a_quarter_of_the_target(vector, bits, is_prove
 
 
 def test_the_null_vectors_gap_is_to_the_lower_end_of_the_last_enclosure(monkeypatch):
-    F, gaps = Whole.of_floats(np.eye(3, 4) * [1, 0.5, 0, 0]), []
+    F, gaps = Whole.of_floats(np.eye(4, 5) * [1, 0.75, 0.5, 0, 0]), []
     monkeypatch.setattr(wide, "_check_null", lambda _, __, least, *___: gaps.append(least))
-    values, vectors = Whole.of_floats(np.array([[1, 0.25 + 2.0**-50, 0]])), F.of_floats(np.eye(3))
-    problem = Problem(F.rounded, (3, 4), Fraction(1), F)
-    found = proof._verified(problem, 3, SMALL, values, vectors, 2, 88)
-    assert found.components.shape == (3, 4)
-    assert gaps == [found.variances[1] - found.radius]
+    values = Whole.of_floats(np.array([[1, 0.75**2, 0.25 + 2.0**-50, 0]]))
+    problem = Problem(F.rounded, (4, 5), Fraction(1), F)
+    found = proof._verified(problem, 4, SMALL, values, Whole.of_floats(np.eye(4)), 3, 88)
+    assert found.components.shape == (4, 5)
+    assert gaps == [found.variances[2] - found.radius]
+
+
+def test_the_smallest_value_decides_how_many_bits_of_the_data_are_mapped():
+    roots, F = np.array([[0.75, 2.0**-40]]), Whole.of_floats(np.eye(2, 3) * [0.75, 2.0**-40, 0])
+    problem, u = Problem(off_by_all_it_may(F), (2, 3), Fraction(1)), Whole.of_floats(np.eye(2))
+    found = wide.components(problem, Whole.of_floats(roots**2), u, 2, 2, 0, SMALL, 88)
+    assert abs(fractions(found) - np.eye(3, 2, dtype=int)).max() <= Fraction(7 * 2, 2**88)
+
+
+def test_wide_data_with_no_variance_has_the_axes_as_its_components():
+    assert certify([[1, 2, 3]] * 2).components.tolist() == [[1, 0, 0], [0, 1, 0]]
