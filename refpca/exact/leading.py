@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from refpca.exact.newton import chord_step
 from refpca.exact.fixed import PIECE_BITS, Fixed
+from refpca.exact.newton import chord_step
 from refpca.exact.problem import Problem
-from refpca.exact.rough import FLOAT_BITS, Rough, nearly
+from refpca.exact.rough import FLOAT_BITS, nearly
 
 # Values closer than 2**-this times the first need all the pairs to be refined.
 _LEAST_GAP_BITS = 34

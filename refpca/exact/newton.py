@@ -12,8 +12,8 @@ import numpy as np
 from refpca.core.arrays import Floats, Numbers
 from refpca.exact import clusters
 from refpca.exact.fixed import Fixed
-from refpca.exact.rough import FLOAT_BITS, NOTHING, Rough, nearly
 from refpca.exact.problem import Problem
+from refpca.exact.rough import FLOAT_BITS, NOTHING, Rough, nearly
 
 # Newton's step is taken for an entry that is this many bits smaller than its gap.
 _WEAK_BITS = 24

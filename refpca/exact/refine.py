@@ -11,6 +11,8 @@ from refpca.exact.rough import FLOAT_BITS, Rough, nearly
 
 # A step falls this far short of doubling the right bits.
 _LOSS = 4
+# float64's vectors usually have this many right bits, even where the gaps promise fewer.
+_USUAL_BITS = FLOAT_BITS - 8
 # Beyond this many steps that each add float64's bits, doubling them is the cheaper.
 _CHORD_STEPS = 2
 # Such a step must add at least this many bits to be worth taking.
@@ -41,7 +43,7 @@ class Refinement:
             self._start(goal // 2 + _LOSS, depth)
         for _ in range(goal + 8 * self.vectors.shape[0]):
             aim = goal
-            while aim // 2 + _LOSS > max(self._right, FLOAT_BITS - 8):
+            while aim // 2 + _LOSS > max(self._right, _USUAL_BITS):
                 aim = aim // 2 + _LOSS
             bits = max(self.bits, aim + depth + self._norm)
             self.bits = bits = bits + -bits % PIECE_BITS
@@ -60,7 +62,7 @@ class Refinement:
         """Where all gaps are clear, the first bits are cheaper with float64's Jacobian."""
         gain = self._right
         for _ in range(_CHORD_STEPS):
-            if self._right >= aim:
+            if aim <= max(self._right, _USUAL_BITS):
                 return
             self._right = min(self._right + gain, aim)
             bits = self._right + depth + self._norm - _LOSS

@@ -54,7 +54,8 @@ class Centered:
         row_by_row(np.subtract, rows, self.remainder[columns], out=rows)
         factors = self.factors[columns]
         if factors.min() == factors.max():  # one number is quicker
-            return np.multiply(rows, factors[0], out=rows)
+            rows *= factors[0]
+            return rows
         return row_by_row(np.multiply, rows, factors, out=rows)
 
 

@@ -1,6 +1,7 @@
 """Pieces from floats, and pieces from and to Python integers, all exactly."""
 
 from itertools import repeat
+from typing import Any
 
 import numpy as np
 
@@ -62,6 +63,7 @@ def packed(pieces: Floats, level: int) -> Numbers:
         text["middle"][..., group], text["high"][..., group] = high, high >> 16
     entries = text.view(f"V{groups * text.itemsize}").ravel().tolist()
     # Read as unsigned, since passing `signed=True` would double the cost of each call.
-    whole = np.fromiter(map(int.from_bytes, entries, repeat("little")), object, len(entries))
+    orders: Any = repeat("little")
+    whole: Numbers = np.fromiter(map(int.from_bytes, entries, orders), object, len(entries))
     whole[carry.ravel() < 0] -= 1 << PIECE_BITS * _GROUP * groups
     return whole.reshape(rows, columns)
