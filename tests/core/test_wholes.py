@@ -32,9 +32,16 @@ def test_decimals_need_no_object_for_each_entry():
 
 @pytest.mark.parametrize(
     "pair",
-    ["sNaN 0.1", "Inf -Inf", "9e999999 9e999999", "1e9999999 0.1", "1e-9999999 0", "0e-9999999 0.1"],
+    [
+        "sNaN 0.1",
+        "Inf -Inf",
+        "9e999999 9e999999",
+        "1e9999999 0.1",
+        "1e-9999999 0",
+        "0e-9999999 0.1",
+    ],
 )
-def test_decimals_that_are_not_finite_or_have_no_short_sum_are_left_to_the_general_route(pair):
+def test_decimals_with_no_short_and_finite_sum_are_left_to_the_general_route(pair):
     assert Wholes.of_decimals(np.array(list(map(Decimal, pair.split())))) is None
 
 

@@ -1,3 +1,4 @@
+from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
@@ -6,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
+from refpca.core.inputs import reals
 from refpca.exact.fixed import FLOAT_TERMS
 from refpca.exact.moments import moments_of
 from tests.exact.support import fractions
@@ -66,3 +68,12 @@ def test_many_rows_are_exact_whatever_the_columns_scales(largest):
     moments, exact = moments_of(X), np.frompyfunc(Fraction, 1, 1)(X[::40])
     assert fractions(moments.sums)[0].tolist() == exact.sum(axis=0).tolist()
     assert fractions(moments.products).tolist() == (exact.T @ exact).tolist()
+
+
+@pytest.mark.parametrize("long", [Decimal("0.3"), Decimal("1e-20") + 1, Fraction(1, 3), 2**60 + 1])
+def test_columns_that_are_not_floats_stay_exact_in_data_that_is_large_enough_to_align(
+    long, monkeypatch
+):
+    monkeypatch.setattr("refpca.exact.moments._FEW_ENTRIES", 0)
+    X = np.array([[long, 1e300], [2 * long, 0.1], [0, -3.0]], object)
+    assert_exact(moments_of(reals(X)), X)

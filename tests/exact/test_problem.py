@@ -92,7 +92,9 @@ def test_so_does_a_correlation_matrix(n, entry, monkeypatch):
     data = ExactData(np.full((n, 2), entry), ddof=0, center=False)
     erring(monkeypatch, -1)
     for bits in range(40, 80):
-        assert abs(fractions(data._quarter_correlation(bits)) - Fraction(1, 2 * n)).max() <= 2**-bits
+        assert (
+            abs(fractions(data._quarter_correlation(bits)) - Fraction(1, 2 * n)).max() <= 2**-bits
+        )
 
 
 def test_a_tiny_matrix_is_held_in_python_integers_and_a_larger_one_in_pieces():

@@ -88,10 +88,29 @@ def test_exponents_past_the_range_of_floats_are_kept(kind, step):
     assert (found_exponents == exponents)[values != 0].all()
 
 
+@both_kinds
+def test_a_floats_own_exponent_adds_to_the_one_given(kind):
+    assert_equal(kind.of_floats(np.array([[1.0, -6.0]]), np.array([[3, -1]])), np.array([[8, -3]]))
+
+
 @pytest.mark.parametrize(("rows", "count"), [(683, 3), (1024, 2), (2048, 1), (2049, 1), (4100, 2)])
 def test_sums_at_the_edge_of_float64_do_not_round(rows, count):
     for matrix, value in products(nearly_full((rows, 1), count), nearly_full((rows, 1), count + 1)):
         assert_equal(matrix, value)
+
+
+def test_a_sum_that_fills_float64_can_still_take_an_odd_carry():
+    a, b = (Pieces(np.full((2, 1024, 1), float(HALF)), 0) for _ in "ab")
+    a.pieces[0, 0] -= 2
+    assert_equal(a.T.product(b), fractions(a).T @ fractions(b))
+
+
+@both_kinds
+def test_a_matrix_is_rounded_to_the_nearest_and_a_shortened_product_is_short(kind):
+    x = np.array([[3 * 2**42 // 8, 5 * 2**42 // 8, -5 * 2**42 // 8]], object) * 4
+    a = kind.of_integers(x, 66)
+    assert a.rounded(22).integers(22).tolist() == [[0, 1, -1]]
+    assert all(matrix.bits <= 44 for matrix in held_products(a, a, 44))
 
 
 @pytest.mark.slow
@@ -139,13 +158,18 @@ def test_only_terms_that_are_zero_throughout_are_left_out_of_a_product():
             assert_equal(matrix, value)
 
 
+def test_a_term_of_ones_among_zeros_is_not_left_out_of_a_product():
+    a = Pieces(np.eye(9, 1)[None], 0)
+    assert_equal(a.T.product(a), np.array([[1]]))
+
+
 def test_the_columns_of_a_tall_matrix_add_up():
     a = nearly_full((5, 2), 3)
     assert_equal(a.column_sums(), fractions(a).sum(axis=0, keepdims=True))
 
 
 def test_large_matrices_multiply_a_few_pieces_at_a_time():
-    a, b = nearly_full((130, 130), 2), nearly_full((1, 130), 5)
+    a, b = nearly_full((182, 182), 2), nearly_full((1, 182), 5)
     assert_equal(a.times(b)[:2, :], fractions(a[:2, :]) * fractions(b))
 
 
@@ -158,3 +182,4 @@ def test_equal_matrices_are_equal_stacks_however_they_were_added_up():
         total = sum(terms[1:], terms[0])
         assert (total.level, total.pieces.tolist()) == (2, expected.pieces.tolist())
     assert expected.pieces.ravel().tolist() == [-HALF, 1]
+    assert ((total - expected).level, len((total - expected).pieces)) == (0, 0)
