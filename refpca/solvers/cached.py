@@ -30,22 +30,30 @@ def shifted_blocks(data: Numbers, origin: Floats, fewest: int) -> Iterator[Float
     by_columns = data.strides[0] < data.strides[1]
     step = MOST_ROWS if by_columns else min(max(_BLOCK_ENTRIES // len(origin), fewest), MOST_ROWS)
     buffer = np.empty_like(data[:step], np.float64, subok=False)
+    origins = origin if by_columns else _copies(origin, len(buffer))
     for start in range(0, len(data), step):
         rows = data[start : start + step]
         block = buffer[: len(rows)]
         if rows.dtype != np.float64:  # quicker than converting inside the subtraction
             np.copyto(block, rows)
             rows = block
-        yield row_by_row(np.subtract, rows, origin, out=block)
+        yield row_by_row(np.subtract, rows, origins, out=block)
 
 
 def row_by_row(operation: np.ufunc, rows: Floats, row: Floats, *, out: Floats) -> Floats:
-    """`operation(rows, row, out=out)`, with short rows joined into long ones for speed."""
-    joined = _LONG_ROW // len(row) + 1
-    are_joinable = rows.flags.c_contiguous and out.flags.c_contiguous and len(rows) > 2 * joined
-    split = len(rows) - len(rows) % joined if are_joinable else 0
-    if split:
-        shape = (-1, joined * len(row))
-        operation(rows[:split].reshape(shape), np.tile(row, joined), out=out[:split].reshape(shape))
-    operation(rows[split:], row, out=out[split:])
+    """`operation(rows, row, out=out)`, with short rows joined into long ones for speed.
+
+    `row` is (d,), or its `_copies`, which serve for many blocks.
+    """
+    split = 0
+    if rows.flags.c_contiguous and out.flags.c_contiguous:
+        copies = row if row.ndim == 2 else _copies(row, len(rows))
+        split, shape = len(rows) - len(rows) % len(copies), (-1, copies.size)
+        operation(rows[:split].reshape(shape), copies.ravel(), out=out[:split].reshape(shape))
+    if split < len(rows):
+        operation(rows[split:], np.atleast_2d(row)[0], out=out[split:])
     return out
+
+
+def _copies(row: Floats, most: int) -> Floats:
+    return row[None].repeat(max(min(-(-_LONG_ROW // len(row)), most), 1), axis=0)

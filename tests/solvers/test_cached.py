@@ -4,7 +4,7 @@ import pytest
 from refpca.solvers.cached import row_by_row, shifted_blocks
 
 
-@pytest.mark.parametrize("shape", [(5, 3), (300, 100), (328, 100), (3, 9000)])
+@pytest.mark.parametrize("shape", [(0, 3), (5, 3), (300, 100), (328, 100), (3, 9000)])
 @pytest.mark.parametrize(("order", "out_order"), ["CC", "CF", "FC"])
 def test_joining_rows_changes_no_result(shape, order, out_order):
     rng = np.random.default_rng(0)
