@@ -221,6 +221,8 @@ _BUILT = {
     "scale": "true_scale",
     "covariance": "true_covariance",
     "projector": "top_components.T @ top_components",
+    "centered reconstruction": "top_scores @ top_components",
+    "reconstruction": "top_scores @ top_components * true_scale + true_mean",
 }
 
 

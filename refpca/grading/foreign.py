@@ -18,7 +18,6 @@ _WORDING = {
     r"\bNameError: (?=syntax error)": "",
     r"\b(Value|Index|Name|UnboundLocal|Memory)Error: ": "error: ",
     r"\b(ModuleNotFound|Import|FileNotFound|Permission)Error: ": "",
-    r"\. Install it, or grade the whole folder": "",
     r"np\.linalg\.eig returns this case's": "A general solver may return this case's",
     r"a DataFrame": "a data frame",
 }

@@ -12,12 +12,13 @@ from refpca.reader.conclusion import Tally, conclude, hopeless
 from refpca.reader.contract import ONLY_BY_ITS_CALLER, by_contract
 from refpca.reader.cores import read_core, takes_covariance
 from refpca.reader.declared import read_declared
+from refpca.reader.entries import Entry
 from refpca.reader.finding import Discovery, Finding, Unanswered
 from refpca.reader.problems import got_its_data
 from refpca.reader.scripts import read_body, read_top_level
 from refpca.reader.search import Reader
-from refpca.reader.source.facts import Optional
-from refpca.reader.source.script import script_of
+from refpca.reader.source.facts import Optional, facts_of
+from refpca.reader.source.script import Script, script_of
 
 _SELECTS_DATA = {
     "iloc", "loc", "drop", "select_dtypes", "read_csv", "read_excel", "loadtxt", "genfromtxt",
@@ -124,11 +125,25 @@ def _read_top_level(reader: Reader, tally: Tally) -> None:
         used = {statement.node for statement in script.statements if statement.is_definition}
         only_one = not (tally.findings or tally.named_unanswered)
         if not used & graded and (outcome.trial.understood or only_one):
-            tally.findings.append(outcome)
+            run = (entry for entry in reader.source.entries if entry.statement.node in used)
+            doubts = [doubt for entry in run for doubt in _reading_global_data(entry, script)]
+            tally.findings.append(outcome.noting(Ledger(left_out=tuple(doubts))))
             # What ran in its own setting failed only by the way that refpca called it.
             tally.named_unanswered = [
                 each for each in tally.named_unanswered if not used & _definitions_of(each)
             ]
+
+
+def _reading_global_data(entry: Entry, script: Script) -> list[Doubt]:
+    """A function that mixes its argument with the script's data is right for that data alone."""
+    taken = [p.name for p in entry.parameters if p.meaning in ("data", "centered")]
+    shared = sorted(facts_of(entry.node).uses & set(script.inlets))
+    reasons = (
+        f"{entry.name} takes {own} but also reads the global {name}, so it is right only for {name}"
+        for own in taken[:1]
+        for name in shared
+    )
+    return [Doubt(reason, "reading.call") for reason in reasons]
 
 
 def _definitions_of(outcome: Finding | Unanswered) -> set[ast.stmt]:

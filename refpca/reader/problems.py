@@ -106,8 +106,10 @@ def missing_from_machine(
     if crash.kind not in _ENVIRONMENT:
         return None
     where = f" ({place})" if place else ""
-    advice = "Install it, or grade the whole folder"
-    return Doubt(f"{label} needs something that is not here{where}: {crash}. {advice}", "--single")
+    reason = f"{label} needs something that is not here{where}: {str(crash).rstrip('.')}"
+    if crash.kind in ("ModuleNotFoundError", "ImportError"):
+        return Doubt(reason, "--single")
+    return Doubt(f"{reason}. While it is graded, code has no data but what refpca passes to it.")
 
 
 def _root_cause(subject: Subject, crash: Crash) -> Crash:

@@ -47,9 +47,14 @@ def some_of(names: list[str], most: int = 4) -> str:
 def how_to_decide(setting: str) -> str:
     if setting == "an Adapter":
         return "Declare how to call it, and what it returns, with a refpca.Adapter."
+    if setting == "--single":
+        return (
+            "If a package is missing, install it. If the code needs other files, grade them "
+            "together: refpca grade --single FOLDER."
+        )
     if setting.startswith("--"):
         return f"The option {setting} may settle it."
-    return f"The assignment can settle it with {setting}{_CHOICES.get(setting, '')}."
+    return f"An instructor can settle it with the setting {setting}{_CHOICES.get(setting, '')}."
 
 
 def numbers(value: Any, largest: float | None = None, digits: int = 4) -> str:

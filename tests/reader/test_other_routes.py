@@ -75,3 +75,15 @@ def test_a_method_that_gives_the_error_is_called(grade, mean, verdict):
                 return np.mean((X - self.transform(X) @ self.W.T - {mean}) ** 2)
     """)
     assert result.verdict == verdict
+
+
+def test_a_function_that_reads_the_global_data_beside_its_argument_does_not_pass(grade):
+    result = grade("""
+        X = np.loadtxt("data.txt")
+        def pca(data, k):
+            centered = data - X.mean(axis=0)
+            return centered @ np.linalg.svd(centered)[2][:k].T
+        Z = pca(X, 2)
+    """)
+    assert result.verdict == "review"
+    assert "also reads the global X" in result.reason

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from refpca.engine.quantities import Quantity, source_of
+from refpca.engine.quantities import source_of
 from refpca.grading.course.course import CourseCall, Name, defined_name
 from refpca.grading.course.replay import Replay, replay_as_given
 from refpca.grading.course.work import Work
@@ -11,10 +11,6 @@ from refpca.grading.rules import Rules
 from refpca.grading.score import PART_OF
 
 _OF_THE_FIT = {"centering", "components"}
-_REBUILT = {
-    "centered reconstruction": "top_scores @ top_components",
-    "reconstruction": "top_scores @ top_components * true_scale + true_mean",
-}
 # The function still runs, for what else it stores; but on copies, in case it changes its input.
 _STANDING_IN = """\
 def standing_in(own, results, attributes):
@@ -109,7 +105,7 @@ def _is_spoiled(
 def _has_exact_stand_in(broken: CourseCall, user: CourseCall) -> bool:
     """Whether the call itself hands on all that the function gives, and all of that is known."""
     keeps_state = bool(Name.of(broken.function).owner)
-    is_known = all(_source(each) and not each.follows_k for each in broken.results.values())
+    is_known = all(source_of(each) and not each.follows_k for each in broken.results.values())
     is_alike = user.calls(broken.function) and broken.scaling == user.scaling
     return is_alike and is_known and not keeps_state
 
@@ -126,16 +122,9 @@ def _with_stand_ins(
     return mended
 
 
-def _source(quantity: Quantity) -> str | None:
-    """An expression for its true value, if there is one."""
-    if rebuilt := _REBUILT.get(quantity.name):
-        return f"({rebuilt})" + ".T" * quantity.transposed
-    return source_of(quantity)
-
-
 def _stand_in(broken: CourseCall, user: CourseCall) -> str:
     """A statement that makes the function give its right results, as far as they are known."""
-    sources = {result: _source(quantity) for result, quantity in broken.results.items()}
+    sources = {result: source_of(quantity) for result, quantity in broken.results.items()}
     attributes = (f"{r.partition('.')[2]!r}: {s}" for r, s in sources.items() if "." in r and s)
     returned = [source for result, source in sources.items() if "." not in result]
     results = f"({', '.join(map(str, returned))})" if returned and all(returned) else "None"

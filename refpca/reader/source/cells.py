@@ -68,8 +68,8 @@ def _notebook(name: str, module: str, text: str) -> list[Cell]:
             for number, cell in enumerate(notebook.cells, 1)
             for text in [_unix("".join(cell.source))]
         ]
-    except Exception as error:  # nbformat raises whatever a malformed field happens to cause
-        raise InputError(f"{name} is not a notebook that Jupyter could open: {error}") from None
+    except Exception:  # nbformat raises whatever a malformed field happens to cause
+        raise InputError(f"{name} is cut short or damaged: Jupyter could not open it") from None
 
 
 def _written_to(text: str) -> str | None:
