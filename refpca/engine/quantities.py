@@ -188,6 +188,7 @@ def further_values(scaling: Standardization, truth: Truth) -> Iterator[tuple[str
         yield "covariance of the scores", np.diag(variances * factor)
     yield "correlations", V * np.sqrt(variances)[:, None] / rows.std(axis=0, ddof=1)
     yield from (("squared components", V**2 * whole) for whole in (1, 100))
+    yield "sizes of the components' entries", np.abs(V)
     yield "T squared", np.cumsum(T**2 / variances, axis=1).T
     for summary, axis in product((np.mean, np.min, np.max, np.median, np.ptp, np.sum), (0, 1)):
         yield "summary of the data", summary(X, axis=axis)

@@ -31,6 +31,7 @@ def variables_in(source: str) -> set[str]:
 def readable(expression: str) -> str:
     """A script's variables under their own names."""
     expression = re.sub(r"\brun\.shown_\d+\b", "what it shows", expression)
+    expression = re.sub(r"\brun\.plotted_\d+(\[\d\])?", "what it plots", expression)
     return re.sub(r"\brun\.(\w+?)(__\d+)?\b", r"\1", expression)
 
 

@@ -18,7 +18,7 @@ _Table: TypeAlias = tuple[tuple[Meaning, str], ...]
 _VALUES: _Table = (
     ("other", r" (idx|ix|inds?|ord|order|perm|mse|rmse|iters?|acc|dist) |ind[ei][xc]"),
     ("other", r" err|loss|resid|label|target| noise|elapsed|histor|accura"),
-    ("other", r" (min|minor|least|last|smallest|worst) $"),
+    ("other", r" (min|minor|least|last|smallest|worst) $|^ plotted "),
     ("reconstruction", r"re ?con|recov|restor|approx|invers|rebuil|decompress|decod|denois"),
     ("reconstruction", r"unproj|revert|backproj|chonggou|reverse transform| (rec|back|inv) "),
     ("reconstruction", r"(proj|transform)\w* revers"),

@@ -164,6 +164,13 @@ def _doubt(trial: Trial) -> tuple[int, ...]:
     return 1 + (not trial.answers_all), "centering" not in diagnosis.sound
 
 
+def _skip_a_number(values: Sequence[Value]) -> bool:
+    """As `pc1` and `pc3` do, which are not meant to be the first two."""
+    names = " ".join(name for value in values for name in value.names)
+    numbers = [int(digits) for digits in re.findall(r"\d+\b", names)]
+    return len(numbers) == len(values) > 1 and any(np.diff(numbers) > 1)
+
+
 @np.errstate(all="ignore")
 def _stacked(behaviour: Behaviour) -> list[Root]:
     """Scores or components that come one by one, as in `return pc1, pc2`, put side by side."""
@@ -176,6 +183,8 @@ def _stacked(behaviour: Behaviour) -> list[Root]:
         # A script may copy a column, but each one that is returned is a claim of its own.
         keys = [each.path if each.deliberate else each.arrays[first].tobytes() for each in singles]
         distinct = [each for i, each in enumerate(singles) if keys[i] not in keys[:i]]
+        if behaviour.call.script and _skip_a_number(distinct):
+            continue
         if 1 < len(distinct) <= first.X.shape[1] and (singles == group or behaviour.call.script):
             columns = ", ".join(f"np.ravel({value.path})" for value in distinct)
             roots.append(Root(f"np.column_stack([{columns}])", distinct[0].deliberate))

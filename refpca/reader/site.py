@@ -49,7 +49,7 @@ class Site:
             if (orientations := self._orientations(shape)) != self._orientations(None):
                 best = self._best(label, domain, orientations)
             for fixed in self._sizes(shape, domain):
-                if isinstance(best, Trial) and best.understood and not best.names("wrong-divisor"):
+                if isinstance(best, Trial) and best.understood and not _may_be_its_size(best):
                     break
                 again = self._best(label, fixed, orientations)
                 if isinstance(again, Trial) and _improves(again, best, known=shape is not None):
@@ -201,12 +201,22 @@ class Site:
 
 def _improves(fixed: Trial, general: Trial | Crash, *, known: bool) -> bool:
     """Whether to grade on a fixed size. A slip that has a name on other sizes is a real one,
-    unless it is a divisor that was written out as a number."""
+    unless the size explains it."""
     if not (fixed.reading.shows_pca and fixed.answers_all):
         return False
     if isinstance(general, Crash) or not general.answers_all or not general.reading.shows_pca:
         return known or fixed.understood
+    if general.understood and not general.names("wrong-divisor"):
+        return fixed.passes
     return fixed.understood and not (general.understood and fixed.names("wrong-divisor"))
+
+
+def _may_be_its_size(trial: Trial) -> bool:
+    """A divisor may be written out, and so may the place of `eigh`'s last eigenvector."""
+    script = script_of(trial.reading.call)
+    rises = script and any("eigh" in statement.facts.calls for statement in script.statements)
+    picks_others = trial.reading.fixed_width and trial.names("unsorted", "values-sorted-alone")
+    return trial.names("wrong-divisor") or bool(rises and picks_others)
 
 
 def _first_crash(reply: Reply, among: Container[int]) -> Crash | None:

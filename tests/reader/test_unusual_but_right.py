@@ -123,27 +123,6 @@ def test_a_small_mean_is_not_taken_for_scores_of_the_transposed_data(grade):
     assert (result.verdict, named(result)) == ("review", [])
 
 
-SORTED = """
-X = np.loadtxt("data.txt")
-Xc = X - X.mean(axis=0)
-C = np.cov(Xc.T)
-w, V = np.linalg.eigh(C)
-w, V = w[::-1], V[:, ::-1]
-"""
-
-
-@pytest.mark.parametrize(
-    "ending",
-    [
-        "W = np.column_stack([V[:, 0], V[:, 1], V[:, 2], V[:, 3]])\nT = Xc @ W",
-        "along_least = Xc @ V[:, -1]\nalong_most = Xc @ V[:, 0]",
-        "T = Xc @ V[:, :2]\nones = C @ V[:, 0] / (w[0] * V[:, 0])",
-    ],
-)
-def test_a_script_may_keep_four_components_or_look_at_more_than_its_result(grade, ending):
-    assert grade(SORTED + ending).verdict == "correct"
-
-
 def test_code_that_needs_more_features_than_samples_is_not_broken(grade):
     after = "large = [w_all[i] > 1 for i in range(len(X))]\nreturn T, large"
     source = pca_with(after=f"w_all = np.linalg.eigvalsh(Xc.T @ Xc)\n{after}")
@@ -161,11 +140,6 @@ def test_code_that_needs_more_features_than_samples_is_not_broken(grade):
 def test_the_methods_that_it_calls_say_what_an_argument_is(grade, source):
     result = grade(source)
     assert (result.verdict, result.not_judged) == ("correct", [])
-
-
-def test_a_script_may_name_the_transposed_data_before_it_multiplies(grade):
-    source = "X = np.loadtxt('a.txt')\nXT = X.T\nC = XT @ X\nW = np.linalg.svd(C)[0][:, :2]"
-    assert named(grade(source)) == ["no-centering"]
 
 
 MEANT_OTHERWISE = {

@@ -56,6 +56,8 @@ def _is_a_claim(draft: Draft, vectors: Vectors) -> bool:
     named = value.meaning == "components"
     if value.path == draft.context.settings.outputs.get("components"):
         return True
+    if value.says("importan|influen") and not named:  # the sizes of their entries
+        return False
     if not (shown.scores or shown.reconstruction):
         plausible = vectors.is_unit or _are_eigenvectors(draft, vectors)
         return value.deliberate or plausible or value.says("vec|^ components $")

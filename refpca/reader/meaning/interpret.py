@@ -10,7 +10,7 @@ from refpca.engine.decide import Ledger
 from refpca.engine.reading import Output, Reading
 from refpca.reader.behaviour import Behaviour, Value
 from refpca.reader.meaning.components import read_components
-from refpca.reader.meaning.projections import read_reconstruction, read_scores
+from refpca.reader.meaning.projections import prefer_right_scores, read_reconstruction, read_scores
 from refpca.reader.meaning.shown import Context, Draft, Shown
 from refpca.reader.meaning.standardization import standardization_of
 from refpca.reader.meaning.statistics import read_moments, read_numbers, read_spectra
@@ -35,6 +35,7 @@ def interpret(
     """`judged` names the intermediate roles that this call is a step for."""
     shown = Shown(behaviour)
     draft = Draft(shown, context, context.standardization or standardization_of(shown))
+    prefer_right_scores(draft)
     readers = (read_components, read_scores, read_reconstruction, read_spectra, read_moments)
     for read in (*readers, read_numbers):
         read(draft)

@@ -14,7 +14,31 @@ from refpca.reader.meaning.rows import Rows
 from refpca.reader.meaning.shown import Draft
 from refpca.reader.meaning.spectra import DIVISORS
 from refpca.reader.meaning.vectors import in_some_order
+from refpca.spec.cases.case import Case
 from refpca.spec.laws.tolerance import negligible, resembles
+
+
+def prefer_right_scores(draft: Draft) -> None:
+    """A script may project its data in a wrong way too, for contrast. That cannot pass either."""
+    shown, taken = draft.shown, draft.shown.scores
+    if not (taken and shown.behaviour.call.script) or _are_right(draft, taken):
+        return
+    rivals = (
+        rows for rows in shown.projections if rows.value.delivered and rows.value.shape != "n"
+    )
+    if right := next((rows for rows in rivals if _are_right(draft, rows)), None):
+        shown.scores = right
+        reason = f"{right.value.path} holds the right scores, but {taken.value.path} does not"
+        draft.left_out.append(Doubt(reason, "reading.outputs"))
+
+
+def _are_right(draft: Draft, rows: Rows) -> bool:
+    def is_right(case: Case) -> bool:
+        got, truth = rows.on(case), draft.truth(case)
+        right = right_value(Output("scores", ""), draft.standardization, truth, got.shape[1])
+        return resembles(np.abs(got), np.abs(right), rows.value.step)
+
+    return all(map(is_right, draft.shown.cases_of(rows.value)))
 
 
 def read_scores(draft: Draft) -> None:

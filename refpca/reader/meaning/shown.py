@@ -36,7 +36,8 @@ class Shown:
         by_role: dict[str | None, list[Rows]] = {}
         for rows in map(Rows, self.values):
             by_role.setdefault(sample_role(rows, behaviour.probes), []).append(rows)
-        self.scores = best_scores(by_role.get("scores", []))
+        self.projections = by_role.get("scores", [])
+        self.scores = best_scores(self.projections)
         self.centered = next(reversed(by_role.get("centered", [])), None)
         self.reconstruction = min(
             by_role.get("reconstruction", []),

@@ -21,12 +21,14 @@ DIVISORS: tuple[Divisor, ...] = get_args(Divisor)
 
 @dataclass(frozen=True)
 class Spectrum:
-    """`recognized` says that its values are those of its role, under some centering."""
+    """`recognized` says that its values are those of its role, under some centering.
+    `misnamed` is what they really are, where its name gave it another role."""
 
     value: Value
     output: Output
     recognized: bool
     remark: str | None = None
+    misnamed: Output | None = None
 
 
 def is_vector(value: Value) -> bool:
@@ -70,7 +72,7 @@ def _held_to_its_name(
     value: Value, found: Output, base: Output, *, said_variances: bool
 ) -> Spectrum:
     if found.kind == "roots" and said_variances and not value.says("sqrt|root|std|sd "):
-        return Spectrum(value, base, recognized=False)
+        return Spectrum(value, base, recognized=False, misnamed=found)
     if found.role == "variances" and value.says(" ratio|percent|proport"):
         return Spectrum(value, replace(base, role="ratios"), recognized=False)
     misnamed = value.says("^ explained variance $") or (said_variances and not value.says("exp"))

@@ -4,15 +4,20 @@ from dataclasses import replace
 
 import numpy as np
 
+from refpca.core.arrays import Floats
 from refpca.engine.convert import length_factor, variance_factor
-from refpca.engine.reading import MAIN_ROLES, Divisor, Output, variables_in
+from refpca.engine.decide import Doubt
+from refpca.engine.reading import MAIN_ROLES, Divisor, Output, Standardization, variables_in
 from refpca.reader import prose
 from refpca.reader.meaning import spectra
 from refpca.reader.meaning.components import sorts_in_vain
 from refpca.reader.meaning.shown import Draft
 from refpca.reader.meaning.spectra import DIVISORS, Spectrum
-from refpca.spec.laws.tolerance import negligible, resembles
+from refpca.spec.laws.tolerance import resembles
+from refpca.spec.laws.truth import Truth
 from refpca.spec.mistakes.diagnose import possible_spectra
+
+_SPECTRA = ("variances", "ratios", "singular")
 
 
 def read_spectra(draft: Draft) -> None:
@@ -36,8 +41,22 @@ def read_spectra(draft: Draft) -> None:
         options = [spectrum for spectrum in claims if spectrum.output.role == role]
         if options and role not in draft.outputs:
             best = min(reversed(options), key=_doubt)
-            draft.outputs[role] = replace(best.output, unordered=_may_be_unordered(draft, best))
+            unordered = _may_be_unordered(draft, best)
+            draft.outputs[role] = replace(_with_its_doubts(draft, best), unordered=unordered)
             draft.remarks += filter(None, [best.remark])
+
+
+def _with_its_doubts(draft: Draft, spectrum: Spectrum) -> Output:
+    path, meaning = spectrum.value.path, spectrum.value.meaning
+    # A script that computes nothing from them has only chosen a poor name.
+    if spectrum.misnamed and draft.shown.behaviour.call.script:
+        reason = f"{path} is named as variances, but holds singular values"
+        draft.left_out.append(Doubt(reason, "reading.outputs"))
+        return spectrum.misnamed
+    if not (spectrum.recognized or spectrum.value.deliberate or meaning in _SPECTRA):
+        reason = f"{path} adds up to a whole, but may not be meant as shares of the variance"
+        draft.assumed.append(Doubt(reason, "reading.outputs"))
+    return spectrum.output
 
 
 def read_moments(draft: Draft) -> None:
@@ -57,14 +76,19 @@ def read_moments(draft: Draft) -> None:
     if shown.centered:
         draft.outputs["centered"] = shown.centered.output("centered")
     if covariance := shown.covariance:
-        # Its trace shows the divisor, whichever way the data was centered.
-        n, trace = len(case.X), covariance.first.trace()
-        unit = length_factor(draft.standardization, n) ** 2
-        totals = np.array([spectrum.sum() * unit for spectrum in possible_spectra(truth)])
-        errors = {d: np.abs(totals * variance_factor(d, n) / trace - 1).min() for d in DIVISORS}
-        fitting = (d for d in DIVISORS if negligible(np.array([errors[d]]), np.ones(1)))
-        divisor: Divisor = next(fitting, "n-1")
+        divisor = _divisor_of(covariance.first, truth, draft.standardization)
         draft.outputs["covariance"] = Output("covariance", covariance.path, divisor=divisor)
+
+
+def _divisor_of(covariance: Floats, truth: Truth, standardization: Standardization) -> Divisor:
+    """Its trace shows that, whichever way the data was centered."""
+    n = len(truth.centered)
+    trace = np.array([covariance.trace() / length_factor(standardization, n) ** 2])
+    for divisor in DIVISORS:
+        totals = (each.sum(keepdims=True) for each in possible_spectra(truth))
+        if any(resembles(total * variance_factor(divisor, n), trace) for total in totals):
+            return divisor
+    return "n-1"
 
 
 def read_numbers(draft: Draft) -> None:

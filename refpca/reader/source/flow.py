@@ -203,6 +203,14 @@ def opened(body: Iterable[ast.stmt]) -> list[ast.stmt]:
     return found
 
 
+def drawn_expressions(node: ast.stmt) -> list[ast.expr]:
+    """The coordinates of a scatter plot."""
+    match node.body[0] if isinstance(node, Optional) else None:
+        case ast.Expr(ast.Call(callee, drawn)) if last_name(callee).startswith("scatter"):
+            return [each for each in drawn if not isinstance(each, ast.Starred)]
+    return []
+
+
 def shown_expressions(node: ast.stmt) -> list[ast.expr]:
     """What a statement prints or displays."""
     inner = node.body[0] if isinstance(node, Optional) else node

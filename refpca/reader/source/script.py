@@ -7,12 +7,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 from refpca.engine.reading import Call
 from refpca.engine.records import Place
 from refpca.reader import names
 from refpca.reader.source.facts import facts_of, last_name, root_name, walk
-from refpca.reader.source.flow import Flow, shown_expressions
+from refpca.reader.source.flow import Flow, drawn_expressions, shown_expressions
 from refpca.reader.source.inlets import Inlet, loads
 from refpca.reader.source.older import as_written
 from refpca.reader.source.program import Statement
@@ -233,13 +234,22 @@ def _with_k(statement: Statement, block: list[Statement]) -> Statement:
 
 
 def _keeping_results(statement: Statement, index: int) -> Statement:
-    """Give a name to a product that is only printed, or is stored as a table's column."""
+    """Give a name to a product or a share that is only shown, or is stored as a table's column."""
+    drawn = [each for each in drawn_expressions(statement.node) if facts_of(each).multiplies]
+    if drawn:
+        return statement.assigning(f"plotted_{index}", ast.Tuple(drawn, ast.Load()))
     name, values = f"shown_{index}", shown_expressions(statement.node)
     match statement.node:
         case ast.Assign([ast.Subscript(_, ast.Constant(str(key)))], stored):
             name, values = re.sub(r"\W|^(?=\d)", "_", key) + "_column", [stored]
-    product = next((value for value in values if facts_of(value).multiplies), None)
-    return statement.assigning(name, product) if product else statement
+    products = (value for value in values if facts_of(value).multiplies)
+    shares = (value for value in values if "sum" in facts_of(value).calls and _divides(value))
+    result = next(chain(products, shares), None)
+    return statement.assigning(name, result) if result else statement
+
+
+def _divides(value: ast.expr) -> bool:
+    return any(isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div) for node in walk(value))
 
 
 def _following(flow: Flow, site: int, essential: set[int]) -> list[int]:
