@@ -68,8 +68,8 @@ def _reason(result: Result) -> str | None:
     if result.verdict != "review":
         return result.reason and _without_own_text(result.reason)
     # A doubt with a setting comes from running the code, and may quote anything that came back.
-    # Any other quotes an error only in brackets.
-    return _FOR_REVIEW if result.setting else re.sub(r"(?s) \(\w+: .*", ".", result.reason or "")
+    # Any other quotes an error only after a colon or in brackets.
+    return _FOR_REVIEW if result.setting else re.sub(r"(?s)( \(|: ).*", ".", result.reason or "")
 
 
 def _without_own_text(text: str) -> str:

@@ -69,7 +69,9 @@ def _notebook(name: str, module: str, text: str) -> list[Cell]:
             for text in [_unix("".join(cell.source))]
         ]
     except Exception:  # nbformat raises whatever a malformed field happens to cause
-        raise InputError(f"{name} is cut short or damaged: Jupyter could not open it") from None
+        raise InputError(
+            f"{name} is damaged, or is not a notebook that Jupyter could open"
+        ) from None
 
 
 def _written_to(text: str) -> str | None:

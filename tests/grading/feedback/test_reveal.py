@@ -4,6 +4,7 @@ import pytest
 
 from refpca.engine.report import to_json
 from refpca.grading.feedback.reveal import revealed
+from refpca.grading.result import Result
 from refpca.grading.rules import Conventions
 from tests.support import pca_with
 
@@ -44,3 +45,9 @@ def test_the_keys_of_its_result_are_hidden(grade):
 def test_a_standard_exceptions_name_and_the_students_line_are_still_shown(grade):
     shown = revealed(grade(pca_with(before="X = 1 / 0")), "mistakes")
     assert (shown.reason, shown.place.text) == ("ZeroDivisionError", "X = 1 / 0")
+
+
+def test_an_error_that_is_quoted_without_its_kind_is_hidden():
+    reason = "pca needs something that is not here (pca.R, line 2): no package called SECRET."
+    shown = revealed(Result("pca.R", "review", None, 100, reason=reason), "mistakes")
+    assert shown.reason == "pca needs something that is not here."
