@@ -1,7 +1,8 @@
 """`refpca.grade`."""
 
-from collections.abc import Callable
-from contextlib import closing
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
 from os import PathLike
@@ -40,8 +41,9 @@ def grade(
         InputError: The work or the assignment cannot be read, a class's file access cannot be
             confined, or a known-right PCA fails on this machine.
     """
-    own = None if assignment is None else Path(assignment)
-    with closing(Launcher(isolate=isolation)) as launcher:
+    with _without_traceback(), closing(Launcher(isolate=isolation)) as launcher:
+        _check_arguments(path, assignment)
+        own = None if assignment is None else Path(assignment)
         try:
             rules = replace(load_rules(own, seed=seed, timeout=timeout), fixes=fixes)
             if not isinstance(path, str | PathLike):
@@ -51,6 +53,26 @@ def grade(
             raise InputError(f"{error.filename}: {error.strerror}") from error
         graded = grade_all(intake.submissions, rules, launcher, jobs=jobs, paths=intake.paths)
     return _displaying(Adjustments(rules.late_penalty).of_class(graded, intake.ignored), rules)
+
+
+@contextmanager
+def _without_traceback() -> Iterator[None]:
+    """IPython then shows an InputError's message alone, and not refpca's own frames."""
+    try:
+        yield
+    except InputError as error:
+        vars(error)["_render_traceback_"] = partial(list, [f"InputError: {error}"])
+        raise
+
+
+def _check_arguments(path: object, assignment: object) -> None:
+    if not isinstance(assignment, str | PathLike | None):
+        from refpca.grading.live import SEVERAL
+
+        raise InputError(f"refpca.grade's second argument is an assignment's file. {SEVERAL}")
+    is_a_name = isinstance(path, str) and callable(vars(sys.modules["__main__"]).get(path))
+    if is_a_name and not Path(str(path)).exists():
+        raise InputError(f"there is no file {path}. Leave out the quotes: refpca.grade({path})")
 
 
 def _grade_live(subject: object, rules: Rules, launcher: Launcher) -> Graded:

@@ -7,8 +7,10 @@ from rich.console import Console
 
 from refpca.reports.terminal import WIDTH
 
-# A notebook drops a fragment's style sheet, and has its own colours for the text.
-_FRAGMENT = '<pre style="white-space: pre-wrap; line-height: 1.35">{code}</pre>'
+# A notebook drops a fragment's style sheet, and has its own colours and font for the text.
+_FRAGMENT = (
+    '<pre style="white-space: pre-wrap; line-height: 1.35; font-family: monospace">{code}</pre>'
+)
 
 
 def displayed(show: Callable[[Console], None], as_html: bool) -> str:

@@ -1,6 +1,7 @@
 """`refpca.grade` on a live function or class."""
 
 import functools
+import importlib
 import pickle
 import sys
 
@@ -10,6 +11,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from numpy.linalg import eigh
 
 import refpca
+from refpca.grading.live import Live
 from tests.support import ROOT
 
 AXIS = 0
@@ -31,6 +33,11 @@ def right(X, k):
 def ascending(X, k):
     values, vectors = eigh(np.cov(X.T))
     return centered(X) @ vectors[:, :k], values[:k]
+
+
+class Unfitted:
+    def fit(self, X):
+        return self
 
 
 def test_a_function_is_graded_with_the_helpers_and_constants_that_it_uses():
@@ -64,7 +71,7 @@ def run_cells(monkeypatch, tmp_path):
 
     def run(*cells):
         for cell in cells:
-            shell.run_cell(cell).raise_error()
+            shell.run_cell(cell, store_history=True).raise_error()
         return shell.user_ns
 
     return run
@@ -113,6 +120,13 @@ def test_an_assignments_other_functions_are_taken_from_beside_it(tmp_path):
     [
         (np.linalg.svd, "refpca.check"),
         (42, "a function or class of your own"),
+        (right(np.eye(3), 1), r"type ndarray\. Pass the function without calling it"),
+        ([centered, right], "pass a function that calls them"),
+        (functools.partial(right, k=2), "without functools.partial"),
+        (Unfitted(), r"refpca.grade\(Unfitted\)"),
+        (Unfitted().fit, r"refpca.grade\(Unfitted\)"),
+        (sys.modules[__name__], "Pass the module's file"),
+        (refpca.pca, "refpca.check"),
         (eval("lambda X, k: X"), "has not kept the source"),
     ],
 )
@@ -127,6 +141,55 @@ def test_a_variable_that_cannot_come_along_is_named():
 
     with pytest.raises(refpca.InputError, match="variable LARGE"):
         refpca.grade(pca)
+
+
+def test_a_second_function_is_not_taken_for_an_assignment():
+    with pytest.raises(refpca.InputError, match="To grade separate steps"):
+        refpca.grade(centered, right)
+
+
+def test_ipython_shows_a_refusal_without_refpcas_frames(run_cells, capsys):
+    with pytest.raises(refpca.InputError):
+        run_cells("import refpca\ndef pca(X): pass", "refpca.grade('pca')")
+    assert capsys.readouterr().out.strip().splitlines() == [
+        "InputError: there is no file pca. Leave out the quotes: refpca.grade(pca)"
+    ]
+
+
+def test_a_magic_inside_a_function_is_named(run_cells):
+    with pytest.raises(refpca.InputError, match="pca has a % or ! line"):
+        refpca.grade(run_cells("def pca(X):\n    %time X.mean()")["pca"])
+
+
+def test_a_timed_cell_gives_its_newest_source_at_its_own_line_numbers(run_cells):
+    cells = (f"%%time\ndef pca(X):\n    return X {sign} 1" for sign in "-+")
+    (notebook,) = Live(run_cells(*cells)["pca"], []).files.values()
+    assert rb'"\ndef pca(X):\n    return X + 1"' in notebook
+
+
+def test_a_function_that_was_edited_since_its_import_is_refused(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "edited_pca", raising=False)
+    (tmp_path / "edited_pca.py").write_text("def pca(X):\n    return X - 1\n")
+    module = importlib.import_module("edited_pca")
+    (tmp_path / "edited_pca.py").write_text("# only moved\ndef pca(X):\n    return X - 1\n")
+    assert b"return X - 1" in Live(module.pca, []).files["work.ipynb"]
+    (tmp_path / "edited_pca.py").write_text("def pca(X):\n    return X  + 1\n")
+    with pytest.raises(refpca.InputError, match="has changed since pca was imported"):
+        refpca.grade(module.pca)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("change", "verdicts"), [("", ["correct"]), (" + 1", ["wrong", "review"])])
+def test_what_a_decorator_does_is_graded_too(run_cells, change, verdicts):
+    decorator = (
+        f"def timed(f):\n    def wrapper(*a):\n        return f(*a){change}\n    return wrapper"
+    )
+    source = (
+        "@timed\ndef pca(X, k):\n    X = X - X.mean(0)\n    return X @ np.linalg.svd(X)[2][:k].T"
+    )
+    pca = run_cells("import numpy as np", decorator, source, "del timed")["pca"]
+    assert refpca.grade(pca, fixes=False).results[0].verdict in verdicts
 
 
 def test_a_class_displays_as_a_line_for_each_student():
