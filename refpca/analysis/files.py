@@ -17,7 +17,8 @@ from refpca.tables import Table
 
 PAGE = "index.html"
 NAMES = ("scores.csv", "components.csv", "reconstruction.csv", "variances.csv", "pca.json", PAGE)
-_BLOCK_CELLS = 2**17
+_BLOCK_CELLS = 2**15
+_FEWEST_ROWS = 8  # each block reads all of the components
 _END = "\r\n"
 
 
@@ -54,7 +55,7 @@ def _samples(solution: Solution, steps: Steps, *, reconstructed: bool) -> Iterat
         place += "_"
     yield _header(table, [place, *header])
     n, d = table.values.shape
-    step = max(1, _BLOCK_CELLS // d)
+    step = max(_FEWEST_ROWS, _BLOCK_CELLS // d)
     for start in range(0, n, step):
         rows = slice(start, start + step)
         scores = solution.scores(rows)

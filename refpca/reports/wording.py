@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from refpca.engine.records import CheckNote
 from refpca.spec.laws.tolerance import THRESHOLD
+
+if TYPE_CHECKING:  # it imports the prover, which `refpca solve` seldom needs
+    from refpca.engine.records import CheckNote
 
 _CHOICES = {
     "reading.input_centered": ": true if it is meant to get centered data, false if it must center",
@@ -20,7 +22,7 @@ _CHOICES = {
 }
 
 
-def tally(checks: Sequence[CheckNote]) -> str:
+def tally(checks: Sequence["CheckNote"]) -> str:
     counts = Counter(check.status for check in checks)
     others = {
         "failed": counts["fail"] + counts["error"],
@@ -31,7 +33,7 @@ def tally(checks: Sequence[CheckNote]) -> str:
     return ", ".join([passed, *(f"{count} {what}" for what, count in others.items() if count)])
 
 
-def why(check: CheckNote) -> str:
+def why(check: "CheckNote") -> str:
     if check.ratio is None or check.ratio <= THRESHOLD:
         return check.reason or "it does not hold"
     excess = (
