@@ -9,20 +9,18 @@ from refpca.core.errors import require_one_of
 
 
 def explain(
-    name: Annotated[
-        str | None, typer.Argument(metavar="[LAW|CASE|MISTAKE]", show_default=False)
-    ] = None,
+    name: Annotated[str | None, typer.Argument(metavar="[NAME]", show_default=False)] = None,
 ) -> None:
-    """Describe a law, a case or a mistake. With no name, list them all."""
+    """Describe a mistake, a law, a case or a verdict. With no name, list them all."""
     from refpca.cli.glossary import entries
 
     known = entries()
     if name is None:
-        for kind in ("mistake", "law", "case"):
+        for kind in ("mistake", "law", "case", "verdict"):
             names = ", ".join(dict.fromkeys(entry.name for entry in known if entry.kind == kind))
             print(f"{kind.capitalize()}s:\n{_filled(names)}\n")
         return
-    require_one_of(name, [entry.name for entry in known], "a law, a case or a mistake")
+    require_one_of(name, [entry.name for entry in known], "a mistake, a law, a case or a verdict")
     found = [entry for entry in known if entry.name == name]
     for entry in found:
         print(

@@ -1,4 +1,4 @@
-"""Every law, case and mistake in words, from their definitions."""
+"""Every law, case, mistake and verdict in words, from their definitions."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -13,10 +13,17 @@ from refpca.spec.laws.checks import LAWS
 from refpca.spec.laws.tolerance import THRESHOLD
 from refpca.spec.mistakes.catalogue import MISTAKES
 
+_VERDICTS = {
+    "correct": "Every check that counts passed, and the outputs show that it is a PCA.",
+    "wrong": "The code runs, but a check that counts failed. The parts that work earn points.",
+    "broken": "The code gives no result on any ordinary input, so it earns no points.",
+    "review": "refpca cannot tell, so a person must look. There is no score until then.",
+}
+
 
 @dataclass(frozen=True)
 class Entry:
-    kind: Literal["law", "case", "mistake"]
+    kind: Literal["law", "case", "mistake", "verdict"]
     name: str
     summary: str
     details: tuple[str, ...]
@@ -47,6 +54,7 @@ def entries() -> list[Entry]:
         *(Entry("law", name, str(policy.__doc__), ()) for name, policy in POLICIES.items()),
         *(Entry("law", name, statement, ()) for name, statement in STATEMENTS.items()),
         *(Entry("case", name, case.reason, _about(case)) for name, case in cases.items()),
+        *(Entry("verdict", name, meaning, ()) for name, meaning in _VERDICTS.items()),
     ]
 
 

@@ -33,7 +33,7 @@ def solve(
     ],
     k: Annotated[
         str | None,
-        _option("K", "Keep K components, a share such as 0.95, or 'elbow'.  [default: all]", "-k"),
+        _option("K", "Keep K components, a share such as 95%, or 'elbow'.  [default: all]", "-k"),
     ] = None,
     solver: Annotated[
         str | None,
@@ -43,7 +43,10 @@ def solve(
         ),
     ] = None,
     scale: Annotated[
-        bool, typer.Option("--scale", help="Divide each column by its standard deviation.")
+        bool,
+        typer.Option(
+            "--scale", "--standardize", help="Divide each column by its standard deviation."
+        ),
     ] = False,
     digits: Annotated[
         str | None, _option("N", "Prove N digits, taking the file's decimals exactly as typed.")
@@ -72,7 +75,9 @@ def solve(
     header: Annotated[
         str | None, _option("LINE", "The line that names the columns, or 0 if none does.")
     ] = None,
-    first_line: Annotated[str | None, _option("LINE", "The table's first line.")] = None,
+    first_line: Annotated[
+        str | None, _option("LINE", "Leave out the lines before this, except the --header.")
+    ] = None,
     last_line: Annotated[str | None, _option("LINE", "The table's last line.")] = None,
     separator: Annotated[
         str | None, _option("CHAR", "What stands between cells: a character, tab or space.")

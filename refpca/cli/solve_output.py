@@ -21,6 +21,7 @@ from refpca.solvers.choice import Choice
 from refpca.tables import Choices, read_table
 
 MAX_DIGITS = 5000
+_TABLE_SUFFIXES = (".csv", ".xlsx", ".json", ".html")
 _SECONDS_BEFORE_A_BAR = 1.0
 
 
@@ -41,6 +42,10 @@ def solve_and_show(
     check_solver(solver or "auto")
     if digits is not None and not 1 <= digits <= MAX_DIGITS:
         raise InputError(f"--digits must be from 1 to {MAX_DIGITS}, not {digits}")
+    if out and out.suffix.lower() in _TABLE_SUFFIXES and not out.is_dir():
+        raise InputError(
+            f"--out takes a folder for several files, as in --out {out.with_suffix('')}"
+        )
     outputs = Outputs("solve", out, NAMES, force=force, inputs=[data]) if out else None
 
     with _steps() as steps:
@@ -76,8 +81,9 @@ def _choice(k: str | None) -> Choice:
     with suppress(ValueError):
         if k.isdecimal() and int(k) > 0:
             return int(k)
-        if 0 < float(k) < 1:
-            return float(k)
+        share = float(k.removesuffix("%") + "e-2" if k.endswith("%") else k)
+        if 0 < share < 1:
+            return share
     raise InputError(f"-k must be a count, a share between 0 and 1, or 'elbow', not {k!r}")
 
 

@@ -1,5 +1,6 @@
 """From named columns of text to a `Table`: which are features, and which rows are complete."""
 
+import re
 from collections.abc import Sequence
 from itertools import compress
 from typing import Any
@@ -21,6 +22,7 @@ from refpca.tables.texts import Cells
 from refpca.tables.typed import SHORT, as_typed
 
 _MOST_LABELS = 20
+_TOTAL = re.compile(r"(grand |row )?(total|sum)|summe|gesamt|totale|totaal", re.IGNORECASE)
 # A column this many times its range away from zero loses 8 bits of its spread to rounding.
 _FAR = 256
 
@@ -68,6 +70,7 @@ def table_from(layout: Layout, choices: Choices, *, exact: bool) -> Table:
         notes=tuple(note for each in parsed for note in each.notes),
         warnings=(
             *(() if selection.chosen else _warnings(columns, parsed, selection)),
+            *(() if selection.chosen else _total_warning([names[j] for j in used])),
             *_subtotal_warning(layout, list(asides.values()), lines),
         ),
         separator=separator,
@@ -168,6 +171,12 @@ def _warnings(
     )
     found = (kinds.warning_about(each.name, each.cells, at_edge=each in edges) for each in columns)
     return list(filter(None, found))
+
+
+def _total_warning(features: Sequence[str]) -> list[str]:
+    """A column of totals counts the other columns twice."""
+    totals = filter(_TOTAL.fullmatch, features if len(features) > 2 else ())
+    return [f"{name} may be the sum of other columns; if so, use --exclude." for name in totals]
 
 
 def _subtotal_warning(layout: Layout, asides: Sequence[Aside], lines: Sequence[int]) -> list[str]:

@@ -10,8 +10,8 @@ from refpca.tables.numbered import looks_like_names
 from refpca.tables.table import Grid, quoted
 
 _UNIT = re.compile(
-    r"[-=:]*|[(\[].*[)\]]|.*[%°/²³$€£].*|units?|counts?|years?|days?|hours?|min|sec|deg|pp[mb]|usd|eur"
-    r"|lbs?|in|ft|[kcdmµμun]?(m|g|l|s|h|v|a|w|j|n|k|hz|pa|mol|bar|cal)[23]?",
+    r"[-=:]*|[(\[].*[)\]]|.*[%°/²³$€£].*|per .*|units?|counts?|years?|days?|hours?|min|sec|deg"
+    r"|pp[mb]|usd|eur|lbs?|in|ft|[kcdmµμun]?(m|g|l|s|h|v|a|w|j|n|k|hz|pa|mol|bar|cal)[23]?",
     re.IGNORECASE,
 )
 _ROWS_COMPARED = 50
@@ -102,7 +102,7 @@ def _names_or_units(rows: _Rows, at: int) -> int:
     upper = rows.cells(above)
     if not all(upper) or len(set(upper)) < len(upper) or is_comment(grid.rows[above]):
         return at  # a title, or the names of groups of columns
-    if all(map(_UNIT.fullmatch, rows.cells(at))) and not all(map(_UNIT.fullmatch, upper)):
+    if _are_units(rows.cells(at)) and not _are_units(upper):
         return above
     name, cell = next(pair for pair in zip(upper, rows.cells(at), strict=False) if is_word(pair[1]))
     raise grid.error(
@@ -111,6 +111,13 @@ def _names_or_units(rows: _Rows, at: int) -> int:
         f"which is the header: --header {grid.lines[above]} or --header {grid.lines[at]}",
         " ".join(name.split()),
     )
+
+
+def _are_units(cells: Sequence[str]) -> bool:
+    """No list of units is complete, so most of the cells are enough, if none could be a number."""
+    others = [cell for cell in cells if not _UNIT.fullmatch(cell)]
+    known = sum(map(bool, cells)) - len(others)
+    return not others or (known > len(others) and not re.search(r"\d", " ".join(others)))
 
 
 def _headless(grid: Grid, start: int, numeric: Sequence[int]) -> Top:

@@ -21,13 +21,15 @@ _DATE = re.compile(r"\d{1,4}([-/.])\w{1,3}\1\d{1,4}\b|\d{4}-\d\d$|\d\d?:\d\d|\d\
 _COMPACT_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
 _INDEX = re.compile(r"unnamed: \d+|\.\.\.1|row\.?names?", re.IGNORECASE)
 _IDENTIFIER = re.compile(
-    r"(?i:(.*[\W_])?id|id[\W_]?(no|number)\.?|zip|(zip|post(al)?)[\W_]?code)|.*[a-z]I[Dd]"
+    r"(?i:(.*[\W_])?id|id[\W_]?(no|number)\.?|zip|plz|(zip|post(al)?)[\W_]?code)|.*[a-z]I[Dd]"
 )
 _COUNTER = re.compile(
     r"(s\.? ?|.*[ _-])?n[or]\.?|#|index|idx|row|line|obs|case|sample|number", re.IGNORECASE
 )
 _DATE_NAME = re.compile(r"(.*[\W_])?(date|datum|datetime|timestamp)", re.IGNORECASE)
 _CLASS_NAME = re.compile(r"label|class|target|group|cluster|category|species|type", re.IGNORECASE)
+_CODE = re.compile(r"0\d{3,}")
+_YEAR = re.compile(r"(19|20)\d\d")
 # A spreadsheet's serial number for 1927, and below any date written in seconds.
 _EARLIEST_DATE = 10_000
 
@@ -55,9 +57,16 @@ def reason_to_leave(title: str | None, index: int, cells: Cells, plain: bool) ->
 
 
 def warning_about(name: str, cells: Cells, *, at_edge: bool) -> str | None:
-    """A warning if a feature looks like row numbers or, first, last or by name, like classes."""
+    """A warning if a feature looks like row numbers, years, codes or classes.
+
+    Classes are looked for in the first and the last feature, and in those that are named so.
+    """
     if len(cells) > _MOST_CLASSES // 2 and _steps(cells[:_FIRST]) == {1} == _steps(cells):
         return f"{name} only counts the rows; if it is no measurement, use --exclude."
+    if all(map(_YEAR.fullmatch, cells)):
+        return f"{name} seems to hold years; if it is no measurement, use --exclude or --label."
+    if all(map(str.isdecimal, cells[:_FIRST])) and (code := _code_in(cells[:_SAMPLE])):
+        return f"{name} has leading zeros, as in {code}; if it is a code, use --exclude."
     if not (at_edge or _CLASS_NAME.fullmatch(name)):
         return None
     if len(set(cells[:_FIRST])) > _MOST_CLASSES:
@@ -69,6 +78,10 @@ def warning_about(name: str, cells: Cells, *, at_edge: bool) -> str | None:
             "use --label."
         )
     return None
+
+
+def _code_in(cells: Sequence[str]) -> str | None:
+    return next(filter(_CODE.fullmatch, cells), None)
 
 
 def _words(present: Sequence[str]) -> str | None:

@@ -39,6 +39,11 @@ def lay_out(whole: Grid, choices: Choices) -> Layout:
     count = bisect_right(whole.lines, choices.last_line) if choices.last_line else len(whole.rows)
     first = bisect_left(whole.lines, choices.first_line or 0)
     grid = replace(whole, lines=whole.lines[first:count], rows=whole.rows[first:count])
+    before = whole.lines[:first]
+    if choices.header in before:  # then --first-line is where the data starts
+        between = set(before) - {choices.header}
+        grid = replace(whole, lines=whole.lines[:count], rows=whole.rows[:count])
+        grid, before = _without(grid, between), sorted(between)
     width, numeric = _shape(grid, choices.header or 0)
     top = find_top(grid, width, numeric, choices.header)
     sums = (grid.lines[i] for i in find_subtotals(grid, top.start, width, numeric))
@@ -64,7 +69,7 @@ def lay_out(whole: Grid, choices: Choices) -> Layout:
 
     above = range(top.start if top.header is None else top.header)
     skipped = [
-        *((line, "before --first-line") for line in whole.lines[:first]),
+        *((line, "before --first-line") for line in before),
         *((grid.lines[i], "above the table") for i in above),
         *((grid.lines[i], "units") for i in range(len(above) + 1, top.start)),
         *((line, "comment") for line in comments),

@@ -153,3 +153,9 @@ def test_a_long_run_on_a_terminal_shows_its_progress(monkeypatch):
         while b"end" not in seen:
             seen += shown.read(4096)
     assert re.search(rb"Certifying.*75%", seen)
+
+
+def test_the_name_of_a_file_is_not_made_a_folder(solve, tmp_path):
+    with pytest.raises(InputError, match="--out takes a folder"):
+        solve("a,b\n1,2\n3,5\n4,4\n", "--out", tmp_path / "result.xlsx")
+    assert not (tmp_path / "result.xlsx").exists()

@@ -174,3 +174,8 @@ def test_cells_too_small_for_float64_are_not_called_constant(solved):
         solved(text)
     found = solved(text, "--digits", 3)
     assert (found["rank"], found["variances"][1], found["warnings"]) == (2, "8.33e-800", [])
+
+
+def test_a_share_may_be_given_in_percent(solved):
+    text = "a,b\n2,0\n-2,0\n0,1\n0,-1\n"  # the first component holds 80%
+    assert [len(solved(text, "-k", k)["variances"]) for k in ("79%", "81%")] == [1, 2]

@@ -217,3 +217,7 @@ def test_the_autograder_is_never_written_over_the_assignment(run, tmp_path):
     (tmp_path / "hw.toml").write_text("points = 5")
     assert run("gradescope", "hw.toml", "--out", "hw.toml").returncode == 2
     assert (tmp_path / "hw.toml").read_text() == "points = 5"
+
+
+def test_a_verdict_is_explained(run):
+    assert "a person must look" in run("explain", "review").stdout

@@ -268,3 +268,30 @@ def test_a_formulas_error_is_a_missing_value_and_a_customer_number_is_no_feature
     (tmp_path / "t.csv").write_text("Customer No,a,b\n51,1,2\n52,3,#DIV/0!\n53,5,6\n54,4,1\n")
     table = read_table(tmp_path / "t.csv", Choices(drop_incomplete=True))
     assert (table.features, table.dropped) == (("a", "b"), [3])
+
+
+def test_a_row_of_units_may_hold_one_that_is_not_known(read):
+    table = read("a,b,c\n(EUR),per day,visits\n" + MEASURED)
+    assert (table.features, table.skipped) == (("a", "b", "c"), ((2, "units"),))
+
+
+def test_the_header_may_stand_above_the_first_line(read):
+    table = read("Lab 3\na,b\n9,9\n" + BODY, header=2, first_line=4)
+    assert (table.features, table.values.tolist()) == (("a", "b"), VALUES)
+    assert [line for line, _ in table.skipped] == [1, 3]
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "warning"),
+    [
+        ("Jahr", "2022 2023 2022", "Jahr seems to hold years"),
+        ("area", "10115 01067 80331", "area has leading zeros, as in 01067"),
+        ("Total", "3.5 37 7.25", "Total may be the sum of other columns"),
+    ],
+)
+def test_numbers_that_may_be_no_measurement_get_a_warning_unless_chosen(read, name, cells, warning):
+    rows = (f"{a},{cell},{b}\n" for (a, b), cell in zip(VALUES, cells.split(), strict=True))
+    text = f"a,{name},b\n" + "".join(rows)
+    (found,) = read(text).warnings
+    assert found.startswith(warning)
+    assert not read(text, columns=["1-3"]).warnings
