@@ -44,9 +44,7 @@ def solve(
     ] = None,
     scale: Annotated[
         bool,
-        typer.Option(
-            "--scale", "--standardize", help="Divide each column by its standard deviation."
-        ),
+        typer.Option("--scale", help="Standardize: divide each column by its standard deviation."),
     ] = False,
     digits: Annotated[
         str | None, _option("N", "Prove N digits, taking the file's decimals exactly as typed.")
