@@ -56,9 +56,11 @@ def read_estimator(fit: str, named: Mapping[Role, str], subject: Subject) -> Rea
 
 
 def _as_named(output: Output) -> Output:
-    """Its layout and divisor are its own choice, but a running sum is not the ratios."""
+    """Its layout and divisor are its own choice. But a running sum is not the ratios, and
+    `transform` must give k columns, so further ones are not cut off."""
     kind = output.kind if output.kind == "whitened" else "plain"
-    return replace(output, kind=kind, cumulative=False, diagonal=False)
+    full = output.full and output.role not in ("scores", "new_scores")
+    return replace(output, kind=kind, full=full, cumulative=False, diagonal=False)
 
 
 def adapter_from(reading: Reading, base: Adapter) -> Adapter | Doubt:
