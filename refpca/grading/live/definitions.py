@@ -122,7 +122,7 @@ class Rewriter:
                 if is_own(member) and not attribute.startswith("__"):
                     self._set_afterwards(attribute, member)
             elif functions := functions_in(member):
-                if _is_written(functions[0]):
+                if _is_written(attribute, functions[0]):
                     self._method(attribute, member, statement)
             elif not (hasattr(type(member), "__get__") or issubclass(cls, Enum)):
                 self._attribute(cls, attribute, member, statement)
@@ -266,6 +266,6 @@ def _default_in(value: ast.expr) -> ast.expr:
     return value
 
 
-def _is_written(function: FunctionType) -> bool:
-    """False of the methods that dataclass and namedtuple generate."""
-    return function.__code__.co_filename != "<string>"
+def _is_written(name: str, function: FunctionType) -> bool:
+    """False of what dataclass and namedtuple generate, and of Python 3.14's lazy annotations."""
+    return function.__code__.co_filename != "<string>" and not name.startswith("__annotate")
