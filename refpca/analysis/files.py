@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from refpca.analysis.compare import Accuracy
 from refpca.analysis.document import to_json
@@ -19,6 +20,7 @@ PAGE = "index.html"
 NAMES = ("scores.csv", "components.csv", "reconstruction.csv", "variances.csv", "pca.json", PAGE)
 _BLOCK_CELLS = 2**15
 _FEWEST_ROWS = 8  # each block reads all of the components
+_MOST_FOR_ONE_THREAD = 256  # components
 _END = "\r\n"
 
 
@@ -41,7 +43,9 @@ def write_files(
         [to_json(solution, accuracies), "\n"],
         [to_html(solution, accuracies)],
     )
-    outputs.write(dict(zip(NAMES, contents, strict=True)))
+    # BLAS's threads spin between small products, while the numbers are being formatted.
+    with threadpool_limits(1 if len(solution.names) <= _MOST_FOR_ONE_THREAD else None):
+        outputs.write(dict(zip(NAMES, contents, strict=True)))
 
 
 def _samples(solution: Solution, steps: Steps, *, reconstructed: bool) -> Iterator[str]:
