@@ -59,6 +59,8 @@ class Parameter:
     def meaning(self) -> names.Meaning | None:
         """What its name says, unless the code uses it as something else."""
         named = names.parameter_meaning(self.name)
+        if named == "flag" and isinstance(self.value, str):  # as in `use="covariance"`
+            return "other"
         tested_only = self.uses == {"read", "flag"} and self.default is None
         if isinstance(self.value, bool) or self.annotation == "bool" or tested_only:
             return "flag"
@@ -132,7 +134,8 @@ class Entry:
         return any(isinstance(node, (ast.Yield, ast.YieldFrom)) for node in own_nodes(self.node))
 
     def decorated(self, name: str) -> bool:
-        return any(last_name(decorator) == name for decorator in self.node.decorator_list)
+        """`cached_property` counts as `property`."""
+        return any(last_name(each).endswith(name) for each in self.node.decorator_list)
 
     def reaches(self, other: "Entry") -> bool:
         return other.node in self.work.functions

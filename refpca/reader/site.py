@@ -27,6 +27,8 @@ from refpca.reader.trial import Trial
 from refpca.spec.cases.classroom import Domain, suite
 from refpca.spec.laws.tolerance import negligible
 
+_OUT_OF_ORDER = ("unsorted", "values-sorted-alone")
+
 
 @dataclass(frozen=True)
 class Site:
@@ -53,7 +55,9 @@ class Site:
                     break
                 again = self._best(label, fixed, orientations)
                 if isinstance(again, Trial) and _improves(again, best, known=shape is not None):
-                    best = again if shape else again.assuming(fixed.doubt)
+                    was_slip = isinstance(best, Trial) and best.names(*_OUT_OF_ORDER)
+                    doubting = again.leaving_out if was_slip else again.assuming
+                    best = again if shape else doubting(fixed.doubt)
         if isinstance(best, Crash):
             undefined = re.findall(r"name '(\w+)' is not", best.message)
             elsewhere = any(set(undefined) & written for written in self.flow.writes)
@@ -207,7 +211,7 @@ def _improves(fixed: Trial, general: Trial | Crash, *, known: bool) -> bool:
     if isinstance(general, Crash) or not general.answers_all or not general.reading.shows_pca:
         return known or fixed.understood
     if general.understood and not general.names("wrong-divisor"):
-        return fixed.passes
+        return fixed.passes and fixed.reading.fixed_width == general.reading.fixed_width
     return fixed.understood and not (general.understood and fixed.names("wrong-divisor"))
 
 
@@ -215,7 +219,7 @@ def _may_be_its_size(trial: Trial) -> bool:
     """A divisor may be written out, and so may the place of `eigh`'s last eigenvector."""
     script = script_of(trial.reading.call)
     rises = script and any("eigh" in statement.facts.calls for statement in script.statements)
-    picks_others = trial.reading.fixed_width and trial.names("unsorted", "values-sorted-alone")
+    picks_others = trial.reading.fixed_width and trial.names(*_OUT_OF_ORDER)
     return trial.names("wrong-divisor") or bool(rises and picks_others)
 
 

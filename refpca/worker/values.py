@@ -83,9 +83,8 @@ def _children(path: str, value: Any) -> Iterator[tuple[str, Any]]:
     elif isinstance(value, list) and (fields := _common_fields(value)):
         yield from ((f"[each{look_up} for each in {path}]", items) for look_up, items in fields)
     elif isinstance(value, list) and value and all(_is_pair(item) for item in value):
-        yield from (
-            (f"[pair[{i}] for pair in {path}]", [item[i] for item in value]) for i in (0, 1)
-        )
+        for i, items in enumerate(zip(*value, strict=False)):
+            yield f"[pair[{i}] for pair in {path}]", list(items)
     elif isinstance(value, (tuple, list)):
         yield from ((f"{path}[{i}]", item) for i, item in enumerate(value[:_MAX_ITEMS]))
     elif not isinstance(value, np.ndarray):
@@ -115,4 +114,5 @@ def _common_fields(records: list[Any]) -> list[tuple[str, list[Any]]]:
 
 
 def _is_pair(item: Any) -> bool:
-    return isinstance(item, (tuple, list)) and len(item) == 2
+    """An eigenvalue and its vector, and perhaps its scores or its share."""
+    return isinstance(item, (tuple, list)) and len(item) in (2, 3)

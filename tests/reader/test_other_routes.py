@@ -87,3 +87,28 @@ def test_a_function_that_reads_the_global_data_beside_its_argument_does_not_pass
     """)
     assert result.verdict == "review"
     assert "also reads the global X" in result.reason
+
+
+FITTED = """
+class PCA:
+    def fit(self, X, k):
+        self.mean = X.mean(0)
+        self.W = np.linalg.svd(X - self.mean)[2][:k].T
+    def transform(self, X):
+        return (X - ({} if X.ndim == 1 else self.mean)) @ self.W
+    def variance_retained(self, X):
+        return self.transform(X).var({}).sum() / X.var(0).sum()
+"""
+
+
+@pytest.mark.parametrize(
+    ("mean", "axis", "verdict"),
+    [("self.mean", "0", "correct"), ("X.mean()", "0", "wrong"), ("self.mean", "", "review")],
+)
+def test_a_branch_for_one_sample_and_a_method_for_the_share_are_tried(grade, mean, axis, verdict):
+    assert grade(FITTED.format(mean, axis)).verdict == verdict
+
+
+def test_a_word_that_the_code_tests_for_is_tried_whatever_its_parameter_is_called(grade):
+    source = pca_with(after="return X @ W if use == 'other' else T")
+    assert grade(source.replace("(X, k)", "(X, k, use='eigh')")).verdict == "wrong"

@@ -52,10 +52,22 @@ def test_shares_that_are_only_printed_are_judged(grade):
     assert named(result) == ["singular-values-as-variances"]
 
 
-@pytest.mark.parametrize(("solver", "verdict"), [("eigh", "correct"), ("eig", "wrong")])
-def test_a_script_for_two_features_may_take_the_second_eigenvector_of_eigh(grade, solver, verdict):
-    source = f"{START}w, V = np.linalg.{solver}(np.cov(Xc.T))\nT = Xc @ V[:, 1]"
+@pytest.mark.parametrize(
+    ("data", "solver", "verdict"),
+    [
+        ("np.random.randn(40, 2)", "eigh", "correct"),
+        ("np.loadtxt('absent.txt')", "eigh", "review"),
+        ("np.random.randn(40, 2)", "eig", "wrong"),
+    ],
+)
+def test_a_script_for_two_features_may_take_the_second_eigenvector(grade, data, solver, verdict):
+    source = f"X = {data}\nw, V = np.linalg.{solver}(np.cov(X.T))\nT = (X - X.mean(0)) @ V[:, 1]"
     assert grade(source).verdict == verdict
+
+
+def test_a_second_component_that_is_right_for_no_size_is_wrong(grade):
+    source = f"{START}w, V = np.linalg.eigh(np.cov(Xc.T))\npc1, pc2 = Xc @ V[:, -1], Xc @ V[:, 1]"
+    assert grade(source).verdict == "wrong"
 
 
 def test_a_script_may_name_the_transposed_data_before_it_multiplies(grade):

@@ -147,6 +147,7 @@ MEANT_OTHERWISE = {
     "whitened data": pca_with(
         after="w, V = np.linalg.eigh(np.cov(X.T))\nreturn Xc @ V / np.sqrt(w) @ V.T"
     ),
+    "loadings by another name": pca_with(after="return T, W * np.sqrt(w)"),
     "components as pictures": pca_with(after="return (W - W.min(0)) / np.ptp(W, axis=0) * 255"),
     "a share of the features": pca_with(before="k = int(ratio * len(X.T)) + 1").replace(
         "(X, k)", "(X, ratio=0.5)"
@@ -177,3 +178,18 @@ def test_what_may_be_meant_otherwise_is_for_review(grade, name):
 
 def test_a_constant_feature_may_be_dropped(grade):
     assert grade(pca_with(before="X = X[:, X.std(axis=0) > 0]")).verdict == "correct"
+
+
+def test_each_component_may_come_with_its_variance_and_its_scores(grade):
+    assert grade(pca_with(after="return list(zip(w, W.T, T.T))")).verdict == "correct"
+
+
+def test_a_class_may_do_its_work_in_cached_properties(grade):
+    result = grade("""
+        from functools import cached_property
+        class PCA:
+            def __init__(self, X): self.centered = X - X.mean(axis=0)
+            @cached_property
+            def components(self): return np.linalg.svd(self.centered)[2]
+    """)
+    assert result.verdict == "correct"

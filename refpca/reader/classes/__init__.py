@@ -4,7 +4,7 @@ from refpca.engine.reading import Call
 from refpca.engine.replies import Crash
 from refpca.reader.classes.layout import Layout, fit_methods
 from refpca.reader.classes.methods import attempt_methods, with_required_methods
-from refpca.reader.classes.routes import other_routes, second_fit
+from refpca.reader.classes.routes import other_routes, second_fit, single_rows
 from refpca.reader.classes.setups import setups
 from refpca.reader.contract import on_centered_input
 from refpca.reader.finding import Finding, Unanswered
@@ -45,6 +45,7 @@ def _read(reader: Reader, layout: Layout) -> Finding | Unanswered:
         *other_routes(reader, layout, trial),
         *with_fraction(reader, trial, layout.starters, methods),
         *with_share(trial, layout.starters, attempt),
+        *single_rows(layout, main),
         *second_fit(layout, main),
         *with_options(trial, layout.starters, attempt),
     )

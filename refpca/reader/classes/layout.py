@@ -55,7 +55,7 @@ class Layout:
         self.others = [
             method
             for method in filter(_is_public, self.methods.values())
-            if method not in (fit, self.fit_transform) and not method.decorated("property")
+            if method not in (fit, self.fit_transform)
         ]
 
     @property
@@ -92,7 +92,7 @@ class Layout:
         takes = {parameter.meaning for parameter in method.parameters}
         if meaning in ("scores", "reconstruction") or {"data", "fraction"} <= takes:
             return True
-        if "error" in method.name.lower() and takes <= {"data", "count"}:
+        if ("error" in method.name.lower() or meaning == "ratios") and takes <= {"data", "count"}:
             return True
         if meaning == "other" or (takes & {None, "data"} and meaning not in (None, "components")):
             return False
@@ -103,6 +103,7 @@ class Layout:
 
 def _is_public(method: Entry) -> bool:
     hidden = method.name.startswith("_") and method.name != "__call__"
+    hidden |= method.decorated("property")  # it is read as an attribute
     return not (hidden or names.says_driver(method.name) or names.says_other_method(method.name))
 
 

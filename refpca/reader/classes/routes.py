@@ -9,7 +9,7 @@ from refpca.engine.replies import Crash
 from refpca.reader import contract
 from refpca.reader.behaviour import Root
 from refpca.reader.binding import likeliest_binding, requests
-from refpca.reader.classes.layout import Layout, is_fit
+from refpca.reader.classes.layout import Layout, is_fit, is_transform
 from refpca.reader.classes.methods import context_of, takes_fraction
 from refpca.reader.entries import Entry
 from refpca.reader.search import Reader
@@ -30,6 +30,18 @@ def other_routes(reader: Reader, layout: Layout, trial: Trial) -> Iterator[Readi
         elif isinstance(outcome, Crash) and method is layout.fit_transform:
             scores = Output("scores", "result", transposed=call.columns)
             yield Reading(context.label, call, (scores,), trial.reading.standardization)
+
+
+def single_rows(layout: Layout, main: Reading) -> Iterator[Reading]:
+    """A transform that has a branch for one sample is given the samples one at a time."""
+    scores, method = main.output("scores"), next(filter(is_transform, layout.uses), None)
+    if not (scores and method and "ndim" in method.work.attributes) or main.call.columns:
+        return
+    if scores.expression.startswith(f"{method.callee}(X") and not main.call.given:
+        each = f"np.array([np.ravel({renamed(scores.expression, X='row')}) for row in X])"
+        outputs = (replace(scores, expression=each, transposed=False),)
+        label = f"{main.label}, on one row at a time"
+        yield Reading(label, main.call, outputs, main.standardization, chain=True, spot_check=True)
 
 
 def second_fit(layout: Layout, main: Reading) -> Iterator[Reading]:

@@ -29,6 +29,9 @@ def read_components(draft: Draft) -> None:
     output = replace(output, any_signs=draft.shown.behaviour.call.script is not None)
     if not best.is_unit:
         output = _as_loadings(draft, best, output) or output
+        if output.kind == "loadings" and not _says_loadings(draft, best):
+            reason = f"{output.expression} holds loadings, and nothing says that it is meant to"
+            draft.left_out.append(Doubt(reason, "reading.outputs"))
         if _are_pictures(best):
             reason = f"the components in {output.expression} are scaled to a range, as for pictures"
             draft.assumed.append(Doubt(reason, "reading.outputs"))
@@ -132,17 +135,20 @@ def _are_eigenvectors(draft: Draft, vectors: Vectors, *, ordered: bool = False) 
 
 
 def _as_loadings(draft: Draft, vectors: Vectors, output: Output | None) -> Output | None:
-    """The output as loadings, if something calls it that and it has their lengths."""
-    if not (vectors.value.says("loading|cargas") or prose.mentions_loadings(draft.context.text)):
-        return None
+    """The output as loadings, if it has their lengths. Those that Gram vectors have when they are
+    not normalized count only if something calls them loadings."""
     case = next(iter(vectors.value.arrays))
     lengths = np.linalg.norm(vectors.on(case), axis=1)
-    for divisor in DIVISORS:
+    for divisor in (each for each in DIVISORS if each != "1" or _says_loadings(draft, vectors)):
         rows = Output("components", "", "loadings", divisor)
         right = right_value(rows, draft.standardization, draft.truth(case), len(lengths))
         if resembles(lengths, np.linalg.norm(right, axis=1), vectors.value.step):
             return replace(output or rows, kind="loadings", divisor=divisor)
     return None
+
+
+def _says_loadings(draft: Draft, vectors: Vectors) -> bool:
+    return vectors.value.says("loading|cargas") or prose.mentions_loadings(draft.context.text)
 
 
 def _read_misshapen(draft: Draft) -> None:

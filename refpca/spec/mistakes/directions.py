@@ -74,7 +74,7 @@ def _order_across(is_wrong: Callable[[list[int]], bool]) -> Callable[[Evidence],
 
     def sign(e: Evidence) -> bool | None:
         sizes, got = np.abs(e.axes.T[: len(e.V)]), np.abs(e.V)
-        if got.shape != sizes.shape:
+        if not e.well_shaped or got.shape != sizes.shape:
             return False
         order = np.abs(got[:, :, None] - sizes[:, None, :]).max(axis=0).argmin(axis=1).tolist()
         if not e.same_axes(got, sizes[:, order]):
