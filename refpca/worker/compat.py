@@ -45,10 +45,14 @@ def scalar_for(container: Any, value: Any) -> Any:
     return value
 
 
+def with_ptp(owner: Any) -> Any:
+    """What `X.ptp` is looked up on. Arrays once had that method."""
+    is_array = isinstance(owner, np.ndarray)
+    return SimpleNamespace(ptp=functools.partial(np.ptp, owner)) if is_array else owner
+
+
 def lenient(function: Any) -> Any:
-    """A numpy function that takes generators and ragged lists again, or an array with its `ptp`."""
-    if isinstance(function, np.ndarray):
-        return SimpleNamespace(ptp=functools.partial(np.ptp, function))
+    """A numpy function that takes generators and ragged lists again."""
     if getattr(function, "__module__", None) != "numpy":
         return function
 

@@ -36,6 +36,7 @@ class Modules:
             "__import__": self._import,
             "__scalar_for__": compat.scalar_for,
             "__lenient__": compat.lenient,
+            "__with_ptp__": compat.with_ptp,
             "__trace__": trace,
             "__note__": trace.note,
             "__skipped__": self._skip,

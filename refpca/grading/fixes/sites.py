@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import cast
 
 from refpca.reader.source.cells import Cell
-from refpca.reader.source.older import as_written
+from refpca.reader.source.older import as_written, is_helped
 from refpca.reader.source.program import Statement
 
 #: How a site is spelt in an edit's text.
@@ -89,7 +89,7 @@ class Site:
     def callee(self) -> str:
         """For a call, the last name of what it calls: "mean" in `np.mean(X)`."""
         called = self.node.func if isinstance(self.node, ast.Call) else None
-        if isinstance(called, ast.Call) and _is_ours(called):
+        if isinstance(called, ast.Call) and is_helped(called):
             called = called.args[-1]
         return str(getattr(called, "attr", getattr(called, "id", "")))
 
@@ -112,7 +112,7 @@ class Sites:
 
     def __getitem__(self, node: ast.AST) -> Site:
         """The site of a node, or of what the reader has wrapped in it."""
-        while isinstance(node, ast.Call) and _is_ours(node):
+        while isinstance(node, ast.Call) and is_helped(node):
             node = node.args[-1]
         return self._by_node[node]
 
@@ -122,7 +122,7 @@ class Sites:
     def _add(self, node: ast.AST, source: Statement, parent: Site | None, *, in_test: bool) -> None:
         if node in self._by_node:
             return
-        if isinstance(node, ast.Call) and _is_ours(node):
+        if isinstance(node, ast.Call) and is_helped(node):
             self._add(node.args[-1], source, parent, in_test=in_test)
             return
         if isinstance(node, (ast.stmt, ast.expr, ast.arg)):
@@ -195,8 +195,3 @@ def _names_match(node: ast.AST, cell: Cell, *, expanded: bool) -> bool:
     if isinstance(node, ast.Constant) and type(node.value) is int:
         return text == str(node.value)
     return not (isinstance(node, ast.Name) and node.id in ("__data__", "__k__"))
-
-
-def _is_ours(call: ast.Call) -> bool:
-    """A stand-in such as `__lenient__(np.array)`, whose last argument is the student's code."""
-    return isinstance(call.func, ast.Name) and call.func.id in ("__scalar_for__", "__lenient__")

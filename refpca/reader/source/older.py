@@ -5,7 +5,7 @@ import copy
 
 from refpca.reader.source.facts import Idle, Optional, last_name, walk
 
-_SCALAR, _LENIENT = "__scalar_for__", "__lenient__"
+_SCALAR, _LENIENT, _WITH_PTP = "__scalar_for__", "__lenient__", "__with_ptp__"
 # These took generators, or ragged lists.
 _ONCE_LENIENT = {"array", "asarray", "hstack", "vstack", "dstack", "stack", "column_stack", "sum"}
 
@@ -24,7 +24,7 @@ def allow_older_numpy(root: ast.stmt) -> None:
                 if last_name(callee) in _ONCE_LENIENT:
                     node.func = _through(_LENIENT, callee)
             case ast.Attribute(array, "ptp"):  # once a method
-                node.value = _through(_LENIENT, array)
+                node.value = _through(_WITH_PTP, array)
 
 
 def as_written(node: ast.stmt) -> str:
@@ -34,14 +34,16 @@ def as_written(node: ast.stmt) -> str:
 
 def _through(helper: str, *arguments: ast.expr) -> ast.expr:
     value = arguments[-1]
-    if isinstance(value, ast.Constant) or _is_helped(value):
+    if isinstance(value, ast.Constant) or is_helped(value):
         return value
     call = ast.Call(ast.Name(helper, ast.Load()), list(arguments), [])
     return ast.fix_missing_locations(ast.copy_location(call, value))
 
 
-def _is_helped(node: ast.AST) -> bool:
-    return isinstance(node, ast.Call) and last_name(node.func) in (_SCALAR, _LENIENT)
+def is_helped(node: ast.AST) -> bool:
+    """Whether it is a call such as `__lenient__(np.array)`, which ends in the student's code."""
+    called = getattr(node.func, "id", "") if isinstance(node, ast.Call) else ""
+    return called in (_SCALAR, _LENIENT, _WITH_PTP)
 
 
 class _Plain(ast.NodeTransformer):
@@ -50,6 +52,6 @@ class _Plain(ast.NodeTransformer):
             return ast.Pass()
         if isinstance(node, Idle):
             return self.visit(node.body[0])
-        if isinstance(node, ast.Call) and _is_helped(node):
+        if isinstance(node, ast.Call) and is_helped(node):
             return self.visit(node.args[-1])
         return self.generic_visit(node)
