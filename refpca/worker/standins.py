@@ -18,6 +18,9 @@ _STARRED = ("figure", "subplot", "subplots", "plot", "scatter", "imshow", "hist"
 class Anything:
     """Every attribute, item, call and sum of it is itself. It holds no numbers."""
 
+    def __init__(self, *args: Any, **options: Any) -> None:
+        """A class that inherits from a stand-in is made by this call, and so is one itself."""
+
     def _itself(self, *args: Any, **options: Any) -> "Anything":
         return self
 

@@ -38,6 +38,7 @@ def test_a_pca_of_altered_data_or_of_pixels_is_for_review(grade, before, after):
         ("((T - T.min()) / np.ptp(T) * 255).astype(np.uint8)", "review"),
         ("T / np.linalg.norm(T, axis=1, keepdims=True)", "review"),
         ("np.hstack([T, np.zeros((len(T), X.shape[1] - k))])", "review"),
+        ("np.pad(T, [(0, 0), (0, X.shape[1] - k)]), W", "review"),
         ("np.hstack([np.ones((len(T), 1)), T])", "review"),
         ("T / np.sqrt(w + 0.1)  # whitened", "review"),
         ("T / w  # whitened", "wrong"),

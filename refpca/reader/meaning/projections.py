@@ -50,7 +50,8 @@ def read_scores(draft: Draft) -> None:
         output = _whitened(draft, rows)
     elif change := finishing_of(draft, rows):
         reason = f"the scores in {rows.value.path} are right but for {change}, which may be meant"
-        draft.assumed.append(Doubt(reason, "reading.outputs"))
+        for entries in (draft.assumed, draft.left_out):  # padding past k would pass unseen
+            entries.append(Doubt(reason, "reading.outputs"))
     if output is None:
         return
     draft.outputs["scores"] = output

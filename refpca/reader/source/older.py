@@ -20,6 +20,9 @@ def allow_older_numpy(root: ast.stmt) -> None:
                     node.value = _through(_SCALAR, container, node.value)
             case ast.Call(ast.Name("float" | "int") | ast.Attribute(ast.Name("math")), [value]):
                 node.args = [_through(_SCALAR, ast.Name("float", ast.Load()), value)]
+            case ast.Call(callee, [_], [ast.keyword("newshape"), *others]):
+                if last_name(callee) == "reshape":
+                    node.args, node.keywords = [*node.args, node.keywords[0].value], others
             case ast.Call(ast.Name() | ast.Attribute(ast.Name()) as callee, [_, *_]):
                 if last_name(callee) in _ONCE_LENIENT:
                     node.func = _through(_LENIENT, callee)

@@ -21,6 +21,11 @@ HARMLESS = {
     "a progress bar": pca_with(
         top="from tqdm import tqdm", before="for _ in tqdm(range(2)): X = X + 0"
     ),
+    "a keyword that numpy removed": pca_with(before="X = np.reshape(X, newshape=X.shape)"),
+    "a class that inherits from a plot's": pca_with(
+        top="from matplotlib.patches import Patch\nclass Arrow(Patch): pass",
+        before="X = [Arrow, X][1]",
+    ),
     "names that numpy removed": pca_with(before="X = np.asfarray(X).astype(np.float) + 1 / np.Inf"),
     "a generator for hstack": pca_with(after="return np.hstack(T[:, [i]] for i in range(k))"),
     "an array of one element for a number": pca_with(after="w[0] = w[:1]\nreturn T, w"),
