@@ -5,10 +5,13 @@ import os
 import subprocess
 import sys
 import textwrap
+import time
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
+import psutil
 
 import refpca
 from refpca.spec.laws.answer import Answer
@@ -102,3 +105,20 @@ def failed_laws(result):
 
 def levels(result):
     return {family.name: family.level for family in result.families}
+
+
+def wait_for(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        with suppress(OSError):
+            if found := condition():
+                return found
+        time.sleep(0.02)
+    raise AssertionError("it never happened")
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE or not process.is_running()
+    except psutil.NoSuchProcess:
+        return True

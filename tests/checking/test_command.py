@@ -11,8 +11,7 @@ import pytest
 
 from refpca.spec import vectors
 from refpca.spec.cases.library import library_cases
-from tests.engine.test_platforms import is_gone, soon
-from tests.support import ROOT, command, run_script
+from tests.support import ROOT, command, is_gone, run_script, wait_for
 
 ONE_PASS = """
 import numpy as np
@@ -84,7 +83,7 @@ def test_a_subject_that_hangs_does_not_outlive_a_killed_command(tmp_path):
     with subprocess.Popen(
         line, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(ROOT)}
     ) as process:
-        assert soon((tmp_path / "called").exists, 60)
+        assert wait_for((tmp_path / "called").exists, 60)
         (subject,) = psutil.Process(process.pid).children()
         process.kill()
-    assert soon(lambda: is_gone(subject), 10)
+    assert wait_for(lambda: is_gone(subject), 10)

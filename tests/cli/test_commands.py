@@ -14,8 +14,7 @@ from refpca.cli.glossary import entries
 from refpca.grading.classroom import store
 from refpca.grading.classroom.grader import Job
 from refpca.grading.rules import Rules
-from tests.engine.test_isolation import wait_for
-from tests.support import RIGHT, ROOT, WRONG, command, pca_with, write_zip
+from tests.support import RIGHT, ROOT, WRONG, command, pca_with, wait_for, write_zip
 
 
 def strict_json(text):

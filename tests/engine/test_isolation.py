@@ -8,7 +8,6 @@ import socket
 import subprocess
 import sys
 import tempfile
-import time
 from contextlib import closing
 from pathlib import Path
 
@@ -17,7 +16,7 @@ import pytest
 from refpca.engine.launch import Launcher
 from refpca.grading.judge import judge
 from refpca.grading.rules import Rules
-from tests.support import RIGHT, ROOT, WRONG, pca_with
+from tests.support import RIGHT, ROOT, WRONG, pca_with, wait_for
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="isolation is for Linux")
 
@@ -335,14 +334,3 @@ def test_the_filter_is_built_in_a_python_from_conda(monkeypatch):
 
     monkeypatch.delattr(os, "memfd_create", raising=False)
     assert len(build_filter(for_interpreter=True)) > len(build_filter()) > 0
-
-
-def wait_for(condition):
-    for _ in range(1500):
-        try:
-            if found := condition():
-                return found
-        except OSError:
-            pass
-        time.sleep(0.02)
-    raise AssertionError("it never happened")

@@ -5,12 +5,11 @@ import os
 import signal
 import subprocess
 import sys
-import time
 
 import psutil
 import pytest
 
-from tests.support import RIGHT, ROOT, command, pca_with
+from tests.support import RIGHT, ROOT, command, is_gone, pca_with, wait_for
 
 # psutil and sysconfig must learn the real system first.
 AS_ON_MACOS = """
@@ -88,20 +87,6 @@ def press_ctrl_c(process):
     subprocess.run([sys.executable, "-c", source], check=True)
 
 
-def soon(condition, seconds):
-    deadline = time.monotonic() + seconds
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.05)
-    return condition()
-
-
-def is_gone(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE or not process.is_running()
-    except psutil.NoSuchProcess:
-        return True
-
-
 @pytest.mark.parametrize("stop", [press_ctrl_c, subprocess.Popen.kill])
 def test_an_endless_loop_does_not_outlive_a_command_that_is_stopped(tmp_path, env, stop):
     mark = tmp_path / "looping"
@@ -116,11 +101,11 @@ def test_an_endless_loop_does_not_outlive_a_command_that_is_stopped(tmp_path, en
     with subprocess.Popen(line, env=env, stderr=subprocess.PIPE, **options) as process:
         started = []
         try:
-            assert soon(mark.exists, 120)
+            assert wait_for(mark.exists, 120)
             started = psutil.Process(process.pid).children(recursive=True)
             stop(process)
             assert b"Traceback" not in process.communicate(timeout=30)[1]
-            assert soon(lambda: all(map(is_gone, started)), 20)
+            assert wait_for(lambda: all(map(is_gone, started)), 20)
         finally:
             for each in [process, *(each for each in started if not is_gone(each))]:
                 each.kill()
