@@ -112,3 +112,9 @@ def test_a_branch_for_one_sample_and_a_method_for_the_share_are_tried(grade, mea
 def test_a_word_that_the_code_tests_for_is_tried_whatever_its_parameter_is_called(grade):
     source = pca_with(after="return X @ W if use == 'other' else T")
     assert grade(source.replace("(X, k)", "(X, k, use='eigh')")).verdict == "wrong"
+
+
+@pytest.mark.parametrize(("added", "passes"), [("0", True), ("np.arange(k)", False)])
+def test_a_function_that_is_wrapped_afterwards_is_graded_with_its_wrapper(grade, added, passes):
+    wrapper = f"def shifted(f): return lambda X, k: f(X, k) + {added}\npca = shifted(pca)"
+    assert (grade(pca_with(after="return T") + wrapper).verdict == "correct") == passes

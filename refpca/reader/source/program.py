@@ -198,9 +198,17 @@ class Program:
             module = statement.cell.module
             for name in statement.facts.binds | (statement.facts.changes - imported):
                 outranked = (module, name) in defined and name in statement.facts.binds
-                if statement in definitions or not outranked:
+                if statement in definitions or not outranked or _wraps(statement.node, name):
                     binders.setdefault(name, []).append(statement)
         return binders
+
+
+def _wraps(node: ast.stmt, name: str) -> bool:
+    """`pca = timed(pca)`, which is a decorator spelt out."""
+    match node:
+        case ast.Assign(_, ast.Call(_, [ast.Name(wrapped), *_])):
+            return wrapped == name
+    return False
 
 
 def _imported_first(statements: list[Statement]) -> list[str]:
