@@ -127,7 +127,8 @@ class Examples:
     def _example(self, outcome: Outcome, wanted: list[str]) -> Example:
         reading, case = self._reading, outcome.case
         crashed = [output for output, _ in outcome.crashes if output]
-        failing = _failing_roles(outcome)
+        # New rows are wrong whenever the fit is, so any other output says more.
+        failing = sorted(_failing_roles(outcome), key=lambda role: role == "new_scores")
         roles = [
             *(o.role for o in crashed),
             *(r for r in wanted if r in failing),

@@ -138,3 +138,15 @@ def test_it_says_which_pcas_were_graded(grade):
     result = grade(RIGHT + pca_with().replace("def pca", "def pca_again"))
     assert result.verdict == "correct"
     assert "pca; pca_again" in result.remarks[0]
+
+
+def test_wrong_directions_are_not_blamed_on_the_new_rows(grade):
+    result = grade("""
+        class PCA:
+            def fit(self, X, k):
+                mean = X.mean(0)
+                W = np.linalg.svd((X - mean) ** 3)[2][:k].T
+                self.project = lambda rows: (rows - mean) @ W
+            def transform(self, X): return self.project(X)
+    """)
+    assert result.problems[0].example.output == "scores"
