@@ -81,6 +81,10 @@ def _read_block(
 def _sites(reader: Reader, flow: Flow, through: Entry | None) -> list[int]:
     steps = (i for i, s in enumerate(flow.statements) if not s.is_definition and flow.writes[i])
     works = {index: flow.work(index) for index in steps}
+    fits = [i for i in works if flow.statements[i].facts.calls & {"fit", "fit_transform"}]
+    fitted = [i for i in fits if any(flow.work(j).ready_made for j in flow.feeding(i) | {i})]
+    # Calls are matched by name, so fitting a library's model seems to reach the code's own `fit`.
+    works = {i: work for i, work in works.items() if i not in fitted or work.ready_made}
     if through:
         return [
             i for i, work in works.items() if through.node in work.functions and not work.ready_made
@@ -89,8 +93,6 @@ def _sites(reader: Reader, flow: Flow, through: Entry | None) -> list[int]:
     by_hand = [
         i for i, work in works.items() if work.iterates and (work.multiplies or work.functions)
     ]
-    fits = [i for i in works if flow.statements[i].facts.calls & {"fit", "fit_transform"}]
-    fitted = [i for i in fits if any(flow.work(j).ready_made for j in flow.feeding(i) | {i})]
     # A solver of its own counts beside a library's, unless it only works on that one's results.
     linked = {*own, *flow.fed_by(own), *flow.feeding_any(own)} if by_hand else set()
     apart = [i for i in by_hand if i not in linked]

@@ -73,3 +73,21 @@ def test_a_second_component_that_is_right_for_no_size_is_wrong(grade):
 def test_a_script_may_name_the_transposed_data_before_it_multiplies(grade):
     source = "X = np.loadtxt('a.txt')\nXT = X.T\nC = XT @ X\nW = np.linalg.svd(C)[0][:, :2]"
     assert named(grade(source)) == ["no-centering"]
+
+
+def test_a_librarys_fit_is_not_taken_for_the_codes_own(grade):
+    result = grade("""
+        from sklearn.decomposition import PCA
+        class MyPCA:
+            def __init__(self, k): self.k = k
+            def fit_transform(self, X):
+                Xc = X - X.mean(0)
+                return Xc @ np.linalg.svd(Xc)[2][: self.k].T
+        X = np.loadtxt("data.txt")
+        theirs = PCA(2)
+        expected = theirs.fit_transform(X)
+        Xc = X - X.mean(0)
+        T = Xc @ np.linalg.svd(Xc)[2][:2].T
+    """)
+    assert result.verdict == "correct"
+    assert len(result.readings) == 2
