@@ -14,6 +14,8 @@ from tests.checking import mutants
 from tests.checking.support import FEW, adapter_of, quick_check
 from tests.support import failed_laws, levels
 
+pytestmark = pytest.mark.slow
+
 
 def by_svd(X, k):
     Xc = X - X.mean(axis=0, dtype=float)
@@ -170,7 +172,6 @@ else:
 """
 
 
-@pytest.mark.slow
 def test_a_command_can_answer_refuse_or_fail(tmp_path):
     (tmp_path / "my pca.py").write_text(COMMAND)
     result = quick_check(f"exec:{sys.executable} '{tmp_path}/my pca.py'")

@@ -135,6 +135,7 @@ def test_a_class_goes_from_a_canvas_zip_to_a_filled_gradebook(tmp_path):
     assert len(list((tmp_path / "out/feedback").iterdir())) == 6
 
 
+@pytest.mark.slow
 def test_only_what_changed_is_regraded(run, tmp_path):
     (tmp_path / "class").mkdir()
     for name in "abc":
@@ -166,6 +167,7 @@ def test_a_saved_result_is_named_by_refpcas_code_and_not_by_its_place(tmp_path, 
     assert name() != here
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_run_resumes_and_a_terminal_shows_progress(run, tmp_path, stop):
     (tmp_path / "class").mkdir()

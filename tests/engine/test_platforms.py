@@ -11,6 +11,8 @@ import pytest
 
 from tests.support import RIGHT, ROOT, command, is_gone, pca_with, wait_for
 
+pytestmark = pytest.mark.slow
+
 # psutil and sysconfig must learn the real system first.
 AS_ON_MACOS = """
 import os, select, sys, sysconfig
@@ -59,7 +61,6 @@ def test_piped_output_is_utf8():
     assert "n − 1" in command("explain", "variances", encoding="utf-8").stdout
 
 
-@pytest.mark.slow
 def test_an_assignment_is_made_from_a_solution_that_then_passes_it(tmp_path, env):
     solution = ROOT / "examples/course/solution.py"
     assert command("init", tmp_path, "--from", solution, env=env).returncode == 0
@@ -67,7 +68,6 @@ def test_an_assignment_is_made_from_a_solution_that_then_passes_it(tmp_path, env
     assert command("grade", solution, "--assignment", assignment, env=env).returncode == 0
 
 
-@pytest.mark.slow
 def test_a_library_is_checked_and_a_table_is_solved(tmp_path, env):
     assert command("check", "refpca", "--core", env=env).returncode == 0
     (tmp_path / "t.csv").write_text("a,b\n11,13\n-1,-3\n1,8\n9,2\n5,5\n")

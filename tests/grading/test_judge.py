@@ -71,6 +71,7 @@ def known_miss(name):
     return pytest.param(name, marks=mark)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name", [known_miss(name) if name in KNOWN_MISSES else name for name in labels("tricky")]
 )

@@ -77,6 +77,7 @@ def test_the_components_that_stand_apart_count(grade, name):
     scale=st.sampled_from([1e-4, 1, 1e6]),
     k=st.integers(1, 4),
 )
+@pytest.mark.slow
 def test_no_data_set_fails_a_sound_method(grade, steps, scale, k):
     own = (data(scale * np.cumprod([1, *steps]), k),)
     for source in (POWER_ITERATION, pca_with(after="return T")):

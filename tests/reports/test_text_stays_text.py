@@ -16,6 +16,8 @@ from hypothesis import strategies as st
 from refpca.reports.spreadsheet import to_csv
 from tests.support import RIGHT, WRONG, command, pca_with, write_zip
 
+pytestmark = pytest.mark.slow
+
 MARKUP = "<img src=x onerror=document.title=1><script>document.title=1<∕script>[bold]"
 MESSAGE = "</pre></code><script>document.title=1</script>\\x1b[2J[/red]"
 

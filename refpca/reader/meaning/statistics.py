@@ -48,8 +48,8 @@ def read_spectra(draft: Draft) -> None:
 
 def _with_its_doubts(draft: Draft, spectrum: Spectrum) -> Output:
     path, meaning = spectrum.value.path, spectrum.value.meaning
-    # A script that computes nothing from them has only chosen a poor name.
-    if spectrum.misnamed and draft.shown.behaviour.call.script:
+    # `U, eigenvalues, Vt = svd(Xc)` in a script may be no more than a poor name.
+    if spectrum.misnamed and spectrum.value.says(" eig") and draft.shown.behaviour.call.script:
         reason = f"{path} is named as variances, but holds singular values"
         draft.left_out.append(Doubt(reason, "reading.outputs"))
         return spectrum.misnamed

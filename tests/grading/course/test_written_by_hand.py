@@ -3,6 +3,8 @@ import pytest
 import refpca
 from tests.support import RIGHT, ROOT, command
 
+pytestmark = pytest.mark.slow
+
 EXAMPLE = ROOT / "examples/course"
 BY_HAND = """
 imports = "import pandas as pd"

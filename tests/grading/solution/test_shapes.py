@@ -11,6 +11,8 @@ from refpca.grading.solution.writing import assignment_text
 from tests.grading.solution.shapes import SHAPES
 from tests.support import named
 
+pytestmark = pytest.mark.slow
+
 SLOW = {
     "data from a function that drops a column",
     "an error for each number of components",
