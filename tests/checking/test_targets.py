@@ -27,7 +27,7 @@ def statuses(result, case):
     return {(c.status, c.reason) for c in result.checks if c.case == case}
 
 
-@pytest.mark.parametrize("cases", [FEW, pytest.param(library_cases(), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("cases", [FEW, library_cases()])
 def test_a_functions_conventions_are_found_out_and_stated(cases):
     result = quick_check(by_svd, cases, accuracy="svd", core=False)
     assert (result.verdict, result.declared, result.conventions.divisor) == ("correct", False, "n")

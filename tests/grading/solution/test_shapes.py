@@ -13,17 +13,8 @@ from tests.support import named
 
 pytestmark = pytest.mark.slow
 
-SLOW = {
-    "data from a function that drops a column",
-    "an error for each number of components",
-    "a size that students may write in",
-    "a table in a file, with a label",
-}
 
-
-@pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[pytest.mark.slow] * (name in SLOW)) for name in SHAPES]
-)
+@pytest.mark.parametrize("name", SHAPES)
 def test_right_work_passes_and_a_slip_costs_its_own_function(name, launcher, tmp_path):
     shape, solution = SHAPES[name], tmp_path / "solution.py"
     source = "import numpy as np\n" + shape.source
