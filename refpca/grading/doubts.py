@@ -64,11 +64,13 @@ def _doubt_of_size(examination: Examination, rules: Rules) -> Doubt | None:
 
 def _doubt_of_count(examination: Examination) -> Doubt | None:
     """As in `k = np.argmax(cumulative >= 0.95)`. Some courses do mean to stop short."""
+    reading = examination.reading
+    if reading.call.request != "own" or not reading.shares:
+        return None
     # On the further cases only the leading components are looked at.
     seen = [o.seen for o in examination.outcomes if o.seen and not o.case.tags & {FURTHER, HARD}]
     counts = [(each.truth, each.answer.width) for each in seen if each.answer.width]
-    reading = examination.reading
-    if reading.call.request != "own" or not fall_short(counts, reading.shares):
+    if not fall_short(counts, reading.shares):
         return None
     reason = f"{reading.label} keeps one component too few to reach its share of the variance"
     return Doubt(reason, "reading.outputs")

@@ -82,12 +82,14 @@ def with_share(trial: Trial, entries: Sequence[Entry], attempt: Attempt) -> list
     if not adds_up(share[0].source.entries):
         return []
     senses = [each for each in requests(share[1]) if each != "count"]
-    setups = (_passing(_passing(call.setup, *count, no_k), *share, "k") for no_k in ("None", "0"))
-    outcomes = [
-        settle(attempt, replace(call, setup=setup), orientations=[call.columns], requests=senses)
-        for setup in setups
-    ]
-    trials = [each for each in outcomes if isinstance(each, Trial) and each.reading.shows_pca]
+    trials: list[Trial] = []
+    for no_k in ("None", "0"):
+        by_share = replace(call, setup=_passing(_passing(call.setup, *count, no_k), *share, "k"))
+        outcome = settle(attempt, by_share, orientations=[call.columns], requests=senses)
+        if isinstance(outcome, Trial) and outcome.reading.shows_pca:
+            trials.append(outcome)
+            if outcome.passes:
+                break
     if not trials:
         return []
     name = share[1].name

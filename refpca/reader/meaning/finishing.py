@@ -8,8 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from refpca.core.arrays import Floats
-from refpca.engine.convert import right_value, variance_factor
-from refpca.engine.reading import Output
+from refpca.engine.convert import variance_factor
 from refpca.reader import prose
 from refpca.reader.meaning.rows import Rows
 from refpca.reader.meaning.shown import Draft
@@ -23,9 +22,7 @@ def finishing_of(draft: Draft, rows: Rows) -> str | None:
     got = whole[:, np.diff(whole, 2, axis=0).any(axis=0)]  # without constants and row numbers
     if not got.size:
         return None
-    right = right_value(
-        Output("scores", ""), draft.standardization, draft.truth(rows.case), got.shape[1]
-    )
+    right = draft.right_scores(rows.case, got.shape[1])
     if right.shape != got.shape:
         return None
     right = right * np.where(np.sum(got * right, axis=0) < 0, -1, 1)

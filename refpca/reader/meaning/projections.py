@@ -34,8 +34,8 @@ def prefer_right_scores(draft: Draft) -> None:
 
 def _are_right(draft: Draft, rows: Rows) -> bool:
     def is_right(case: Case) -> bool:
-        got, truth = rows.on(case), draft.truth(case)
-        right = right_value(Output("scores", ""), draft.standardization, truth, got.shape[1])
+        got = rows.on(case)
+        right = draft.right_scores(case, got.shape[1])
         return resembles(np.abs(got), np.abs(right), rows.value.step)
 
     return all(map(is_right, draft.shown.cases_of(rows.value)))

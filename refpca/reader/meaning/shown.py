@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from refpca.core.arrays import Floats
+from refpca.engine.convert import right_value
 from refpca.engine.decide import Doubt
 from refpca.engine.reading import Output, Standardization
 from refpca.reader.behaviour import Behaviour, Value
@@ -71,6 +73,10 @@ class Draft:
 
     def truth(self, case: Case) -> Truth:
         return truth_of(case, self.standardization.scaling)
+
+    def right_scores(self, case: Case, width: int) -> Floats:
+        """Up to signs."""
+        return right_value(Output("scores", ""), self.standardization, self.truth(case), width)
 
     @property
     def free(self) -> list[Value]:
